@@ -1,0 +1,90 @@
+//! What became of one program on one backend.
+
+use super::Probes;
+use crate::skeleton::FileFacts;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub compilation: Compilation,
+    /// `None` unless it was asked for, the program compiled and the backend can run programs.
+    pub run: Option<Run>,
+    /// If asked for and the program was accepted.
+    pub coverage: Option<Probes>,
+    /// If asked for and the frontend reached the program: also after a later crash.
+    pub facts: Vec<FileFacts>,
+    /// Its share of the time that compiling its batch took.
+    pub cost: Duration,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Compilation {
+    Accepted,
+    /// With the errors; never empty.
+    Rejected(Vec<Diagnostic>),
+    Crashed(Crash),
+    /// The compiler did not finish on this program alone.
+    TimedOut,
+    /// The compiler ran out of memory or was killed on this program alone. No verdict.
+    Exhausted(String),
+    /// The backend cannot take this program, for a reason that is not the compiler's fault.
+    Unsupported(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    /// Such as `UNRESOLVED_REFERENCE`; empty if the compiler gave none.
+    pub name: String,
+    pub message: String,
+    /// The byte offset in the program's text.
+    pub offset: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Crash {
+    /// The outermost exception first, the root cause last; never empty.
+    pub causes: Vec<Thrown>,
+    /// The frontend had accepted the program before the crash.
+    pub after_frontend: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Thrown {
+    pub class: String,
+    pub message: String,
+    /// `pkg.Class.method(File.kt:12)`, innermost first.
+    pub frames: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub ending: Ending,
+    /// What it printed on standard output.
+    pub output: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    /// `box()` returned this String, or with `None` something else.
+    Returned(Option<String>),
+    /// `class` is the simple name of the nearest standard Kotlin exception class, alike on every
+    /// platform; `detail` is the platform's own class and message.
+    Threw {
+        class: String,
+        detail: String,
+    },
+    /// There is no `box()` to call; on the JVM its classes did verify.
+    NoEntryPoint,
+    /// The output is ill-formed: `VerifyError`, `NoSuchMethodError`, `IrLinkageError`, invalid
+    /// JavaScript or Wasm.
+    Invalid {
+        class: String,
+        detail: String,
+    },
+    /// A signal or a Wasm trap that is not exhaustion.
+    Died(String),
+    TimedOut,
+    /// It ran out of stack or memory, or printed too much.
+    Exhausted(String),
+}

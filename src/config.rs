@@ -1,0 +1,150 @@
+//! Settings: flags over `TCE_*` variables over `tce.toml` over defaults.
+
+use crate::mutate::Strategy;
+use crate::syntax::{Platform, decode};
+use anyhow::{Context, Result, anyhow};
+use clap::ValueEnum;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub const DEFAULT_KOTLIN: &str = "2.4.20";
+const FILE_NAME: &str = "tce.toml";
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// A version or a directory.
+    pub kotlin: String,
+    /// Backend names; empty for every backend that the compiler has.
+    pub backends: Vec<String>,
+    pub out: Option<PathBuf>,
+    pub strategy: Strategy,
+    pub jobs: Option<usize>,
+    /// Directories of further forms.
+    pub forms: Vec<PathBuf>,
+    /// The versions or directories that `tce bisect` tries.
+    pub releases: Vec<String>,
+    /// Further backends by name.
+    pub backend: BTreeMap<String, BackendConfig>,
+    pub known: Vec<KnownBug>,
+    /// Seconds that the compiler may take over one program.
+    pub compile_timeout: u64,
+    /// Seconds that a program may run.
+    pub run_timeout: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BackendConfig {
+    pub kind: Platform,
+    /// Another compiler than the one under test, as a reference.
+    pub kotlin: Option<String>,
+    #[serde(default)]
+    pub flags: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KnownBug {
+    pub signature: Option<String>,
+    /// A regular expression.
+    pub pattern: Option<String>,
+    pub ticket: String,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            kotlin: DEFAULT_KOTLIN.into(),
+            backends: vec![],
+            out: None,
+            strategy: Strategy::default(),
+            jobs: None,
+            forms: vec![],
+            releases: vec![],
+            backend: BTreeMap::new(),
+            known: vec![],
+            compile_timeout: 120,
+            run_timeout: 5,
+        }
+    }
+}
+
+impl Config {
+    /// Reads `TCE_CONFIG`, or `tce.toml` in the working directory if there is one, then the variables.
+    pub fn load() -> Result<Self> {
+        let mut config = match variable("TCE_CONFIG") {
+            Some(path) => Self::read(Path::new(&path))?,
+            None if Path::new(FILE_NAME).exists() => Self::read(Path::new(FILE_NAME))?,
+            None => Self::default(),
+        };
+        if let Some(kotlin) = variable("TCE_KOTLIN") {
+            config.kotlin = kotlin;
+        }
+        if let Some(backends) = variable("TCE_BACKENDS") {
+            config.set_backends(&backends);
+        }
+        if let Some(out) = variable("TCE_OUT") {
+            config.out = Some(out.into());
+        }
+        if let Some(name) = variable("TCE_STRATEGY") {
+            config.strategy = Strategy::from_str(&name, true).map_err(|_| {
+                anyhow!("TCE_STRATEGY: there is no strategy `{name}`; see `tce fuzz --help`")
+            })?;
+        }
+        if let Some(jobs) = variable("TCE_JOBS") {
+            config.jobs =
+                Some(jobs.parse().with_context(|| format!("TCE_JOBS: `{jobs}` is not a number"))?);
+        }
+        Ok(config)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let read = || Self::parse(&std::fs::read(path)?);
+        read().with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        Ok(toml::from_str(&decode(bytes)?)?)
+    }
+
+    /// Takes names divided by commas.
+    pub fn set_backends(&mut self, list: &str) {
+        self.backends = list
+            .split(',')
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .map(Into::into)
+            .collect();
+    }
+
+    /// The directory of a campaign's files.
+    pub fn out(&self) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| "tce-out".into())
+    }
+}
+
+/// An empty variable counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_saved_on_windows_is_read() {
+        let text = "\u{FEFF}kotlin = \"2.0.0\"\r\n[backend.old]\r\nkind = \"jvm\"";
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let config = Config::parse(&bytes).unwrap();
+        assert_eq!((config.kotlin.as_str(), config.backend["old"].kind), ("2.0.0", Platform::Jvm));
+    }
+
+    #[test]
+    fn an_unknown_key_is_named() {
+        let error = Config::parse(b"kotlinn = \"2.0.0\"").unwrap_err();
+        assert!(error.to_string().contains("unknown field `kotlinn`"), "{error}");
+    }
+}

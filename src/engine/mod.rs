@@ -1,0 +1,1 @@
+//! Campaigns, and the glue to libFuzzer.

@@ -1,0 +1,1 @@
+//! Typed expressions. No I/O.

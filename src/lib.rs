@@ -1,0 +1,30 @@
+//! A coverage-guided fuzzer for the Kotlin compiler. `docs/architecture.md` has the map.
+
+mod cli;
+mod compiler;
+mod config;
+mod engine;
+mod files;
+mod generate;
+mod interrupt;
+mod mutate;
+mod oracle;
+mod portable;
+mod skeleton;
+mod syntax;
+mod toolchain;
+mod triage;
+mod types;
+
+pub use cli::run_command_line;
+
+/// The private modules, for this repository's tests, benchmarks and fuzz targets. Not a stable API.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! open {
+        ($($layer:ident),*) => { $(pub mod $layer { pub use crate::$layer::*; })* };
+    }
+    open!(syntax, types, skeleton, portable, generate, mutate, files, config);
+    open!(toolchain, compiler, oracle, triage, engine);
+}

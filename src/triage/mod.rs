@@ -1,0 +1,1 @@
+//! From symptoms to reports: signatures, confirmation, reduction and the findings store.
