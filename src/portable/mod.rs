@@ -1,6 +1,7 @@
 //! Where Kotlin's platforms may differ. No I/O.
 
-/// Whether generated code must leave out the library declaration with this dotted name.
-pub fn is_unportable(_name: &str) -> bool {
-    false
-}
+mod names;
+mod types;
+
+pub use names::{is_unportable, renders_its_operands};
+pub use types::{has_stable_identity, is_portable_type_test, renders_portably};

@@ -1,0 +1,123 @@
+//! The library declarations behind permitted differences.
+//!
+//! A pattern that ends in `*` matches every dotted name that starts so, one that starts with `.`
+//! matches a last part, and any other matches a whole part: a class with its members, or a function.
+
+pub type Patterns = &'static [&'static str];
+
+pub const HASH_CODES: Patterns =
+    &[".hashCode", ".contentHashCode", ".contentDeepHashCode", ".identityHashCode"];
+pub const HASH_CONTAINERS: Patterns =
+    &["HashMap", "HashSet", "hashMapOf", "hashSetOf", "toHashSet"];
+pub const REGEX: Patterns = &["Regex", "toRegex", "RegexOption", "MatchResult", "MatchGroup"];
+pub const REFLECTION: Patterns = &[
+    "qualifiedName",
+    "simpleName",
+    "typeOf",
+    "KType",
+    "KTypeProjection",
+    "KTypeParameter",
+    "KClassifier",
+    "findAssociatedObject",
+];
+pub const STALE_VIEWS: Patterns = &["subList", "asReversed"];
+pub const BINARY_SEARCH: Patterns = &["binarySearch", "binarySearchBy"];
+pub const CAPACITY: Patterns = &["capacity", "ensureCapacity", "trimToSize"];
+pub const CHANCE_AND_TIME: Patterns = &[
+    "kotlin.random.*",
+    "kotlin.time.*",
+    "kotlin.uuid.*",
+    "kotlin.system.*",
+    "random",
+    "randomOrNull",
+    "shuffle",
+    "shuffled",
+    "readln",
+    "readlnOrNull",
+    "readLine",
+];
+pub const ASSERT: Patterns = &["kotlin.assert"];
+pub const EXCEPTION_TEXT: Patterns =
+    &[".message", "stackTraceToString", "printStackTrace", "stackTrace", "getStackTrace"];
+pub const UNICODE_TABLES: Patterns =
+    &["category", "CharCategory", "isDefined", "isTitleCase", "titlecase", "titlecaseChar"];
+pub const HOST_MATHS: Patterns = &[
+    "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh",
+    "atanh", "hypot", "exp", "expm1", "log", "ln", "log10", "log2", "ln1p", "pow", "cbrt",
+];
+/// The sign and payload of a NaN are the processor's.
+pub const RAW_BITS: Patterns = &["toRawBits", "withSign"];
+/// They expose elements that were never set.
+pub const UNSET_ELEMENTS: Patterns = &["setLength"];
+
+/// Deterministic, but generated code gains nothing by them that is worth a doubt.
+const NOT_WORTH_GENERATING: Patterns = &["kotlin.reflect.KClass.*", "kotlin.io.*"];
+
+const UNPORTABLE: [Patterns; 15] = [
+    HASH_CODES,
+    HASH_CONTAINERS,
+    REGEX,
+    REFLECTION,
+    STALE_VIEWS,
+    BINARY_SEARCH,
+    CAPACITY,
+    CHANCE_AND_TIME,
+    ASSERT,
+    EXCEPTION_TEXT,
+    UNICODE_TABLES,
+    HOST_MATHS,
+    RAW_BITS,
+    UNSET_ELEMENTS,
+    NOT_WORTH_GENERATING,
+];
+
+pub fn matches(patterns: Patterns, name: &str) -> bool {
+    patterns.iter().any(|pattern| match pattern.strip_suffix('*') {
+        Some(prefix) => name.starts_with(prefix),
+        None if pattern.starts_with('.') => name.ends_with(pattern),
+        None => name == *pattern || name.split('.').any(|part| part == *pattern),
+    })
+}
+
+/// Whether generated code must leave out the library declaration with this dotted name.
+pub fn is_unportable(name: &str) -> bool {
+    UNPORTABLE.iter().any(|patterns| matches(patterns, name))
+}
+
+/// Whether this library function turns its receiver or arguments into text, which is portable only
+/// for types that [`renders_portably`](super::renders_portably) accepts.
+pub fn renders_its_operands(name: &str) -> bool {
+    const RENDERERS: Patterns = &[
+        ".toString",
+        "kotlin.String.plus",
+        "kotlin.plus",
+        "kotlin.io.print",
+        "kotlin.io.println",
+        ".append",
+        ".appendLine",
+        ".insert",
+        ".joinTo",
+        ".joinToString",
+        ".contentToString",
+        ".contentDeepToString",
+    ];
+    matches(RENDERERS, name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_match_by_whole_parts() {
+        for name in
+            ["kotlin.Any.hashCode", "kotlin.collections.HashMap.put", "kotlin.random.Random"]
+        {
+            assert!(is_unportable(name), "{name}");
+        }
+        for name in ["kotlin.collections.LinkedHashMap.put", "kotlin.math.sqrt", "kotlin.Int.plus"]
+        {
+            assert!(!is_unportable(name), "{name}");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What a static type says about portability.
+
+use crate::types::{Argument, Shape, Type};
+
+const SIGNED_INTEGERS: [&str; 4] = ["Byte", "Short", "Int", "Long"];
+const UNSIGNED_INTEGERS: [&str; 4] = ["UByte", "UShort", "UInt", "ULong"];
+
+/// The name of a standard class without its package, such as `Int` or `Map.Entry`.
+pub fn standard_name(ty: &Type) -> Option<&str> {
+    let Shape::Class { id, .. } = &ty.shape else { return None };
+    id.0.strip_prefix("kotlin/")?.rsplit('/').next()
+}
+
+fn is_integer(name: &str) -> bool {
+    SIGNED_INTEGERS.contains(&name) || UNSIGNED_INTEGERS.contains(&name)
+}
+
+/// Whether every value of this type gives the same text on every platform. Floats, arrays,
+/// functions and `Any` do not; a program's own classes are not vouched for.
+pub fn renders_portably(ty: &Type) -> bool {
+    let (Some(name), Shape::Class { arguments, .. }) = (standard_name(ty), &ty.shape) else {
+        return false;
+    };
+    match name.trim_start_matches("Mutable") {
+        "String" | "Char" | "Boolean" | "Unit" | "Nothing" | "StringBuilder" => true,
+        "IntRange" | "LongRange" | "CharRange" | "UIntRange" | "ULongRange" => true,
+        "List" | "ArrayList" | "Set" | "Map" | "Pair" | "Triple" | "IndexedValue" => arguments
+            .iter()
+            .all(|argument| matches!(argument, Argument::Type(_, ty) if renders_portably(ty))),
+        name => is_integer(name),
+    }
+}
+
+/// Whether `===` on this type means the same everywhere. A program's value classes cannot be
+/// operands of `===` at all.
+pub fn has_stable_identity(ty: &Type) -> bool {
+    match standard_name(ty) {
+        Some(name) => name.ends_with("Array") && !name.starts_with('U') || name == "Nothing",
+        None => matches!(&ty.shape, Shape::Class { id, .. } if !id.0.starts_with("java/")),
+    }
+}
+
+/// Whether `is` and `as` against this type give the same answer everywhere. JS has one run-time
+/// type for most numbers and for several arrays, and only the JVM checks function arity and
+/// the mutability of collections in the same way as its own library does.
+pub fn is_portable_type_test(target: &Type) -> bool {
+    match standard_name(target) {
+        Some("Byte" | "Short" | "Int" | "Float" | "Double") => false,
+        Some("Array" | "ByteArray" | "BooleanArray" | "CharArray" | "ShortArray") => false,
+        Some("ArrayList" | "LinkedHashMap" | "LinkedHashSet" | "RandomAccess") => false,
+        Some(name) => !name.starts_with("Mutable") && !name.starts_with('K'),
+        None => matches!(target.shape, Shape::Class { .. }),
+    }
+}
