@@ -1,0 +1,60 @@
+//! Repeating a symptom on the stock compiler.
+
+use super::signature::{signature, verdict_of};
+use crate::compiler::{Backend, Backends, Session};
+use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, judge};
+use crate::syntax::Platform;
+use anyhow::Result;
+
+/// The symptom as the program shows it alone on the stock compiler, if it does. Only one failing
+/// backend and, where the symptom needs it, one witness are asked.
+pub fn confirm(
+    session: &mut Session,
+    backends: &Backends,
+    subject: &Subject,
+    symptom: &Symptom,
+) -> Result<Option<Symptom>> {
+    let Some(failing) = cheapest(backends, &symptom.backends) else { return Ok(None) };
+    let witness = cheapest(backends, &symptom.witnesses).filter(|_| needs_witness(symptom));
+    let asked: Vec<Backend> = [Some(failing), witness].into_iter().flatten().cloned().collect();
+    let alone = Subject { known_outcomes: vec![], ..subject.clone() };
+    let plan = Plan { backends: &asked, tracing: tracing_for(symptom), pristine: true };
+    let seen: Vec<Symptom> =
+        judge(session, &[alone], plan)?.into_iter().flat_map(|judged| judged.symptoms).collect();
+    let wanted = signature(symptom);
+    if let Some(same) = seen.iter().find(|seen| signature(seen).is_same_kind(&wanted)) {
+        // Of two backends that differ, neither is the odd one out: the first judgement knew more.
+        let is_turned = !same.backends.contains(&failing.name);
+        let evidence = if is_turned { &symptom.evidence } else { &same.evidence }.clone();
+        return Ok(Some(Symptom { evidence, ..symptom.clone() }));
+    }
+    Ok(seen.into_iter().find(|seen| verdict_of(seen) == verdict_of(symptom)))
+}
+
+/// Whether the symptom is only a sign of a bug beside a backend that behaves otherwise.
+pub(super) fn needs_witness(symptom: &Symptom) -> bool {
+    matches!(
+        symptom.evidence,
+        Evidence::Difference(_) | Evidence::Rejection { .. } | Evidence::ProgramHang
+    )
+}
+
+pub(super) fn tracing_for(symptom: &Symptom) -> Tracing {
+    if symptom.traced { Tracing::On } else { Tracing::Off }
+}
+
+/// The quickest of the named backends.
+pub(super) fn cheapest<'a>(backends: &'a Backends, names: &[String]) -> Option<&'a Backend> {
+    let named = backends.enabled.iter().filter(|backend| names.contains(&backend.name));
+    named.min_by_key(|backend| cost_rank(backend))
+}
+
+pub(super) fn cost_rank(backend: &Backend) -> (usize, bool) {
+    let platform = match backend.platform {
+        Platform::Jvm => 0,
+        Platform::Native => 1,
+        Platform::Js => 2,
+        Platform::Wasm => 3,
+    };
+    (platform, backend.is_variant)
+}

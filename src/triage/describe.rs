@@ -1,0 +1,97 @@
+//! Symptoms as text.
+
+use super::signature::{signature, simple_name};
+use crate::compiler::Thrown;
+use crate::oracle::{Evidence, Symptom};
+use std::fmt::Write;
+
+/// Some messages hold a dump of the whole file's IR.
+const MESSAGE_LINES: usize = 40;
+const SUMMARY_CHARS: usize = 200;
+
+/// One line.
+pub(super) fn summary(symptom: &Symptom) -> String {
+    let text = match &symptom.evidence {
+        Evidence::Crash(crash) => crash.causes.last().map_or_else(String::new, |root| {
+            format!("{}: {}", simple_name(&root.class), root.message.trim_start())
+        }),
+        Evidence::CompilerHang => "the compiler does not finish".into(),
+        Evidence::ProgramHang => "the program does not finish".into(),
+        Evidence::BadOutput { class, detail } if detail.contains(class) => detail.clone(),
+        Evidence::BadOutput { class, detail } => format!("{class}: {detail}"),
+        Evidence::FailedSelfCheck { thrown, detail } => match thrown {
+            Some(class) => format!("box() throws {class}: {detail}"),
+            None => format!("box() does not return OK: {detail}"),
+        },
+        Evidence::Difference(difference) => {
+            let at = difference.line.map_or_else(String::new, |line| format!(" at line {line}"));
+            format!("the {} differs{at}", difference.kind)
+        }
+        Evidence::Rejection { diagnostic, message } => format!("{diagnostic}: {message}"),
+    };
+    let line = text.lines().next().unwrap_or_default().trim_end_matches([':', ' ']);
+    line.chars().filter(|c| !c.is_control()).take(SUMMARY_CHARS).collect()
+}
+
+/// The stack with the root cause first, or the first difference.
+pub(super) fn detail(symptom: &Symptom) -> String {
+    match &symptom.evidence {
+        Evidence::Crash(crash) => {
+            let causes: Vec<String> = crash.causes.iter().rev().map(stack_trace).collect();
+            causes.join("Wrapped in: ")
+        }
+        Evidence::BadOutput { detail, .. } | Evidence::FailedSelfCheck { detail, .. }
+            if detail.trim_end().contains('\n') =>
+        {
+            format!("{}\n", detail.trim_end())
+        }
+        Evidence::Difference(difference) => {
+            let side = |backends: &[String], events: &[String]| {
+                let name = backends.first().map_or("the equivalent program", String::as_str);
+                format!("On {name}:\n    {}\n", events.join("\n    "))
+            };
+            let expected = side(&symptom.witnesses, &difference.expected);
+            format!(
+                "{}\n{expected}{}",
+                summary(symptom),
+                side(&symptom.backends, &difference.actual)
+            )
+        }
+        _ => format!("{}\n", summary(symptom)),
+    }
+}
+
+fn stack_trace(thrown: &Thrown) -> String {
+    let message: Vec<&str> = thrown.message.lines().take(MESSAGE_LINES).collect();
+    format!("{}: {}\n{}", thrown.class, message.join("\n"), frame_lines(&thrown.frames))
+}
+
+fn frame_lines(frames: &[String]) -> String {
+    frames.iter().fold(String::new(), |mut text, frame| {
+        let _ = writeln!(text, "\tat {frame}");
+        text
+    })
+}
+
+/// What a fuzz target prints before it fails. ClusterFuzz buckets by the top three Java frames, so
+/// a symptom that has no stack gets frames made from its signature.
+pub fn libfuzzer_failure(symptom: &Symptom) -> String {
+    let signature = signature(symptom).to_string();
+    let root = match &symptom.evidence {
+        Evidence::Crash(crash) => crash.causes.last(),
+        _ => None,
+    };
+    let body = match root {
+        Some(root) => {
+            let message = root.message.trim_start().lines().next().unwrap_or_default();
+            format!("{}: {message}\n{}", root.class, frame_lines(&root.frames))
+        }
+        None => {
+            let words: Vec<&str> =
+                signature.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+            let frames = [format!("tce.Oracle.{}(Oracle.kt:1)", words.join("_"))];
+            format!("tce.Finding: {signature}\n{}{}", frame_lines(&frames), detail(symptom))
+        }
+    };
+    format!("== Java Exception: {body}DEDUP_TOKEN: {signature}\n")
+}
