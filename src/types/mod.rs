@@ -5,9 +5,15 @@ mod display;
 mod library;
 mod model;
 mod query;
+mod substitution;
+mod table;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use declaration::*;
-pub use library::Library;
+pub use library::{Classifier, Library, Overloads};
 pub use model::*;
+pub use substitution::Substitution;
+pub use table::{ClassTable, Side};
 pub use writer::{DEFAULT_IMPORTS, TypeWriter, identifier};
