@@ -33,6 +33,8 @@ pub struct Step {
     pub place: String,
     /// The new text, in the mutant. Steps may nest.
     pub span: Span,
+    /// The code that the step wrapped, inside `span`.
+    pub inner: Option<Span>,
     /// Putting this in place of `span` undoes the step; `None` if that takes more than one edit.
     pub undo: Option<String>,
 }

@@ -1,9 +1,14 @@
 //! Typed skeletons: a program's holes and scopes, and the stored form of a corpus entry. No I/O.
 
+mod build;
 mod entry;
 mod facts;
 mod model;
+mod outside_world;
+mod query;
 
 pub use entry::{Entry, Lineage, Step};
 pub use facts::FileFacts;
 pub use model::*;
+pub use outside_world::{outside_world_use, touches_outside_world};
+pub use query::EntryPoint;

@@ -1,25 +1,27 @@
 //! The skeleton itself.
 
-use super::FileFacts;
-use crate::syntax::{Program, Span};
-use crate::types::{ClassId, Declarations, Name, Type, TypeParameter};
+use crate::syntax::Span;
+use crate::types::{ClassId, Declarations, Name, ParameterId, Type, TypeParameter};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Skeleton {
     pub declarations: Declarations,
+    pub aliases: Vec<Alias>,
     pub variables: Vec<Variable>,
+    /// Outer before inner.
     pub scopes: Vec<Scope>,
-    /// Every expression and statement, nested ones too, outer before inner.
+    /// Every expression and statement, nested ones too, in text order and outer before inner.
     pub holes: Vec<Hole>,
     /// Every declaring or using occurrence of a name, in text order.
     pub references: Vec<Reference>,
 }
 
-impl Skeleton {
-    pub fn build(_program: &Program, _facts: &[FileFacts]) -> anyhow::Result<Self> {
-        anyhow::bail!("not built yet")
-    }
+/// A `typealias`. Types never mention one: they hold its expansion.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Alias {
+    pub id: ClassId,
+    pub span: Span,
 }
 
 /// A local variable or a parameter.
@@ -61,6 +63,17 @@ pub struct Scope {
     /// The implicit receiver that it brings.
     pub receiver: Option<Receiver>,
     pub type_parameters: Vec<TypeParameter>,
+    pub bare_return: BareReturn,
+}
+
+/// What a scope does to a `return` without a label.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BareReturn {
+    /// A block, a loop or an inlined lambda.
+    Passes,
+    /// A function with a block body.
+    Lands,
+    Forbidden,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -73,7 +86,7 @@ pub struct Receiver {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum ScopeKind {
     File,
-    /// The body. A class that is neither inner nor local hides the receivers of outer classes.
+    /// The whole declaration. A class that is neither inner nor local hides the receivers of outer classes.
     Class(ClassId),
     /// A named function, an accessor or a secondary constructor, with its parameter list.
     /// `callable` indexes `Declarations::callables`.
@@ -97,6 +110,7 @@ pub enum ScopeKind {
     /// Runs before its class's `this` exists: supertype and delegation arguments, constructor defaults.
     ClassHeader,
     DefaultValue,
+    /// The body.
     Loop {
         label: Option<Name>,
     },
@@ -110,6 +124,7 @@ pub struct Hole {
     /// The type that it has, after smart casts; `Unit` for a statement.
     pub ty: Type,
     /// The type that its place asks for, with type arguments substituted; `None` where it is inferred.
+    /// A hole of type `Nothing` always expects `Nothing`, since the code after it may rely on that.
     pub expected: Option<Type>,
     pub construct: Construct,
     pub place: Place,
@@ -215,7 +230,8 @@ pub struct Crossings {
     pub uses_reified: bool,
     /// It reads a value that was smart cast outside.
     pub smart_cast_in: bool,
-    /// Code outside relies on a smart cast that it causes, or on its never completing.
+    /// Code outside relies on a smart cast that it causes, or on its never completing although
+    /// its type is not `Nothing`.
     pub smart_cast_out: bool,
     /// It gives a `val`, or a `var` with no initialiser, declared outside its first value.
     pub initialises: bool,
@@ -227,11 +243,12 @@ pub struct Crossings {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
-    /// The identifier; for an operator or another implicit call, the whole expression.
+    /// The identifier, which an import may have renamed; for an operator or another implicit call, the whole expression.
     pub span: Span,
     pub target: Target,
     pub is_declaration: bool,
-    /// The name is not written: an operator, `invoke`, `iterator`, a delegate's `getValue`.
+    /// The name is not written: an operator, `invoke`, `iterator`, a delegate's `getValue`, a
+    /// constructor (the name in `A()` refers to the class).
     pub is_implicit: bool,
 }
 
@@ -243,6 +260,9 @@ pub enum Target {
     Callable(usize),
     /// Index into `Declarations::classes`.
     Class(usize),
+    /// Index into `Skeleton::aliases`.
+    Alias(usize),
+    TypeParameter(ParameterId),
     /// Anything that the program's Kotlin files do not declare, by dotted name: `kotlin.Any.hashCode`.
     Library(Name),
 }

@@ -65,6 +65,8 @@ pub enum Modifier {
     Computed,
     /// Made by the compiler: `copy`, `componentN`, `values`.
     Synthetic,
+    /// In a function with a receiver of this class, only that receiver's suspend functions may be called.
+    RestrictsSuspension,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,6 +128,7 @@ pub struct Callable {
     pub package: Name,
     /// The class that it is a member, constructor or entry of.
     pub owner: Option<ClassId>,
+    /// `<init>` for a constructor.
     pub name: Name,
     pub kind: CallableKind,
     pub visibility: Visibility,
@@ -137,6 +140,6 @@ pub struct Callable {
     pub receiver: Option<Type>,
     pub parameters: Vec<Parameter>,
     pub result: Type,
-    /// Where a program declares it.
+    /// Where a program declares it; `None` if it is synthetic.
     pub span: Option<Span>,
 }
