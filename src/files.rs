@@ -1,6 +1,7 @@
 //! File operations that every layer with I/O shares.
 
 use anyhow::{Context, Result};
+use include_dir::Dir;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -57,4 +58,11 @@ fn is_program_name(path: &Path) -> bool {
             hash.len() >= 32 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())
         }
     }
+}
+
+/// Every file below an embedded directory, in name order.
+pub fn embedded_files(root: &'static Dir<'static>) -> Vec<&'static include_dir::File<'static>> {
+    let mut files: Vec<_> = root.files().chain(root.dirs().flat_map(embedded_files)).collect();
+    files.sort_by_key(|file| file.path());
+    files
 }

@@ -10,6 +10,7 @@ mod interrupt;
 mod mutate;
 mod oracle;
 mod portable;
+mod report;
 mod skeleton;
 mod syntax;
 mod toolchain;
@@ -26,5 +27,5 @@ pub mod internals {
         ($($layer:ident),*) => { $(pub mod $layer { pub use crate::$layer::*; })* };
     }
     open!(syntax, types, skeleton, portable, generate, mutate, files, config);
-    open!(toolchain, compiler, oracle, triage, engine);
+    open!(toolchain, compiler, oracle, triage, engine, report);
 }

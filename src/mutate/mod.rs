@@ -8,6 +8,7 @@ pub use preserve::Forms;
 use crate::skeleton::{Entry, Lineage, Skeleton, Step};
 use crate::syntax::Program;
 use crate::types::Library;
+use rand::distr::{Distribution, weighted::WeightedIndex};
 use std::collections::BTreeSet;
 
 /// The same sequence on every machine.
@@ -101,6 +102,29 @@ impl Strategy {
             Self::Tce => fill::MUTATORS.to_vec(),
             Self::Preserve => preserve::MUTATORS.to_vec(),
             Self::All => [fill::MUTATORS, preserve::MUTATORS].concat(),
+        }
+    }
+}
+
+/// One mutant from a mutator that `strategy` picks by weight, or from the next if that declines.
+pub fn mutate(strategy: Strategy, input: &Input, random: &mut Random) -> Option<Mutant> {
+    mutate_with(strategy.mutators(), input, random).map(|(_, mutant)| mutant)
+}
+
+/// As [`mutate`], with other weights; also says which mutator it was.
+pub fn mutate_with(
+    mut mutators: Vec<(&'static dyn Mutator, u32)>,
+    input: &Input,
+    random: &mut Random,
+) -> Option<(&'static dyn Mutator, Mutant)> {
+    loop {
+        let choice =
+            WeightedIndex::new(mutators.iter().map(|&(_, weight)| weight)).ok()?.sample(random);
+        let (mutator, _) = mutators.swap_remove(choice);
+        if let Some(mutant) =
+            mutator.mutate(input, random).filter(|mutant| mutant.program != *input.parent.program)
+        {
+            return Some((mutator, mutant));
         }
     }
 }

@@ -1,0 +1,144 @@
+package tce.instrumenter;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jetbrains.org.objectweb.asm.ClassReader;
+import org.jetbrains.org.objectweb.asm.ClassWriter;
+import org.jetbrains.org.objectweb.asm.Opcodes;
+import org.jetbrains.org.objectweb.asm.Type;
+import org.jetbrains.org.objectweb.asm.tree.AbstractInsnNode;
+import org.jetbrains.org.objectweb.asm.tree.ClassNode;
+import org.jetbrains.org.objectweb.asm.tree.FieldInsnNode;
+import org.jetbrains.org.objectweb.asm.tree.InsnList;
+import org.jetbrains.org.objectweb.asm.tree.InsnNode;
+import org.jetbrains.org.objectweb.asm.tree.JumpInsnNode;
+import org.jetbrains.org.objectweb.asm.tree.LabelNode;
+import org.jetbrains.org.objectweb.asm.tree.LdcInsnNode;
+import org.jetbrains.org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.jetbrains.org.objectweb.asm.tree.MethodInsnNode;
+import org.jetbrains.org.objectweb.asm.tree.MethodNode;
+import org.jetbrains.org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.jetbrains.org.objectweb.asm.tree.VarInsnNode;
+
+/** Puts probes into classes, numbering them as it goes. */
+final class Instrumenter {
+    /** The compiler works file by file; entering one of these tells whose blocks follow. */
+    private static final Set<String> FILE_TYPES = Set.of(
+            "org/jetbrains/kotlin/fir/declarations/FirFile",
+            "org/jetbrains/kotlin/ir/declarations/IrFile",
+            "org/jetbrains/kotlin/KtSourceFile");
+    private static final Set<String> FILE_IMPLEMENTATIONS = Set.of(
+            "org/jetbrains/kotlin/fir/declarations/impl/FirFileImpl",
+            "org/jetbrains/kotlin/ir/declarations/impl/IrFileImpl");
+    private static final int PROBE_STACK = 3;
+
+    private int probeCount;
+
+    int probeCount() {
+        return probeCount;
+    }
+
+    byte[] instrument(byte[] original) {
+        int first = probeCount;
+        ClassNode owner = new ClassNode();
+        new ClassReader(original).accept(owner, 0);
+        for (MethodNode method : owner.methods) {
+            // Static initialisers run once a process, and bridges hold no logic.
+            boolean isNoise = method.name.equals("<clinit>") || (method.access & Opcodes.ACC_BRIDGE) != 0;
+            if (!isNoise && method.instructions.size() > 0) {
+                addProbes(method);
+                addFileHook(owner, method);
+                method.maxStack += PROBE_STACK;
+            }
+        }
+        try {
+            ClassWriter writer = new ClassWriter(0);
+            owner.accept(writer);
+            return writer.toByteArray();
+        } catch (IndexOutOfBoundsException outgrewClassFileLimits) {
+            probeCount = first;
+            return original;
+        }
+    }
+
+    private void addProbes(MethodNode method) {
+        for (AbstractInsnNode start : blockStarts(method)) {
+            InsnList probe = new InsnList();
+            probe.add(new FieldInsnNode(Opcodes.GETSTATIC, ProbesClass.NAME, ProbesClass.CURRENT, "[B"));
+            probe.add(new LdcInsnNode(probeCount++));
+            probe.add(new InsnNode(Opcodes.ICONST_1));
+            probe.add(new InsnNode(Opcodes.BASTORE));
+            // Stack frames name an uninitialised object by the label just before its NEW.
+            if (start.getOpcode() == Opcodes.NEW) {
+                method.instructions.insert(start, probe);
+            } else {
+                method.instructions.insertBefore(start, probe);
+            }
+        }
+    }
+
+    private static List<AbstractInsnNode> blockStarts(MethodNode method) {
+        Set<LabelNode> targets = jumpTargets(method);
+        List<AbstractInsnNode> starts = new ArrayList<>();
+        boolean startsBlock = true;
+        for (AbstractInsnNode node : method.instructions.toArray()) {
+            if (node.getOpcode() < 0) {
+                startsBlock |= targets.contains(node);
+                continue;
+            }
+            if (startsBlock) {
+                starts.add(node);
+            }
+            startsBlock = node instanceof JumpInsnNode;
+        }
+        return starts;
+    }
+
+    private static Set<LabelNode> jumpTargets(MethodNode method) {
+        Set<LabelNode> targets = new HashSet<>();
+        method.tryCatchBlocks.forEach(block -> targets.add(block.handler));
+        for (AbstractInsnNode node : method.instructions.toArray()) {
+            if (node instanceof JumpInsnNode) {
+                targets.add(((JumpInsnNode) node).label);
+            } else if (node instanceof TableSwitchInsnNode) {
+                targets.add(((TableSwitchInsnNode) node).dflt);
+                targets.addAll(((TableSwitchInsnNode) node).labels);
+            } else if (node instanceof LookupSwitchInsnNode) {
+                targets.add(((LookupSwitchInsnNode) node).dflt);
+                targets.addAll(((LookupSwitchInsnNode) node).labels);
+            }
+        }
+        return targets;
+    }
+
+    private static void addFileHook(ClassNode owner, MethodNode method) {
+        int slot = fileSlot(owner, method);
+        if (slot >= 0) {
+            InsnList hook = new InsnList();
+            hook.add(new VarInsnNode(Opcodes.ALOAD, slot));
+            hook.add(new MethodInsnNode(
+                    Opcodes.INVOKESTATIC, ProbesClass.NAME, ProbesClass.ENTER, ProbesClass.ENTER_DESCRIPTOR, false));
+            method.instructions.insert(hook);
+        }
+    }
+
+    /** The local variable that holds the file which the method works on, or -1. */
+    private static int fileSlot(ClassNode owner, MethodNode method) {
+        boolean isStatic = (method.access & Opcodes.ACC_STATIC) != 0;
+        if (FILE_TYPES.contains(owner.name) || FILE_IMPLEMENTATIONS.contains(owner.name)) {
+            // Only traversals: the hook itself calls a file's getters.
+            boolean traverses = method.name.startsWith("accept") || method.name.startsWith("transform");
+            return traverses && !isStatic ? 0 : -1;
+        }
+        int slot = isStatic ? 0 : 1;
+        for (Type parameter : Type.getArgumentTypes(method.desc)) {
+            if (parameter.getSort() == Type.OBJECT && FILE_TYPES.contains(parameter.getInternalName())) {
+                return slot;
+            }
+            slot += parameter.getSize();
+        }
+        return -1;
+    }
+}

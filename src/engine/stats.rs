@@ -1,0 +1,134 @@
+//! A campaign's figures: `stats.json`, and `history.jsonl` for their course over time.
+
+use crate::files::write_atomically;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+const STATS: &str = "stats.json";
+const HISTORY: &str = "history.jsonl";
+
+/// The figures of the latest run.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stats {
+    pub seconds: u64,
+    /// Distinct mutants compiled.
+    pub programs: u64,
+    pub valid: u64,
+    /// Run to a verdict on two or more platforms.
+    pub compared: u64,
+    /// Probes hit.
+    pub coverage: usize,
+    /// Probes hit by the entries that the run started with.
+    pub seed_coverage: usize,
+    /// Probes in the compiler.
+    pub probes: usize,
+    /// Mutants kept for their coverage.
+    pub kept: u64,
+    /// Distinct findings in the store, and how many of them this run added.
+    pub findings: usize,
+    pub new_findings: usize,
+    /// The compiler's version.
+    pub kotlin: String,
+    pub backends: Vec<String>,
+    pub mutators: BTreeMap<String, MutatorStats>,
+    /// By the compiler's packages, without `org.jetbrains.kotlin.`.
+    pub packages: BTreeMap<String, PackageCoverage>,
+    /// How often each rule of permitted differences excused something.
+    pub excused: BTreeMap<String, u64>,
+    /// The workers' seconds by what they were doing.
+    pub seconds_spent: BTreeMap<String, f64>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MutatorStats {
+    pub programs: u64,
+    pub valid: u64,
+    pub kept: u64,
+    /// Mutants that showed a bug, new or not.
+    pub hits: u64,
+    /// New findings.
+    pub findings: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackageCoverage {
+    pub hit: usize,
+    pub probes: usize,
+}
+
+/// A line of the history. `seconds` and `programs` count on from earlier runs in the directory.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sample {
+    pub seconds: u64,
+    pub programs: u64,
+    pub coverage: usize,
+    pub findings: usize,
+}
+
+impl Stats {
+    /// `None` if no campaign has run in `out`.
+    pub fn read(out: &Path) -> Result<Option<Self>> {
+        let path = out.join(STATS);
+        let read = || Ok::<_, anyhow::Error>(serde_json::from_slice(&std::fs::read(&path)?)?);
+        path.exists()
+            .then(|| read().with_context(|| format!("cannot read {}", path.display())))
+            .transpose()
+    }
+
+    pub fn write(&self, out: &Path) -> Result<()> {
+        write_atomically(&out.join(STATS), serde_json::to_string_pretty(self)? + "\n")
+    }
+
+    /// Adds a line to the history, whose last line before this run was `earlier`.
+    pub fn append_to_history(&self, out: &Path, earlier: Sample) -> Result<()> {
+        let sample = Sample {
+            seconds: earlier.seconds + self.seconds,
+            programs: earlier.programs + self.programs,
+            coverage: self.coverage,
+            findings: self.findings,
+        };
+        let path = out.join(HISTORY);
+        let line = serde_json::to_string(&sample)? + "\n";
+        let append = || {
+            std::fs::File::options()
+                .append(true)
+                .create(true)
+                .open(&path)?
+                .write_all(line.as_bytes())
+        };
+        append().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// One line in plain words.
+    pub fn status(&self) -> String {
+        let share = |part: u64| 100 * part / self.programs.max(1);
+        format!(
+            "{}:{:02}:{:02}  {} programs ({:.1} a second), {}% valid, {}% compared; {} probes (+{}), {} kept; \
+             {} findings ({} new)",
+            self.seconds / 3600,
+            self.seconds / 60 % 60,
+            self.seconds % 60,
+            self.programs,
+            self.programs as f64 / self.seconds.max(1) as f64,
+            share(self.valid),
+            share(self.compared),
+            self.coverage,
+            self.coverage.saturating_sub(self.seed_coverage),
+            self.kept,
+            self.findings,
+            self.new_findings,
+        )
+    }
+}
+
+/// Empty if there is none. A line that a full disk cut short is passed over.
+pub fn read_history(out: &Path) -> Vec<Sample> {
+    let text = std::fs::read_to_string(out.join(HISTORY)).unwrap_or_default();
+    text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
