@@ -1,11 +1,30 @@
 //! Compiling and running batches of programs in child processes.
 
+mod attempt;
 mod backend;
+mod batch;
+mod capabilities;
+mod driver;
+mod ending;
+mod flags;
+mod host;
+mod native;
 mod outcome;
+mod plan;
 mod probes;
+mod process;
+mod protocol;
+mod report;
+mod run;
+mod scratch;
 mod session;
+mod source;
+mod stock;
+mod tokens;
 
 pub use backend::{Backend, Backends};
 pub use outcome::*;
 pub use probes::Probes;
+pub use protocol::{read_frame, write_frame};
+pub use run::CompiledCode;
 pub use session::{Request, Session, Stage};

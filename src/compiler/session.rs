@@ -1,10 +1,23 @@
 //! One thread's compilers and runners.
 
-use super::{Backend, Outcome};
-use crate::config::Config;
-use crate::syntax::Program;
+use super::batch::Job;
+use super::host::{Host, HostKind};
+use super::native::Linker;
+use super::process::CpuMeter;
+use super::run::{CompiledCode, Runners};
+use super::scratch::Scratch;
+use super::{Backend, Compilation, Outcome};
+use crate::config::{Config, DEFAULT_KOTLIN};
+use crate::files::write_atomically;
+use crate::syntax::{Platform, Program};
 use crate::types::Declarations;
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+/// Compiles wherever anything does.
+pub(super) const TRIVIAL_PROGRAM: &str = "fun box() = \"OK\"";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -32,33 +45,132 @@ impl Request {
 }
 
 /// Starts child processes on first use, replaces those that die, and ends them when dropped.
-pub struct Session {}
+pub struct Session {
+    /// In a campaign, the compiler under test.
+    campaign_on: Option<String>,
+    pub(super) compile_timeout: Duration,
+    pub(super) meter: CpuMeter,
+    /// The idle hosts, by the fingerprint of their compiler.
+    hosts: BTreeMap<(String, HostKind), Host>,
+    pub(super) runners: Runners,
+    pub(super) linker: Option<Linker>,
+    /// The backends that have been seen to reach a stage, so that their set-up is sound.
+    pub(super) proven: BTreeSet<(String, Stage)>,
+    /// What types programs for compilers too old for the plugin.
+    typing_backends: BTreeMap<Platform, Backend>,
+    /// Last, so that it goes after the processes that use it.
+    pub(super) scratch: Scratch,
+}
 
 impl Session {
     /// For a command: quick to start, on the stock compiler unless coverage is asked for.
-    pub fn new(_config: &Config) -> Result<Self> {
-        Ok(Self {})
+    pub fn new(config: &Config) -> Result<Self> {
+        let meter = CpuMeter::default();
+        Ok(Self {
+            campaign_on: None,
+            compile_timeout: Duration::from_secs(config.compile_timeout),
+            hosts: BTreeMap::new(),
+            runners: Runners::new(Duration::from_secs(config.run_timeout), meter.clone()),
+            meter,
+            linker: None,
+            proven: BTreeSet::new(),
+            typing_backends: BTreeMap::new(),
+            scratch: Scratch::new()?,
+        })
     }
 
     /// For a campaign: tuned for a long life, with all but pristine requests on the one
     /// instrumented compiler, so that one JVM is kept warm.
-    pub fn for_campaign(_config: &Config) -> Result<Self> {
-        Ok(Self {})
+    pub fn for_campaign(config: &Config) -> Result<Self> {
+        Ok(Self { campaign_on: Some(config.kotlin.clone()), ..Self::new(config)? })
     }
 
     /// An outcome a program, in order. Takes any number and mix of programs and batches them.
     /// An error means a broken set-up or an interrupt, never a bad program.
     pub fn compile(
         &mut self,
-        _backend: &Backend,
-        _programs: &[&Program],
-        _request: Request,
+        backend: &Backend,
+        programs: &[&Program],
+        mut request: Request,
     ) -> Result<Vec<Outcome>> {
-        anyhow::bail!("not built yet")
+        if backend.cannot_run.is_some() {
+            request.stage = request.stage.min(Stage::Compile);
+        }
+        request.coverage &= !request.pristine;
+        request.types &= !request.pristine;
+        if !request.types || backend.toolchain.plugin_jar.is_some() {
+            return Job::new(self, backend, request).compile(programs);
+        }
+        let mut outcomes = self.compile(backend, programs, Request { types: false, ..request })?;
+        let typing = self.typing_backend(backend.platform)?;
+        let typed = Request { types: true, ..Request::to(Stage::Check) };
+        for (outcome, typed) in outcomes.iter_mut().zip(self.compile(&typing, programs, typed)?) {
+            outcome.facts = typed.facts;
+        }
+        Ok(outcomes)
     }
 
     /// The backend's standard library, as the type plugin reports it. Cached on disk.
-    pub fn library(&mut self, _backend: &Backend) -> Result<Declarations> {
-        anyhow::bail!("not built yet")
+    pub fn library(&mut self, backend: &Backend) -> Result<Declarations> {
+        if backend.toolchain.plugin_jar.is_none() {
+            let typing = self.typing_backend(backend.platform)?;
+            return self.library(&typing);
+        }
+        let cached = backend.toolchain.derived.join(format!("library-{}.json", backend.platform));
+        let read = std::fs::read(&cached).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        if let Some(library) = read {
+            return Ok(library);
+        }
+        let directory = self.scratch.subdirectory()?;
+        let file = directory.path().join("library.json");
+        let mut job = Job::new(self, backend, Request::to(Stage::Check));
+        job.library_file = file.display().to_string();
+        let outcome = job.compile(&[&Program::parse(TRIVIAL_PROGRAM)?])?.remove(0);
+        if outcome.compilation != Compilation::Accepted {
+            bail!("the type plugin failed on the standard library: {:?}", outcome.compilation);
+        }
+        let json = std::fs::read(file).context("the type plugin did not list the library")?;
+        let library = serde_json::from_slice(&json).context("cannot read the library's index")?;
+        // A read-only cache only costs listing it again.
+        let _ = write_atomically(&cached, json);
+        Ok(library)
+    }
+
+    /// The CPU time that this session's child processes have used.
+    pub fn cpu_time(&self) -> Duration {
+        self.meter.total()
+    }
+
+    /// Has `tamper` see, and perhaps change, each program's code before it runs. Off the JVM the
+    /// programs of a batch would share their files, so there each is then compiled alone.
+    pub fn tamper_with_code(&mut self, tamper: impl FnMut(CompiledCode) + Send + 'static) {
+        self.runners.tamper = Some(Box::new(tamper));
+    }
+
+    fn typing_backend(&mut self, platform: Platform) -> Result<Backend> {
+        Ok(match self.typing_backends.entry(platform) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(Backend::default_of(DEFAULT_KOTLIN, platform)?).clone(),
+        })
+    }
+
+    fn host_key(&self, backend: &Backend, request: Request) -> (String, HostKind) {
+        let is_long_lived = self.campaign_on.is_some() && !request.pristine;
+        let is_under_test = self.campaign_on.as_ref() == Some(&backend.toolchain.spec);
+        let is_instrumented = request.coverage || is_long_lived && is_under_test;
+        (backend.toolchain.fingerprint.clone(), HostKind { is_instrumented, is_long_lived })
+    }
+
+    /// A host that is not handed back ends, so one that was cut short is never used again.
+    pub(super) fn take_host(&mut self, backend: &Backend, request: Request) -> Result<Host> {
+        let key = self.host_key(backend, request);
+        match self.hosts.remove(&key).and_then(|mut host| host.is_fit().then_some(host)) {
+            Some(host) => Ok(host),
+            None => Host::start(&backend.toolchain, key.1, &self.scratch, &self.meter),
+        }
+    }
+
+    pub(super) fn hand_back(&mut self, backend: &Backend, request: Request, host: Host) {
+        self.hosts.insert(self.host_key(backend, request), host);
     }
 }

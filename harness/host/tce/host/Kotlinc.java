@@ -1,0 +1,92 @@
+package tce.host;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Objects;
+
+/** One call of a command-line compiler. It is also that call's {@code MessageCollector}. */
+final class Kotlinc implements InvocationHandler {
+    private final Channel channel;
+    private boolean hasErrors;
+
+    private Kotlinc(Channel channel) {
+        this.channel = channel;
+    }
+
+    /** Sends each error as a message, and returns the name of the exit code. */
+    static String compile(String compilerClass, List<String> arguments, Channel channel)
+            throws ReflectiveOperationException {
+        Object compiler = Reflect.compilerClass(compilerClass).getConstructor().newInstance();
+        Class<?> collectorType = Reflect.compilerClass("cli.common.messages.MessageCollector");
+        Class<?> servicesType = Reflect.compilerClass("config.Services");
+        Object parsed = Reflect.get(compiler, "createArguments");
+        try {
+            method(compiler, "parseArguments", String[].class, 2)
+                    .invoke(compiler, arguments.toArray(new String[0]), parsed);
+        } catch (InvocationTargetException refused) {
+            channel.send("message", "ERROR", String.valueOf(refused.getCause().getMessage()));
+            return "COMPILATION_ERROR";
+        }
+        Object collector = Proxy.newProxyInstance(
+                collectorType.getClassLoader(), new Class<?>[] {collectorType}, new Kotlinc(channel));
+        try {
+            return method(compiler, "exec", collectorType, 3)
+                    .invoke(compiler, collector, servicesType.getField("EMPTY").get(null), parsed)
+                    .toString();
+        } catch (InvocationTargetException thrown) {
+            StringWriter trace = new StringWriter();
+            thrown.getCause().printStackTrace(new PrintWriter(trace));
+            channel.send("message", "EXCEPTION", trace.toString());
+            return "INTERNAL_ERROR";
+        }
+    }
+
+    /** Finds a method by the first of its parameters: the bound of the last varies by release. */
+    private static Method method(Object compiler, String name, Class<?> first, int count)
+            throws NoSuchMethodException {
+        for (Method method : compiler.getClass().getMethods()) {
+            if (method.getName().equals(name)
+                    && method.getParameterCount() == count
+                    && method.getParameterTypes()[0] == first) {
+                return method;
+            }
+        }
+        throw new NoSuchMethodException(name);
+    }
+
+    @Override
+    public Object invoke(Object proxy, Method method, Object[] arguments) {
+        switch (method.getName()) {
+            case "report":
+                report(arguments[0].toString(), (String) arguments[1], arguments[2]);
+                return null;
+            case "hasErrors":
+                return hasErrors;
+            case "equals":
+                return proxy == arguments[0];
+            case "hashCode":
+                return hashCode();
+            case "toString":
+                return toString();
+            default:
+                return null;
+        }
+    }
+
+    private void report(String severity, String text, Object location) {
+        if (severity.equals("ERROR") || severity.equals("EXCEPTION")) {
+            hasErrors = true;
+            channel.send("message", severity, text,
+                    part(location, "getPath"), part(location, "getLine"), part(location, "getColumn"));
+        }
+    }
+
+    private static String part(Object location, String getter) {
+        return Objects.toString(Reflect.getIfPresent(location, getter), "");
+    }
+}

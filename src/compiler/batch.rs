@@ -1,0 +1,298 @@
+//! Divides programs into batches, and a failed batch until each failure has its own program.
+
+use super::attempt::{diagnostic, facts, file_of, normalized};
+use super::host::MAX_BATCH;
+use super::plan::{Member, Plan};
+use super::report::{Failure, Message};
+use super::session::TRIVIAL_PROGRAM;
+use super::source::{Source, slots_named, without_prefixes};
+use super::{Backend, Compilation, Crash, Outcome, Probes, Request, Run, Session, Stage};
+use super::{driver, ending, flags};
+use crate::syntax::{Language, Platform, Program};
+use anyhow::{Result, bail};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::time::Duration;
+
+/// Keeps a batch of large programs within the time and memory of one compile.
+const MAX_BATCH_BYTES: usize = 400_000;
+
+/// One request for one backend.
+pub struct Job<'a> {
+    pub(super) session: &'a mut Session,
+    pub(super) backend: &'a Backend,
+    pub(super) request: Request,
+    /// Where the plugin is to list the standard library; empty if it is not.
+    pub(super) library_file: String,
+    /// Whether this is itself the test of the set-up.
+    is_canary: bool,
+}
+
+/// A program on its way to an outcome.
+struct Task<'a> {
+    member: Member<'a>,
+    outcome: Outcome,
+}
+
+/// Indices of tasks, a slot each.
+type Batch = Vec<usize>;
+
+/// A batch that has just been tried.
+struct Tried<'a, 'b> {
+    batch: &'a [usize],
+    plan: &'a Plan<'a>,
+    root: &'a Path,
+    tasks: &'a mut [Task<'b>],
+}
+
+impl<'a> Job<'a> {
+    pub fn new(session: &'a mut Session, backend: &'a Backend, request: Request) -> Self {
+        Self { session, backend, request, library_file: String::new(), is_canary: false }
+    }
+
+    pub fn compile(mut self, programs: &[&Program]) -> Result<Vec<Outcome>> {
+        let sources: Vec<Source> = programs.iter().map(|program| Source::new(program)).collect();
+        let mut tasks: Vec<Task> = sources.iter().map(|source| self.task(source)).collect();
+        let mut pending = self.batches(&tasks);
+        pending.reverse();
+        while let Some(batch) = pending.pop() {
+            let again = self.attempt(&batch, &mut tasks)?;
+            pending.extend(again.into_iter().rev().filter(|batch| !batch.is_empty()));
+        }
+        Ok(tasks.into_iter().map(|task| task.outcome).collect())
+    }
+
+    fn task<'b>(&self, source: &'b Source<'b>) -> Task<'b> {
+        let foreign = source.program.files().iter().find(|file| match file.language {
+            Language::Kotlin => false,
+            Language::Java => self.backend.platform != Platform::Jvm,
+            Language::Other => true,
+        });
+        let compilation = foreign.map_or(Compilation::Accepted, |file| {
+            Compilation::Unsupported(format!("{} cannot take {}", self.backend.platform, file.name))
+        });
+        let outcome =
+            Outcome { compilation, run: None, coverage: None, facts: vec![], cost: Duration::ZERO };
+        Task { member: Member { source, is_callable: true }, outcome }
+    }
+
+    fn can_share(&self, source: &Source) -> bool {
+        let is_tampered_with =
+            self.session.runners.tamper.is_some() && self.backend.platform != Platform::Jvm;
+        // Old JS initialises every file of a module as it loads it.
+        let must_run_alone = source.reads_own_names || is_tampered_with || self.backend.is_old_js();
+        source.can_move
+            && !self.request.pristine
+            && !(must_run_alone && self.request.stage == Stage::Run)
+    }
+
+    fn batches(&self, tasks: &[Task]) -> Vec<Batch> {
+        let mut groups: Vec<(Option<_>, Batch)> = Vec::new();
+        for (index, Task { member: Member { source, .. }, outcome }) in tasks.iter().enumerate() {
+            if outcome.compilation != Compilation::Accepted {
+                continue;
+            }
+            let program = source.program;
+            let reflects = program.flags().reflect && self.backend.platform == Platform::Jvm;
+            let key = (self.can_share(source))
+                .then(|| (flags::for_program(self.backend, source), program.modules(), reflects));
+            match groups.iter_mut().find(|(other, _)| key.is_some() && *other == key) {
+                Some((_, group)) => group.push(index),
+                None => groups.push((key, vec![index])),
+            }
+        }
+        let evenly = |(_, group): &(_, Batch)| {
+            let size = |&index: &usize| tasks[index].member.source.program.text().len();
+            let bytes: usize = group.iter().map(size).sum();
+            let count = group.len().div_ceil(MAX_BATCH).max(bytes.div_ceil(MAX_BATCH_BYTES));
+            group.chunks(group.len().div_ceil(count)).map(Vec::from).collect::<Vec<_>>()
+        };
+        groups.iter().flat_map(evenly).collect()
+    }
+
+    /// Settles what one compile can, and returns the batches that are left of this one.
+    fn attempt(&mut self, batch: &[usize], tasks: &mut [Task]) -> Result<Vec<Batch>> {
+        let directory = self.session.scratch.subdirectory()?;
+        let root = directory.path();
+        let members: Vec<Member> = batch.iter().map(|&index| tasks[index].member).collect();
+        let places = self.places(root);
+        let plan = Plan::new(self.backend, &members, self.request.stage, &places);
+        let cpu_before = self.session.meter.total();
+        let built = self.build(&plan, root, batch.len())?;
+        let share = (self.session.meter.total() - cpu_before) / batch.len() as u32;
+        for (slot, &index) in batch.iter().enumerate() {
+            let Task { member, outcome } = &mut tasks[index];
+            outcome.cost += share;
+            if self.request.types {
+                outcome.facts = facts(&plan, slot, member.source.program);
+            }
+        }
+        let mut tried = Tried { batch, plan: &plan, root, tasks };
+        match built {
+            Ok(coverage) => self.accept(&mut tried, coverage),
+            Err(failure) => {
+                if could_be_the_set_up(&failure, &plan) {
+                    self.prove_set_up()?;
+                }
+                Ok(tried.blame(failure))
+            }
+        }
+    }
+
+    fn accept(&mut self, tried: &mut Tried, coverage: Vec<Probes>) -> Result<Vec<Batch>> {
+        self.session.proven.insert(self.proof());
+        let mut coverage = coverage.into_iter();
+        for (slot, &index) in tried.batch.iter().enumerate() {
+            let Task { member, outcome } = &mut tried.tasks[index];
+            outcome.coverage = coverage.next();
+            if self.request.stage < Stage::Run {
+                continue;
+            }
+            let Session { runners, scratch, .. } = self.session;
+            let raw = runners.run(self.backend, tried.plan, slot, member.source.program, scratch)?;
+            let is_moved = tried.batch.len() > 1;
+            if is_moved && ending::is_from_loading(&raw.report) {
+                tried.tasks[index].outcome.coverage = None;
+                return Ok(halves(&tried.batch[slot..]));
+            }
+            let restored = |text: String| if is_moved { without_prefixes(&text) } else { text };
+            let ending = ending::parse(&restored(raw.report));
+            outcome.run = Some(Run { ending, output: restored(raw.output) });
+        }
+        Ok(Vec::new())
+    }
+
+    fn proof(&self) -> (String, Stage) {
+        let Backend { toolchain, platform, flags, .. } = self.backend;
+        (format!("{} {platform} {flags:?}", toolchain.fingerprint), self.request.stage)
+    }
+
+    /// An error unless the backend can compile a trivial program.
+    fn prove_set_up(&mut self) -> Result<()> {
+        if self.is_canary || self.session.proven.contains(&self.proof()) {
+            return Ok(());
+        }
+        let request = Request { types: false, ..self.request };
+        let canary = Job { is_canary: true, ..Job::new(self.session, self.backend, request) };
+        let outcome = canary.compile(&[&Program::parse(TRIVIAL_PROGRAM)?])?.remove(0);
+        let problem = match outcome.compilation {
+            Compilation::Accepted => return Ok(()),
+            Compilation::Rejected(mut errors) => errors.remove(0).message,
+            Compilation::Crashed(Crash { causes, .. }) => {
+                let causes = causes.iter().map(|cause| format!("{}: {}", cause.class, cause.message));
+                causes.collect::<Vec<_>>().join("\n")
+            }
+            Compilation::TimedOut => "it took longer than compile_timeout".into(),
+            Compilation::Exhausted(reason) | Compilation::Unsupported(reason) => reason,
+        };
+        bail!("the backend `{}` cannot build even a trivial program: {problem}", self.backend.name)
+    }
+}
+
+/// Whether nothing ties the failure to a program.
+fn could_be_the_set_up(failure: &Failure, plan: &Plan) -> bool {
+    match failure {
+        Failure::Errors(errors) => errors.iter().all(|error| owner(plan, error).is_none()),
+        Failure::Crash { crash, paths, .. } => suspects(crash, paths).is_empty(),
+        Failure::TimedOut | Failure::Exhausted(_) => true,
+    }
+}
+
+/// The slot of the program whose file an error is in.
+fn owner(plan: &Plan, error: &Message) -> Option<usize> {
+    Some(file_of(plan, error)?.origin?.0)
+}
+
+/// The slots that a crash names.
+fn suspects(crash: &Crash, paths: &str) -> BTreeSet<usize> {
+    let messages = crash.causes.iter().map(|cause| cause.message.as_str());
+    messages.chain([paths]).flat_map(slots_named).collect()
+}
+
+fn halves(batch: &[usize]) -> Vec<Batch> {
+    batch.chunks(batch.len().div_ceil(2).max(1)).map(Vec::from).collect()
+}
+
+impl Tried<'_, '_> {
+    fn blame(&mut self, failure: Failure) -> Vec<Batch> {
+        let verdict = match failure {
+            Failure::Errors(errors) => return self.reject(&errors),
+            Failure::Crash { crash, paths, last_entered } => {
+                return self.blame_crash(crash, &paths, last_entered);
+            }
+            // Halving would wait out the limit again at every level.
+            _ if self.batch.len() > 1 => return self.batch.iter().map(|&i| vec![i]).collect(),
+            Failure::TimedOut => Compilation::TimedOut,
+            Failure::Exhausted(reason) => Compilation::Exhausted(reason),
+        };
+        self.settle(BTreeMap::from([(0, verdict)]))
+    }
+
+    fn reject(&mut self, errors: &[Message]) -> Vec<Batch> {
+        let mut by_slot: BTreeMap<usize, Vec<&Message>> = BTreeMap::new();
+        for error in errors {
+            by_slot.entry(owner(self.plan, error).unwrap_or(usize::MAX)).or_default().push(error);
+        }
+        let unowned = by_slot.remove(&usize::MAX).unwrap_or_default();
+        if by_slot.is_empty() {
+            if self.give_up_calls(&unowned) {
+                return vec![self.batch.to_vec()];
+            } else if self.batch.len() > 1 {
+                return halves(self.batch);
+            }
+            by_slot.insert(0, unowned);
+        }
+        let verdicts = by_slot.into_iter().map(|(slot, errors)| {
+            let program = self.tasks[self.batch[slot]].member.source.program;
+            let errors = errors.iter().map(|error| diagnostic(self.plan, self.root, error, program));
+            (slot, Compilation::Rejected(errors.collect()))
+        });
+        self.settle(verdicts.collect())
+    }
+
+    /// Takes out of the driver each `box` that it may not call, such as a suspending one.
+    fn give_up_calls(&mut self, errors: &[&Message]) -> bool {
+        let mut has_changed = false;
+        for error in errors {
+            let file = file_of(self.plan, error);
+            let slot = file.and_then(|file| driver::slot_on_line(&file.placed.text, error.line));
+            if let Some(&index) = slot.and_then(|slot| self.batch.get(slot)) {
+                has_changed |= std::mem::take(&mut self.tasks[index].member.is_callable);
+            }
+        }
+        has_changed
+    }
+
+    fn blame_crash(&mut self, crash: Crash, paths: &str, last_entered: Option<usize>) -> Vec<Batch> {
+        let mut named = suspects(&crash, paths);
+        named.retain(|&slot| slot < self.batch.len());
+        let culprit = match named.first() {
+            _ if self.batch.len() == 1 => 0,
+            Some(&slot) if named.len() == 1 => slot,
+            _ => {
+                // A guess is tried alone. Halving the rest bounds the cost of guessing wrong.
+                let mut rest = self.batch.to_vec();
+                let guess = last_entered.filter(|&slot| slot < rest.len()).map(|slot| rest.remove(slot));
+                return guess.map(|index| vec![index]).into_iter().chain(halves(&rest)).collect();
+            }
+        };
+        self.settle(BTreeMap::from([(culprit, Compilation::Crashed(normalized(crash, self.root)))]))
+    }
+
+    /// Gives slots their verdicts, except where moving the program may be the cause: those are
+    /// tried again in their own packages. The rest go again together.
+    fn settle(&mut self, mut verdicts: BTreeMap<usize, Compilation>) -> Vec<Batch> {
+        let mut again = vec![Vec::new()];
+        for (slot, &index) in self.batch.iter().enumerate() {
+            let task = &mut self.tasks[index];
+            match verdicts.remove(&slot) {
+                None => again[0].push(index),
+                Some(_) if self.batch.len() > 1 && task.member.source.is_hard_to_move => {
+                    again.push(vec![index]);
+                }
+                Some(verdict) => task.outcome.compilation = verdict,
+            }
+        }
+        again
+    }
+}

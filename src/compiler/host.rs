@@ -1,0 +1,180 @@
+//! The JVM that hosts a compiler, and the map through which its coverage comes.
+
+use super::Probes;
+use super::process::{Answer, CpuMeter, Limits, Stop, Worker};
+use super::scratch::Scratch;
+use crate::toolchain::{Toolchain, java};
+use anyhow::{Context, Result, bail};
+use memmap2::MmapMut;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+/// The most programs in one compile.
+pub const MAX_BATCH: usize = 48;
+/// LLVM and the compiler's caches of closed libraries grow outside the heap.
+const RECYCLE_AT_BYTES: u64 = 3 << 30;
+const KILL_AT_BYTES: u64 = 6 << 30;
+/// What loading and warming a compiler may add to its first compile.
+const COLD_START: Duration = Duration::from_secs(40);
+const WORD_BYTES: usize = size_of::<u64>();
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct HostKind {
+    pub is_instrumented: bool,
+    /// Whether it will run long enough to repay the optimising JIT compiler.
+    pub is_long_lived: bool,
+}
+
+pub struct Host {
+    worker: Worker,
+    coverage: Option<CoverageMap>,
+    warmed: BTreeSet<String>,
+}
+
+impl Host {
+    pub fn start(
+        toolchain: &Toolchain,
+        kind: HostKind,
+        scratch: &Scratch,
+        meter: &CpuMeter,
+    ) -> Result<Self> {
+        let directory = scratch.subdirectory()?;
+        let mut command = java_command(directory.path())?;
+        command.args([
+            // The compiler's own assertions are crashes too.
+            "-ea",
+            "-Xms256m",
+            "-Xmn200m",
+            "-Xmx2g",
+            "-XX:ReservedCodeCacheSize=512m",
+            "-XX:SoftRefLRUPolicyMSPerMB=50",
+            "-XX:-BytecodeVerificationRemote",
+            "-XX:-OmitStackTraceInFastThrow",
+            "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "-Dkotlin.environment.keepalive=true",
+        ]);
+        if !kind.is_long_lived {
+            command.arg("-XX:TieredStopAtLevel=1");
+        }
+        if let Some(home) = &toolchain.native_home {
+            command.arg(property("konan.home", home));
+            command.env("KONAN_DATA_DIR", directory.path().join("konan"));
+            command.env("LIBCLANG_DISABLE_CRASH_RECOVERY", "1");
+        }
+        let mut class_path = toolchain.class_path.clone();
+        let mut coverage = None;
+        if kind.is_instrumented {
+            let instrumented = toolchain.instrumented()?;
+            class_path[0] = instrumented.jar;
+            let path = directory.path().join("coverage");
+            let map = CoverageMap::create(&path, instrumented.probes)?;
+            command.arg(property("tce.coverage.map", &path));
+            command.arg(format!("-Dtce.coverage.words={}", map.words));
+            coverage = Some(map);
+        }
+        class_path.push(toolchain.host_jar.clone());
+        // From here the plugin is loaded once, not anew for each compile. It stays off until named.
+        class_path.extend(toolchain.plugin_jar.clone());
+        command.arg("-cp").arg(std::env::join_paths(class_path)?).arg("tce.host.Main");
+        let worker = Worker::start(command, directory, meter)?;
+        Ok(Self { worker, coverage, warmed: BTreeSet::new() })
+    }
+
+    /// Answers one request in a JVM of its own.
+    pub fn ask_once(toolchain: &Toolchain, request: &[&str]) -> Result<Answer> {
+        let kind = HostKind { is_instrumented: false, is_long_lived: false };
+        let scratch = Scratch::new()?;
+        let mut host = Self::start(toolchain, kind, &scratch, &CpuMeter::default())?;
+        match host.ask("", request, COLD_START)? {
+            Ok(answer) => Ok(answer),
+            Err(Stop::Ended(_, log)) => bail!("cannot load Kotlin {}: {log}", toolchain.spec),
+            Err(_) => bail!("Kotlin {} does not answer", toolchain.spec),
+        }
+    }
+
+    /// The first request for each kind of `work` has extra time.
+    pub fn ask(
+        &mut self,
+        work: &str,
+        request: &[&str],
+        limit: Duration,
+    ) -> Result<Result<Answer, Stop>> {
+        let is_cold = self.warmed.insert(work.to_owned());
+        let cpu = if is_cold { limit.saturating_add(COLD_START) } else { limit };
+        self.worker.ask(request, Limits { cpu, resident_bytes: KILL_AT_BYTES })
+    }
+
+    pub fn is_fit(&mut self) -> bool {
+        self.worker.is_alive() && self.worker.resident_bytes() < RECYCLE_AT_BYTES
+    }
+
+    /// What each of the first `programs` has hit since the last call.
+    pub fn take_coverage(&mut self, programs: usize) -> Vec<Probes> {
+        self.coverage.as_mut().map_or_else(Vec::new, |map| map.take(programs))
+    }
+}
+
+/// A JVM that keeps its files in `directory` and behaves alike on every machine.
+pub fn java_command(directory: &Path) -> Result<Command> {
+    let mut command = Command::new(java()?);
+    command.arg(property("java.io.tmpdir", directory)).args([
+        "-XX:+IgnoreUnrecognizedVMOptions",
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "-XX:-CreateCoredumpOnCrash",
+        "-Dfile.encoding=UTF-8",
+        "-Djava.awt.headless=true",
+        "-Duser.language=en",
+        "-Duser.country=US",
+    ]);
+    // Class files are named after classes, whose names need not be ASCII.
+    command.env("LC_ALL", "C.UTF-8");
+    // These could choose a second garbage collector, which the JVM refuses.
+    for variable in ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"] {
+        command.env_remove(variable);
+    }
+    Ok(command)
+}
+
+fn property(name: &str, path: &Path) -> OsString {
+    let mut argument = OsString::from(format!("-D{name}="));
+    argument.push(path);
+    argument
+}
+
+/// A bit a probe, for each program of a batch in turn.
+struct CoverageMap {
+    bytes: MmapMut,
+    words: usize,
+}
+
+impl CoverageMap {
+    #[allow(unsafe_code)]
+    fn create(path: &Path, probes: usize) -> Result<Self> {
+        let words = probes.div_ceil(u64::BITS as usize).max(1);
+        let map = || {
+            // Written out, since a full disk under a sparse mapping is a SIGBUS and not an error.
+            std::fs::write(path, vec![0; MAX_BATCH * words * WORD_BYTES])?;
+            let file = File::options().read(true).write(true).open(path)?;
+            // SAFETY: the file is in our private directory, and the host writes to it only while
+            // we wait for its answer.
+            unsafe { MmapMut::map_mut(&file) }
+        };
+        Ok(Self { bytes: map().with_context(|| format!("cannot map {}", path.display()))?, words })
+    }
+
+    fn take(&mut self, programs: usize) -> Vec<Probes> {
+        let slots = self.bytes.chunks_mut(self.words * WORD_BYTES).take(programs);
+        slots
+            .map(|slot| {
+                let words = slot.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
+                slot.fill(0);
+                Probes(words)
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,117 @@
+//! Kotlin/Native on this machine's clang and C library, where it would download its own.
+
+use super::Backend;
+use crate::toolchain::{Toolchain, llvm};
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// How a program exits that the guard saw overflow its stack.
+pub const STACK_OVERFLOW_STATUS: i32 = 113;
+/// For releases that do not name the LLVM they use: the first to read opaque pointers by default.
+const OLDEST_LLVM: u32 = 15;
+
+/// The compiler's name for this machine.
+fn host() -> &'static str {
+    match (std::env::consts::OS, std::env::consts::ARCH) {
+        ("macos", "aarch64") => "macos_arm64",
+        ("macos", _) => "macos_x64",
+        _ => "linux_x64",
+    }
+}
+
+/// An LLVM that can finish and link this compiler's bitcode.
+pub fn find_llvm(toolchain: &Toolchain) -> Result<PathBuf> {
+    ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), "that needs Linux on x86-64");
+    let home = toolchain.native_home.as_deref().context("there is no Kotlin/Native")?;
+    let properties = std::fs::read_to_string(home.join("konan/konan.properties"))?;
+    let version = properties.lines().find_map(|line| {
+        let value = line.strip_prefix("llvmVersion.linux_x64")?.trim_start_matches([' ', '=']);
+        value.split('.').next()?.trim().parse().ok()
+    });
+    llvm(version.unwrap_or(0).max(OLDEST_LLVM))
+}
+
+/// Keeps the compiler off the network. Without `llvm` it can go as far as bitcode.
+pub fn offline_flag(llvm: Option<&Linker>, any_directory: &str) -> String {
+    let root = llvm.map_or(any_directory.into(), |llvm| llvm.root.display().to_string());
+    let mut properties = vec![
+        ("dependencies", String::new()),
+        ("libffiDir", any_directory.into()),
+        ("linker", format!("{root}/bin/ld.lld")),
+        ("llvmHome", root),
+        ("gccToolchain", "/usr".into()),
+        ("targetToolchain", "/usr".into()),
+        ("targetSysRoot", "/".into()),
+    ];
+    if let Some(Linker { gcc_libraries, c_libraries, .. }) = llvm {
+        properties.extend([
+            ("libGcc", gcc_libraries.clone()),
+            ("crtFilesLocation", c_libraries.clone()),
+            ("abiSpecificLibraries", c_libraries.clone()),
+        ]);
+    }
+    let host = host();
+    let overrides: String =
+        properties.iter().map(|(name, value)| format!(";{name}.{host}={value}")).collect();
+    format!("-Xoverride-konan-properties=airplaneMode=true{overrides}")
+}
+
+/// Links against the distribution's compiled standard library, if it has one for this mode.
+pub fn cache_flags(backend: &Backend, home: &str) -> Vec<String> {
+    let is_optimised = backend.flags.iter().any(|flag| flag == "-opt");
+    let mode = if is_optimised { "opt" } else { "g" };
+    let is_there = |cache: &String| {
+        backend.toolchain.native_home.as_ref().is_some_and(|home| home.join(cache).is_dir())
+    };
+    let caches = ["-system", "-pl", ""].map(|end| format!("klib/cache/{}-{mode}STATIC{end}", host()));
+    let Some(cache) = caches.into_iter().find(is_there) else { return Vec::new() };
+    let switch = is_optimised.then(|| "-Xbinary=enableReleaseBinaryCache=true".into());
+    switch.into_iter().chain([format!("-Xcache-directory={home}/{cache}")]).collect()
+}
+
+/// An LLVM, and the system's libraries relative to `/`.
+pub struct Linker {
+    root: PathBuf,
+    gcc_libraries: String,
+    c_libraries: String,
+}
+
+impl Linker {
+    pub fn locate(root: &Path) -> Result<Self> {
+        let directory_of = |file: &str| -> Result<String> {
+            let output = Command::new("cc").arg(format!("-print-file-name={file}")).output();
+            let printed = String::from_utf8(output.context("cannot start cc")?.stdout)?;
+            let path = Path::new(printed.trim()).canonicalize().with_context(|| {
+                format!("cc has no {file}; install the C and C++ development files")
+            })?;
+            Ok(path.parent().unwrap_or(&path).strip_prefix("/")?.display().to_string())
+        };
+        Ok(Self {
+            root: root.into(),
+            gcc_libraries: directory_of("crtbegin.o")?,
+            c_libraries: directory_of("crt1.o")?,
+        })
+    }
+}
+
+/// Builds `native_guard.c`, the library that holds a program to these limits, in `directory`.
+pub fn build_guard(
+    toolchain: &Toolchain,
+    directory: &Path,
+    output_bytes: u64,
+    memory_bytes: u64,
+) -> Result<PathBuf> {
+    let guard = directory.join("guard.so");
+    let built = Command::new("cc")
+        .args(["-shared", "-fPIC", "-o"])
+        .args([&guard, &toolchain.harness.join("runner/native_guard.c")])
+        .arg(format!("-DSTACK_OVERFLOW_STATUS={STACK_OVERFLOW_STATUS}"))
+        .arg(format!("-DOUTPUT_BYTES={output_bytes}"))
+        .arg(format!("-DMEMORY_BYTES={memory_bytes}"))
+        .stdin(Stdio::null())
+        .output()
+        .context("cannot start cc")?;
+    ensure!(built.status.success(), "cc failed: {}", String::from_utf8_lossy(&built.stderr));
+    Ok(guard)
+}

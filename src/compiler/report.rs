@@ -1,0 +1,230 @@
+//! Makes sense of what the host says about one compiler call.
+
+use super::process::{Answer, Stop};
+use super::{Crash, Thrown};
+use regex::Regex;
+use std::os::unix::process::ExitStatusExt;
+use std::sync::LazyLock;
+
+const KOTLIN: &str = "org.jetbrains.kotlin.";
+/// Frames of these mean that the frontend was still at work.
+const FRONTEND_FRAMES: [&str; 7] = [
+    "FrontendPipelinePhase",
+    "resolveAndCheckFir",
+    ".runResolution",
+    ".runCheckers",
+    ".buildFir",
+    "TopDownAnalyzer",
+    "AnalyzerWithCompilerReport.analyzeAndReport",
+];
+const BACKEND_PACKAGES: [&str; 6] =
+    ["backend.", "ir.", "codegen.", "fir.backend.", "js.translate.", "js.inline."];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Message {
+    /// The diagnostic's name; empty if it has none.
+    pub name: String,
+    pub text: String,
+    pub path: String,
+    pub line: usize,
+    pub column: usize,
+}
+
+/// Why a compiler call did not succeed.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Failure {
+    Errors(Vec<Message>),
+    Crash {
+        crash: Crash,
+        /// The files that the compiler gave as the place of the crash.
+        paths: String,
+        /// The slot of the program that it entered last, where probes tell.
+        last_entered: Option<usize>,
+    },
+    TimedOut,
+    Exhausted(String),
+}
+
+/// `None` for success. When `is_linking`, the frontend has accepted the code already.
+pub fn failure(answer: Result<Answer, Stop>, is_linking: bool) -> Option<Failure> {
+    let answer = match answer {
+        Ok(answer) => answer,
+        Err(stop) => return Some(stopped(stop, is_linking)),
+    };
+    let (done, messages) = answer.split_last()?;
+    let (exit, last_entered) = (field(done, 1), field(done, 2).parse().ok());
+    let errors: Vec<Message> = messages.iter().map(|frame| message(frame)).collect();
+    if exit == "OK" && errors.is_empty() {
+        return None;
+    }
+    let exception = messages.iter().find(|frame| field(frame, 1) == "EXCEPTION");
+    let is_crash = exception.is_some() || exit == "INTERNAL_ERROR";
+    let trace = exception.map(|frame| field(frame, 2)).or_else(|| {
+        // The JS and Wasm compilers report their exceptions as errors.
+        let texts = errors.iter().filter(|_| is_crash).map(|error| error.text.as_str());
+        texts.clone().find(|text| text.contains("\n\tat ")).or(texts.clone().next())
+    });
+    let complaint = errors.iter().find_map(|error| complaint_about_own_output(error, is_linking));
+    let causes = match (complaint, trace.map(parse_trace)) {
+        // A validator says what is wrong first, and then throws an exception that does not.
+        (Some(complaint), Some(mut causes)) if complaint.class == "IrValidationError" => {
+            if let Some(root) = causes.last_mut() {
+                root.message = format!("{}\n{}", complaint.message, root.message);
+            }
+            causes
+        }
+        (_, Some(causes)) => causes,
+        (Some(complaint), None) => vec![complaint],
+        (None, None) if exit == "OOM_ERROR" => vec![unthrown("java.lang.OutOfMemoryError", "")],
+        (None, None) if errors.is_empty() => vec![unthrown("SilentFailure", exit)],
+        (None, None) => return Some(Failure::Errors(errors)),
+    };
+    if causes.iter().any(|cause| cause.class == "java.lang.OutOfMemoryError") {
+        return Some(Failure::Exhausted("the compiler ran out of memory".into()));
+    }
+    let after_frontend = is_linking || is_after_frontend(&causes);
+    let paths = errors.iter().map(|error| error.path.as_str()).collect::<Vec<_>>().join("\n");
+    Some(Failure::Crash { crash: Crash { causes, after_frontend }, paths, last_entered })
+}
+
+fn field(frame: &[String], index: usize) -> &str {
+    frame.get(index).map_or("", String::as_str)
+}
+
+fn message(frame: &[String]) -> Message {
+    static NAMED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)^\[([A-Z0-9_]+)\] (.*)").expect("valid pattern"));
+    let text = field(frame, 2);
+    let [name, text] = NAMED.captures(text).map_or(["", text], |parts| parts.extract().1);
+    Message {
+        name: name.into(),
+        text: text.into(),
+        path: field(frame, 3).into(),
+        line: field(frame, 4).parse().unwrap_or(0),
+        column: field(frame, 5).parse().unwrap_or(0),
+    }
+}
+
+/// An error that is about what the compiler made of the program, and not about the program.
+fn complaint_about_own_output(error: &Message, is_linking: bool) -> Option<Thrown> {
+    let class = if error.text.starts_with("[IR VALIDATION]") || error.name.contains("IR_VALIDATION") {
+        "IrValidationError"
+    } else if error.text.starts_with("Failed to validate class file") {
+        "BytecodeValidationError"
+    } else if is_linking && (error.name.is_empty() || error.name.contains("LINKAGE")) {
+        "LinkError"
+    } else {
+        return None;
+    };
+    Some(unthrown(class, &error.text))
+}
+
+/// A crash that came without an exception.
+fn unthrown(class: &str, message: &str) -> Thrown {
+    Thrown { class: class.into(), message: message.into(), frames: Vec::new() }
+}
+
+fn stopped(stop: Stop, is_linking: bool) -> Failure {
+    use rustix::process::Signal;
+    let is_from_outside = |signal| [Signal::KILL, Signal::TERM].iter().any(|s| s.as_raw() == signal);
+    match stop {
+        Stop::TimedOut => Failure::TimedOut,
+        Stop::OutOfMemory => Failure::Exhausted("the compiler ran out of memory".into()),
+        Stop::Ended(status, log)
+            if status.signal().or(status.code().map(|code| code - 128)).is_some_and(is_from_outside)
+                || ["OutOfMemoryError", "insufficient memory"].iter().any(|sign| log.contains(sign)) =>
+        {
+            Failure::Exhausted(format!("the compiler was killed or ran out of memory ({status})"))
+        }
+        // LLVM runs inside the JVM, and takes it down when it fails.
+        Stop::Ended(status, log) => {
+            let lines = log.lines().filter(|line| !line.contains(" VM warning: "));
+            let log = lines.collect::<Vec<_>>().join("\n");
+            let causes = vec![unthrown("CompilerDied", &format!("{status}\n{log}"))];
+            let crash = Crash { causes, after_frontend: is_linking };
+            Failure::Crash { crash, paths: String::new(), last_entered: None }
+        }
+    }
+}
+
+fn is_after_frontend(causes: &[Thrown]) -> bool {
+    let frames = || causes.iter().flat_map(|cause| &cause.frames);
+    let mut in_kotlin = frames().filter_map(|frame| frame.strip_prefix(KOTLIN));
+    let is_validation = causes[0].class.ends_with("ValidationError");
+    !frames().any(|frame| FRONTEND_FRAMES.iter().any(|name| frame.contains(name)))
+        && (is_validation || in_kotlin.any(|f| BACKEND_PACKAGES.iter().any(|p| f.starts_with(p))))
+}
+
+/// Reads what `printStackTrace` wrote.
+fn parse_trace(trace: &str) -> Vec<Thrown> {
+    let mut causes: Vec<Thrown> = Vec::new();
+    for line in trace.lines() {
+        let enclosing = causes.len().checked_sub(2).map(|index| &causes[index].frames);
+        let omitted = line.strip_prefix("\t... ").and_then(|rest| rest.strip_suffix(" more"));
+        let inherited = enclosing.zip(omitted.and_then(|count| count.parse().ok()));
+        let inherited = inherited.map(|(frames, count)| frames[frames.len().saturating_sub(count)..].to_vec());
+        let Some(current) = causes.last_mut() else {
+            causes.push(heading(line));
+            continue;
+        };
+        if let Some(frame) = line.strip_prefix("\tat ") {
+            current.frames.push(without_module(frame).into());
+        } else if let Some(frames) = inherited {
+            current.frames.extend(frames);
+        } else if let Some(cause) = line.strip_prefix("Caused by: ") {
+            causes.push(heading(cause));
+        } else if current.frames.is_empty() {
+            current.message.push('\n');
+            current.message.push_str(line);
+        }
+    }
+    if causes.is_empty() { vec![unthrown("SilentFailure", "")] } else { causes }
+}
+
+fn heading(line: &str) -> Thrown {
+    let (class, message) = line.split_once(": ").unwrap_or((line.trim_end_matches(':'), ""));
+    if class.contains(' ') { unthrown("InternalError", line) } else { unthrown(class, message) }
+}
+
+/// Drops the `java.base/` of a frame.
+fn without_module(frame: &str) -> &str {
+    let name_end = frame.find('(').unwrap_or(frame.len());
+    frame[..name_end].rfind('/').map_or(frame, |slash| &frame[slash + 1..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn judged(exit: &str, messages: &[(&str, &str)]) -> Option<Failure> {
+        let frames = messages.iter().map(|(severity, text)| ["message", severity, text]);
+        let frames = frames.chain([["done", exit, ""]]);
+        failure(Ok(frames.map(|frame| frame.map(String::from).to_vec()).collect()), false)
+    }
+
+    #[test]
+    fn a_trace_is_read_cause_by_cause() {
+        let causes = parse_trace(
+            "a.Outer: first\nsecond\n\tat a.B.c(B.kt:1)\n\tat java.base/java.lang.Thread.run(T.java:2)\n\
+             Caused by: a.Inner\n\tat a.D.e(D.kt:3)\n\t... 1 more\n",
+        );
+        assert_eq!((&*causes[0].class, &*causes[0].message), ("a.Outer", "first\nsecond"));
+        assert_eq!(causes[1].frames, ["a.D.e(D.kt:3)", "java.lang.Thread.run(T.java:2)"]);
+    }
+
+    #[test]
+    fn an_error_that_quotes_an_exception_is_no_crash() {
+        let text = "[SYNTAX] java.lang.Error: x\n\tat a.B.c(B.kt:1)";
+        let Some(Failure::Errors(errors)) = judged("COMPILATION_ERROR", &[("ERROR", text)]) else {
+            panic!("not a rejection");
+        };
+        assert_eq!(errors[0].name, "SYNTAX");
+    }
+
+    #[test]
+    fn running_out_of_memory_is_no_crash() {
+        let text = "a.Wrapper\n\tat a.B.c(B.kt:1)\nCaused by: java.lang.OutOfMemoryError: heap";
+        let failure = judged("INTERNAL_ERROR", &[("EXCEPTION", text)]);
+        assert!(matches!(failure, Some(Failure::Exhausted(_))), "{failure:?}");
+    }
+}

@@ -1,0 +1,76 @@
+//! A session's temporary directory.
+
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+const PREFIX: &str = "tce-scratch-";
+/// Locked while the owner lives, however it ends.
+const LOCK: &str = "lock";
+
+pub struct Scratch {
+    path: PathBuf,
+    _directory: TempDir,
+    _lock: File,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let parent = std::env::temp_dir();
+        Self::inside(&parent).with_context(|| {
+            format!("cannot make a directory in {}; set TMPDIR to another", parent.display())
+        })
+    }
+
+    fn inside(parent: &Path) -> std::io::Result<Self> {
+        sweep(parent);
+        let directory = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
+        // The compiler reports canonical paths.
+        let path = directory.path().canonicalize()?;
+        // Under its final name it must already be locked, or another process would sweep it.
+        let unnamed = path.join("unlocked");
+        let lock = File::create(&unnamed)?;
+        if lock.lock().is_ok() {
+            std::fs::rename(unnamed, path.join(LOCK))?;
+        }
+        Ok(Self { path, _directory: directory, _lock: lock })
+    }
+
+    /// A directory with a name never used before, since the compiler caches by path.
+    pub fn subdirectory(&self) -> Result<TempDir> {
+        tempfile::Builder::new()
+            .prefix("d")
+            .rand_bytes(10)
+            .tempdir_in(&self.path)
+            .with_context(|| format!("cannot write in {}", self.path.display()))
+    }
+}
+
+/// Removes what killed processes left behind.
+fn sweep(parent: &Path) {
+    for entry in parent.read_dir().into_iter().flatten().flatten() {
+        let is_stale = entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok());
+        if is_stale {
+            let _ = std::fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_directories_of_dead_owners_are_swept() {
+        let parent = tempfile::tempdir().unwrap();
+        let live = Scratch::inside(parent.path()).unwrap();
+        let stale = parent.path().join(format!("{PREFIX}stale"));
+        std::fs::create_dir(&stale).unwrap();
+        File::create(stale.join(LOCK)).unwrap();
+        drop(Scratch::inside(parent.path()).unwrap());
+        assert!(live.path.exists());
+        assert_eq!(parent.path().read_dir().unwrap().count(), 1);
+    }
+}

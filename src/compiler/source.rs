@@ -1,0 +1,336 @@
+//! A program as the compiler gets it. To share a compile, each program moves under a package of
+//! its own. Text is only inserted, never on a new line, so positions are easy to map back.
+
+use super::tokens::{Token, dotted_name, tokenize};
+use crate::syntax::{Language, Program};
+use regex::Regex;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+/// The first words of packages that are not a program's own.
+const LIBRARY_ROOTS: [&str; 11] = [
+    "kotlin", "kotlinx", "java", "javax", "jdk", "sun", "com", "org", "platform", "helpers", "cnames",
+];
+/// Words of programs that reach beyond their package, and so beyond their share of a batch.
+const GLOBAL_WORDS: [&str; 8] = [
+    "JsExport",
+    "CName",
+    "WasmExport",
+    "EagerInitialization",
+    "JvmPackageName",
+    "ExportForCppRuntime",
+    "external",
+    "js",
+];
+/// Words of programs that can see what package they are in.
+const NAME_READING_WORDS: [&str; 10] = [
+    "qualifiedName",
+    "forName",
+    "javaClass",
+    "javaObjectType",
+    "typeOf",
+    "reflect",
+    "stackTrace",
+    "getStackTrace",
+    "stackTraceToString",
+    "getName",
+];
+
+/// The package of the program in `slot`, and the directory of its files.
+pub fn prefix(slot: usize) -> String {
+    format!("tcep{slot:02}")
+}
+
+static PREFIX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"tcep(\d\d)[./_]?").expect("valid pattern"));
+
+/// The slots that a path or a message names.
+pub fn slots_named(text: &str) -> BTreeSet<usize> {
+    PREFIX.captures_iter(text).filter_map(|parts| parts[1].parse().ok()).collect()
+}
+
+/// `text` as it would be had no program been moved.
+pub fn without_prefixes(text: &str) -> String {
+    PREFIX.replace_all(text, "").into_owned()
+}
+
+pub struct Source<'a> {
+    pub program: &'a Program,
+    pub entry_point: Option<EntryPoint>,
+    /// Whether it means the same in another package, beside other programs, as far as compiling goes.
+    pub can_move: bool,
+    /// Whether moving takes more than its package headers, so that it could be what breaks it.
+    pub is_hard_to_move: bool,
+    pub reads_own_names: bool,
+    pub needs_helpers: bool,
+    pub declares_kotlin_package: bool,
+    files: Vec<Edits>,
+}
+
+/// Where `box` is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct EntryPoint {
+    pub package: Vec<String>,
+    /// Only reflection can call a private one.
+    pub is_private: bool,
+}
+
+/// Offsets are into one file's text.
+#[derive(Default)]
+struct Edits {
+    /// Where a file without a package header can take one.
+    header: Option<usize>,
+    /// Where names start that the prefix goes before.
+    names: Vec<usize>,
+    jvm_only: Vec<Range<usize>>,
+}
+
+/// One file's text for the compiler.
+pub struct Placed {
+    pub text: String,
+    /// Offsets into the file's own text, and the lengths inserted there.
+    pub insertions: Vec<(usize, usize)>,
+}
+
+struct Lexed<'a> {
+    tokens: Vec<Token<'a>>,
+    /// The index of the first token after the file's annotations.
+    header: usize,
+    package: Vec<&'a str>,
+}
+
+/// The program's own packages, with the words at the top level of each.
+type Packages<'a> = BTreeMap<&'a [&'a str], BTreeSet<&'a str>>;
+
+impl<'a> Source<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let lexed: Vec<Lexed> = (program.files().iter())
+            .map(|file| match file.language {
+                Language::Kotlin => Lexed::new(program.slice(file.span)),
+                _ => Lexed::new(""),
+            })
+            .collect();
+        let mut packages = Packages::new();
+        for file in &lexed {
+            let top_level = file.tokens.iter().filter(|token| token.depth == 0);
+            packages.entry(&file.package).or_default().extend(top_level.filter_map(|t| t.word()));
+        }
+        let words: BTreeSet<&str> =
+            lexed.iter().flat_map(|file| &file.tokens).filter_map(|token| token.word()).collect();
+        let has_sequence = |texts: &[&str]| lexed.iter().any(|file| file.has_sequence(texts));
+        let declares = |root: &str| packages.keys().any(|name| name.first() == Some(&root));
+
+        let files: Vec<Edits> = lexed.iter().map(|file| file.edits(&packages)).collect();
+        // In `a.b`, a variable or a class `a` wins over a package `a`.
+        let is_ambiguous = lexed.iter().flat_map(|file| file.qualified_uses(&packages)).any(|root| {
+            let root = root.text;
+            ["val", "var", "class", "object", "interface"].iter().any(|k| has_sequence(&[k, root]))
+                || [":", "-", "in", ","].iter().any(|after| has_sequence(&[root, after]))
+        });
+        let name_edits: usize = files.iter().map(|edits| edits.names.len()).sum();
+        let headers = lexed.iter().filter(|file| !file.package.is_empty()).count();
+        Self {
+            program,
+            entry_point: lexed.iter().rev().find_map(Lexed::entry_point),
+            can_move: program.files().iter().all(|file| file.language == Language::Kotlin)
+                && !["kotlin", "java", "helpers"].into_iter().any(declares)
+                && !GLOBAL_WORDS.iter().any(|word| words.contains(word))
+                && !PREFIX.is_match(program.text())
+                && !is_ambiguous,
+            is_hard_to_move: name_edits > headers || packages.len() > 1,
+            reads_own_names: NAME_READING_WORDS.iter().any(|word| words.contains(word))
+                && !only_imports_property_types(&lexed, &words)
+                || has_sequence(&["class", ".", "java"]),
+            needs_helpers: has_sequence(&["helpers", "."]) && !declares("helpers"),
+            declares_kotlin_package: declares("kotlin"),
+            files,
+        }
+    }
+
+    /// The text of a file, under `prefix` unless that is empty.
+    pub fn place(&self, file: usize, prefix: &str, is_for_jvm: bool) -> Placed {
+        let edits = &self.files[file];
+        let mut text = self.program.slice(self.program.files()[file].span).to_owned();
+        for range in edits.jvm_only.iter().filter(|_| !is_for_jvm) {
+            text.replace_range(range.clone(), &" ".repeat(range.len()));
+        }
+        let header = edits.header.map(|offset| (offset, format!("package {prefix}; ")));
+        let names = edits.names.iter().map(|&offset| (offset, format!("{prefix}.")));
+        let inserted: Vec<_> =
+            header.into_iter().chain(names).filter(|_| !prefix.is_empty()).collect();
+        for (offset, insertion) in inserted.iter().rev() {
+            text.insert_str(*offset, insertion);
+        }
+        Placed { text, insertions: inserted.iter().map(|(at, text)| (*at, text.len())).collect() }
+    }
+}
+
+/// Delegates need `kotlin.reflect.KProperty`, which tells nothing of packages.
+fn only_imports_property_types(files: &[Lexed], words: &BTreeSet<&str>) -> bool {
+    let is_harmless = |used: &[Token]| {
+        used[0].text != "reflect" || used[2].text.starts_with('K') || used[2].text == "*"
+    };
+    NAME_READING_WORDS.iter().all(|&word| word == "reflect" || !words.contains(word))
+        && files.iter().all(|file| file.tokens.windows(3).all(is_harmless))
+}
+
+impl Placed {
+    /// The offset in the file's own text of a line and a UTF-16 column, both counted from 1.
+    pub fn original_offset(&self, line: usize, column: usize) -> usize {
+        let lines = self.text.split_inclusive('\n').take(line.saturating_sub(1));
+        let mut offset: usize = lines.map(str::len).sum();
+        let mut units = column.saturating_sub(1);
+        for c in self.text[offset..].chars().take_while(|&c| c != '\n') {
+            let Some(left) = units.checked_sub(c.len_utf16()) else { break };
+            (units, offset) = (left, offset + c.len_utf8());
+        }
+        for &(at, length) in &self.insertions {
+            offset -= offset.saturating_sub(at).min(length);
+        }
+        offset
+    }
+}
+
+impl<'a> Lexed<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut file = Self { tokens: tokenize(text), header: 0, package: Vec::new() };
+        while file.is_at(file.header, &["@", "file", ":"]) {
+            file.header += 3;
+            file.header += (2 * file.name_at(file.header).len()).saturating_sub(1);
+            if file.is_at(file.header, &["("]) || file.is_at(file.header, &["["]) {
+                let inside = file.tokens[file.header + 1..].iter().take_while(|t| t.depth > 0);
+                file.header += inside.count() + 2;
+            }
+        }
+        if file.is_at(file.header, &["package"]) {
+            file.package = file.name_at(file.header + 1);
+        }
+        file
+    }
+
+    fn is_at(&self, index: usize, texts: &[&str]) -> bool {
+        let tokens = self.tokens.get(index..index + texts.len());
+        tokens.is_some_and(|tokens| tokens.iter().map(|token| &token.text).eq(texts))
+    }
+
+    fn name_at(&self, index: usize) -> Vec<&'a str> {
+        dotted_name(self.tokens.get(index..).unwrap_or_default())
+    }
+
+    fn has_sequence(&self, texts: &[&str]) -> bool {
+        (0..self.tokens.len()).any(|index| self.is_at(index, texts))
+    }
+
+    fn entry_point(&self) -> Option<EntryPoint> {
+        let index = (0..self.tokens.len())
+            .find(|&at| self.tokens[at].depth == 0 && self.is_at(at, &["fun", "box", "(", ")"]))?;
+        Some(EntryPoint {
+            package: self.package.iter().map(|&word| word.into()).collect(),
+            is_private: index > 0 && self.is_at(index - 1, &["private"]),
+        })
+    }
+
+    /// The first tokens of names in code that start with one of the program's packages.
+    fn qualified_uses(&self, packages: &Packages) -> Vec<Token<'a>> {
+        let is_use = |&index: &usize| {
+            let continues_a_name = match self.tokens[index - 1].text {
+                "." => index < 2 || !self.is_at(index - 2, &["."]),
+                ":" => index >= 2 && self.is_at(index - 2, &[":"]),
+                before => ["package", "import"].contains(&before),
+            };
+            let name = if continues_a_name { Vec::new() } else { self.name_at(index) };
+            (1..name.len()).any(|length| {
+                packages.get(&name[..length]).is_some_and(|words| words.contains(name[length]))
+            })
+        };
+        (1..self.tokens.len()).filter(is_use).map(|index| self.tokens[index]).collect()
+    }
+
+    fn edits(&self, packages: &Packages) -> Edits {
+        let mut edits = Edits::default();
+        if self.package.is_empty() {
+            let after_annotations = self.tokens.last().map(|last| last.end());
+            edits.header = self.tokens.get(self.header).map(|t| t.start).or(after_annotations);
+        } else {
+            edits.names.push(self.tokens[self.header + 1].start);
+        }
+        edits.names.extend(self.qualified_uses(packages).iter().map(|token| token.start));
+        for (index, token) in self.tokens.iter().enumerate() {
+            let is_import = token.text == "import" && token.depth == 0;
+            let name = if is_import || token.text == "@" { self.name_at(index + 1) } else { continue };
+            if name == ["JvmInline"] || name == ["kotlin", "jvm", "JvmInline"] {
+                edits.jvm_only.push(token.start..self.tokens[index + 2 * name.len() - 1].end());
+            } else if is_import && is_own_import(&name, packages) {
+                edits.names.push(self.tokens[index + 1].start);
+            }
+        }
+        edits.names.sort_unstable();
+        edits
+    }
+}
+
+fn is_own_import(name: &[&str], packages: &Packages) -> bool {
+    name.first().is_some_and(|root| !LIBRARY_ROOTS.contains(root))
+        || packages.keys().any(|package| !package.is_empty() && name.starts_with(package))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn moved(text: &str) -> String {
+        let program = Program::parse(text).unwrap();
+        let source = Source::new(&program);
+        assert!(source.can_move);
+        (0..program.files().len()).map(|file| source.place(file, "P", false).text).collect()
+    }
+
+    #[test]
+    fn a_header_goes_after_the_annotations_of_the_file() {
+        assert_eq!(
+            moved("// a\n@file:a.B(\")\") @file:[C D]\nimport E.*\nenum class E"),
+            "// a\n@file:a.B(\")\") @file:[C D]\npackage P; import P.E.*\nenum class E\n"
+        );
+    }
+
+    #[test]
+    fn own_packages_move_and_those_of_libraries_stay() {
+        assert_eq!(
+            moved(
+                "// FILE: a.kt\npackage org.a\nclass A\n// FILE: b.kt\nimport org.a.*\n\
+                 import org.w3c.X\nval x: org.a.A = y.org.a.A(\"org.a.A ${org.a.A()}\")"
+            ),
+            "// FILE: a.kt\npackage P.org.a\nclass A\n// FILE: b.kt\npackage P; import P.org.a.*\n\
+             import org.w3c.X\nval x: P.org.a.A = y.org.a.A(\"org.a.A ${P.org.a.A()}\")\n"
+        );
+    }
+
+    #[test]
+    fn what_only_the_jvm_has_is_blanked_elsewhere() {
+        assert_eq!(moved("package a\n@JvmInline class A"), "package P.a\n           class A\n");
+    }
+
+    #[test]
+    fn a_program_stays_if_moving_could_change_it() {
+        for text in ["package kotlin.a\nclass A", "package a\nfun f(a: A) = a.f()", "external fun f()"] {
+            assert!(!Source::new(&Program::parse(text).unwrap()).can_move, "{text}");
+        }
+    }
+
+    #[test]
+    fn positions_map_back_to_the_program() {
+        let program = Program::parse("// é\nval a = \"𝄞\" + b").unwrap();
+        let placed = Source::new(&program).place(0, "P", true);
+        let column = "package P; val a = \"𝄞\" + b".encode_utf16().count();
+        assert_eq!(&program.text()[placed.original_offset(2, column)..], "b\n");
+        assert_eq!(placed.original_offset(2, 4), "// é\n".len());
+    }
+
+    #[test]
+    fn only_a_top_level_box_is_the_entry_point() {
+        let entry = |text| Source::new(&Program::parse(text).unwrap()).entry_point;
+        assert_eq!(entry("class A { fun box() = 1 } // fun box()"), None);
+        assert_eq!(entry("package `a`.b\nfun box() = 1").unwrap().package, ["a", "b"]);
+    }
+}
