@@ -23,7 +23,13 @@ impl Job<'_> {
         Places {
             root: text(root),
             libraries: self.backend.libraries.iter().map(|library| text(library)).collect(),
-            native_home: self.backend.toolchain.native_home.as_deref().map(text).unwrap_or_default(),
+            native_home: self
+                .backend
+                .toolchain
+                .native_home
+                .as_deref()
+                .map(text)
+                .unwrap_or_default(),
         }
     }
 

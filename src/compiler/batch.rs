@@ -149,7 +149,8 @@ impl<'a> Job<'a> {
                 continue;
             }
             let Session { runners, scratch, .. } = self.session;
-            let raw = runners.run(self.backend, tried.plan, slot, member.source.program, scratch)?;
+            let raw =
+                runners.run(self.backend, tried.plan, slot, member.source.program, scratch)?;
             let is_moved = tried.batch.len() > 1;
             if is_moved && ending::is_from_loading(&raw.report) {
                 tried.tasks[index].outcome.coverage = None;
@@ -179,7 +180,8 @@ impl<'a> Job<'a> {
             Compilation::Accepted => return Ok(()),
             Compilation::Rejected(mut errors) => errors.remove(0).message,
             Compilation::Crashed(Crash { causes, .. }) => {
-                let causes = causes.iter().map(|cause| format!("{}: {}", cause.class, cause.message));
+                let causes =
+                    causes.iter().map(|cause| format!("{}: {}", cause.class, cause.message));
                 causes.collect::<Vec<_>>().join("\n")
             }
             Compilation::TimedOut => "it took longer than compile_timeout".into(),
@@ -244,7 +246,8 @@ impl Tried<'_, '_> {
         }
         let verdicts = by_slot.into_iter().map(|(slot, errors)| {
             let program = self.tasks[self.batch[slot]].member.source.program;
-            let errors = errors.iter().map(|error| diagnostic(self.plan, self.root, error, program));
+            let errors =
+                errors.iter().map(|error| diagnostic(self.plan, self.root, error, program));
             (slot, Compilation::Rejected(errors.collect()))
         });
         self.settle(verdicts.collect())
@@ -263,7 +266,12 @@ impl Tried<'_, '_> {
         has_changed
     }
 
-    fn blame_crash(&mut self, crash: Crash, paths: &str, last_entered: Option<usize>) -> Vec<Batch> {
+    fn blame_crash(
+        &mut self,
+        crash: Crash,
+        paths: &str,
+        last_entered: Option<usize>,
+    ) -> Vec<Batch> {
         let mut named = suspects(&crash, paths);
         named.retain(|&slot| slot < self.batch.len());
         let culprit = match named.first() {
@@ -272,7 +280,8 @@ impl Tried<'_, '_> {
             _ => {
                 // A guess is tried alone. Halving the rest bounds the cost of guessing wrong.
                 let mut rest = self.batch.to_vec();
-                let guess = last_entered.filter(|&slot| slot < rest.len()).map(|slot| rest.remove(slot));
+                let guess =
+                    last_entered.filter(|&slot| slot < rest.len()).map(|slot| rest.remove(slot));
                 return guess.map(|index| vec![index]).into_iter().chain(halves(&rest)).collect();
             }
         };

@@ -23,7 +23,12 @@ pub fn source(platform: Platform, packages: &[(usize, Vec<String>)]) -> String {
     let (annotations, main) = match platform {
         Platform::Native => {
             let marker = ENDING_FOLLOWS.escape_default();
-            ("", format!("\nfun main(slot: Array<String>) = print(\"{marker}\" + tceRun(slot[0].toInt()))\n"))
+            (
+                "",
+                format!(
+                    "\nfun main(slot: Array<String>) = print(\"{marker}\" + tceRun(slot[0].toInt()))\n"
+                ),
+            )
         }
         Platform::Js => ("@JsExport @JsName(\"tceRun\")\n", String::new()),
         Platform::Wasm | Platform::Jvm => ("@JsExport\n", String::new()),

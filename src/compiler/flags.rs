@@ -94,7 +94,9 @@ fn jvm_mode(backend: &Backend, mode: &str, value: &str) -> Vec<String> {
         ("STRING_CONCAT", _) => format!("-Xstring-concat={value}"),
         ("ASSERTIONS_MODE", _) => format!("-Xassertions={value}"),
         ("JVM_DEFAULT_MODE", "no-compatibility") => "-Xjvm-default=all".into(),
-        ("JVM_DEFAULT_MODE", "enable" | "compatibility") => "-Xjvm-default=all-compatibility".into(),
+        ("JVM_DEFAULT_MODE", "enable" | "compatibility") => {
+            "-Xjvm-default=all-compatibility".into()
+        }
         ("JVM_DEFAULT_MODE", _) => format!("-Xjvm-default={value}"),
         _ => return Vec::new(),
     };

@@ -52,6 +52,7 @@ impl Host {
             "-Xmx2g",
             "-XX:ReservedCodeCacheSize=512m",
             "-XX:SoftRefLRUPolicyMSPerMB=50",
+            "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-BytecodeVerificationRemote",
             "-XX:-OmitStackTraceInFastThrow",
             "--add-opens=java.base/java.util=ALL-UNNAMED",

@@ -64,7 +64,8 @@ pub fn cache_flags(backend: &Backend, home: &str) -> Vec<String> {
     let is_there = |cache: &String| {
         backend.toolchain.native_home.as_ref().is_some_and(|home| home.join(cache).is_dir())
     };
-    let caches = ["-system", "-pl", ""].map(|end| format!("klib/cache/{}-{mode}STATIC{end}", host()));
+    let caches =
+        ["-system", "-pl", ""].map(|end| format!("klib/cache/{}-{mode}STATIC{end}", host()));
     let Some(cache) = caches.into_iter().find(is_there) else { return Vec::new() };
     let switch = is_optimised.then(|| "-Xbinary=enableReleaseBinaryCache=true".into());
     switch.into_iter().chain([format!("-Xcache-directory={home}/{cache}")]).collect()

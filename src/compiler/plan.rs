@@ -80,13 +80,21 @@ impl<'a> Plan<'a> {
         let needed = [
             true,
             // Loading a klib costs every compile, and a jar next to nothing.
-            backend.platform == Platform::Jvm || programs().any(|p| p.text().contains("kotlin.test")),
+            backend.platform == Platform::Jvm
+                || programs().any(|p| p.text().contains("kotlin.test")),
             programs().any(|program| program.flags().reflect),
         ];
         let libraries = places.libraries.iter().zip(needed).filter(|(_, is_needed)| *is_needed);
         let libraries = libraries.map(|(library, _)| library.clone()).collect();
-        let mut plan =
-            Self { backend, places, members, files: vec![], steps: vec![], outputs: vec![], libraries };
+        let mut plan = Self {
+            backend,
+            places,
+            members,
+            files: vec![],
+            steps: vec![],
+            outputs: vec![],
+            libraries,
+        };
         plan.add_files(stage);
         let units = plan.units();
         for unit in &units {
@@ -132,7 +140,8 @@ impl<'a> Plan<'a> {
         if self.members.iter().any(|member| member.source.needs_helpers) {
             self.add_support("helpers.kt", 0, HELPERS.into());
         }
-        if is_for_jvm && self.members[0].source.program.text().contains("org.jetbrains.annotations") {
+        if is_for_jvm && self.members[0].source.program.text().contains("org.jetbrains.annotations")
+        {
             for name in ["NotNull", "Nullable"] {
                 self.add_support(&format!("{name}.java"), 0, nullability_annotation(name));
             }
@@ -154,7 +163,8 @@ impl<'a> Plan<'a> {
 
     fn units(&self) -> Vec<Unit> {
         let modules = self.modules();
-        let shares_support = self.files.iter().any(|file| file.origin.is_none() && file.module == 0);
+        let shares_support =
+            self.files.iter().any(|file| file.origin.is_none() && file.module == 0);
         let mut units: Vec<Unit> = Vec::new();
         for module in 0..modules.len() {
             if modules.iter().any(|other| other.depends_on.contains(&module)) {
@@ -219,7 +229,15 @@ impl<'a> Plan<'a> {
                 (stem.clone(), format!("-Xfriend-paths={}", friends.join(",")))
             }
             Platform::Native => {
-                add(&["-produce", "library", "-no-default-libs", "-module-name", name, "-o", &stem]);
+                add(&[
+                    "-produce",
+                    "library",
+                    "-no-default-libs",
+                    "-module-name",
+                    name,
+                    "-o",
+                    &stem,
+                ]);
                 dependencies.iter().for_each(|library| add(&["-library", library]));
                 (format!("{stem}.klib"), format!("-friend-modules={friend_path}"))
             }
@@ -259,8 +277,12 @@ impl<'a> Plan<'a> {
             if self.backend.has_flag("-Xfragments") {
                 flags.push(format!("-Xfragments=m{module}"));
                 let refined = self.modules()[module].depends_on.iter();
-                flags.extend(refined.map(|common| format!("-Xfragment-refines=m{module}:m{common}")));
-                flags.extend(sources(module).iter().map(|p| format!("-Xfragment-sources=m{module}:{p}")));
+                flags.extend(
+                    refined.map(|common| format!("-Xfragment-refines=m{module}:m{common}")),
+                );
+                flags.extend(
+                    sources(module).iter().map(|p| format!("-Xfragment-sources=m{module}:{p}")),
+                );
             } else if module != unit.module {
                 flags.extend(sources(module).iter().map(|path| format!("-Xcommon-sources={path}")));
             }

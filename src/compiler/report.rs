@@ -107,7 +107,8 @@ fn message(frame: &[String]) -> Message {
 
 /// An error that is about what the compiler made of the program, and not about the program.
 fn complaint_about_own_output(error: &Message, is_linking: bool) -> Option<Thrown> {
-    let class = if error.text.starts_with("[IR VALIDATION]") || error.name.contains("IR_VALIDATION") {
+    let class = if error.text.starts_with("[IR VALIDATION]") || error.name.contains("IR_VALIDATION")
+    {
         "IrValidationError"
     } else if error.text.starts_with("Failed to validate class file") {
         "BytecodeValidationError"
@@ -126,13 +127,19 @@ fn unthrown(class: &str, message: &str) -> Thrown {
 
 fn stopped(stop: Stop, is_linking: bool) -> Failure {
     use rustix::process::Signal;
-    let is_from_outside = |signal| [Signal::KILL, Signal::TERM].iter().any(|s| s.as_raw() == signal);
+    let is_from_outside =
+        |signal| [Signal::KILL, Signal::TERM].iter().any(|s| s.as_raw() == signal);
     match stop {
         Stop::TimedOut => Failure::TimedOut,
         Stop::OutOfMemory => Failure::Exhausted("the compiler ran out of memory".into()),
         Stop::Ended(status, log)
-            if status.signal().or(status.code().map(|code| code - 128)).is_some_and(is_from_outside)
-                || ["OutOfMemoryError", "insufficient memory"].iter().any(|sign| log.contains(sign)) =>
+            if status
+                .signal()
+                .or(status.code().map(|code| code - 128))
+                .is_some_and(is_from_outside)
+                || ["OutOfMemoryError", "insufficient memory"]
+                    .iter()
+                    .any(|sign| log.contains(sign)) =>
         {
             Failure::Exhausted(format!("the compiler was killed or ran out of memory ({status})"))
         }
@@ -162,7 +169,8 @@ fn parse_trace(trace: &str) -> Vec<Thrown> {
         let enclosing = causes.len().checked_sub(2).map(|index| &causes[index].frames);
         let omitted = line.strip_prefix("\t... ").and_then(|rest| rest.strip_suffix(" more"));
         let inherited = enclosing.zip(omitted.and_then(|count| count.parse().ok()));
-        let inherited = inherited.map(|(frames, count)| frames[frames.len().saturating_sub(count)..].to_vec());
+        let inherited =
+            inherited.map(|(frames, count)| frames[frames.len().saturating_sub(count)..].to_vec());
         let Some(current) = causes.last_mut() else {
             causes.push(heading(line));
             continue;

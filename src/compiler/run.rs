@@ -1,12 +1,12 @@
 //! Runs compiled programs, each held to limits on time, memory and output.
 
+use super::Backend;
 use super::ending::{ENDING_FOLLOWS, STANDARD_EXCEPTIONS};
 use super::host::{Host, java_command};
 use super::native::{STACK_OVERFLOW_STATUS, build_guard};
 use super::plan::Plan;
 use super::process::{CpuMeter, Limits, Process, Stop, Worker};
 use super::scratch::Scratch;
-use super::Backend;
 use crate::syntax::{Platform, Program};
 use anyhow::{Context, Result};
 use rustix::process::Signal;
@@ -80,7 +80,9 @@ impl Runners {
         let mut request = vec![output_file.display().to_string(), OUTPUT_BYTES.to_string()];
         let report = match backend.platform {
             Platform::Native if entry.is_none() => Some("E".into()),
-            Platform::Native => self.run_native(backend, &plan.outputs[0], slot, &output_file, scratch)?,
+            Platform::Native => {
+                self.run_native(backend, &plan.outputs[0], slot, &output_file, scratch)?
+            }
             Platform::Jvm => {
                 // No package is called "-", so then the classes are only verified.
                 let package = entry.map_or("-".into(), |words| words.join("."));
@@ -121,7 +123,8 @@ impl Runners {
             Some(guard) => guard,
             missing => {
                 let directory = scratch.subdirectory()?;
-                let guard = build_guard(&backend.toolchain, directory.path(), OUTPUT_BYTES, MEMORY_BYTES)?;
+                let guard =
+                    build_guard(&backend.toolchain, directory.path(), OUTPUT_BYTES, MEMORY_BYTES)?;
                 missing.insert((guard, directory))
             }
         };
@@ -129,26 +132,32 @@ impl Runners {
         command.arg(slot.to_string()).env_clear().env("LD_PRELOAD", guard);
         command.stdin(Stdio::null()).stdout(File::create(output_file)?);
         let directory = output_file.parent().context("the output has no directory")?;
-        let (status, log) = match Process::start(&mut command, directory, &self.meter)?.finish(self.limits)? {
-            Stop::Ended(status, log) => (status, log),
-            Stop::TimedOut => return Ok(Some("H".into())),
-            Stop::OutOfMemory => return Ok(Some(OUT_OF_MEMORY.into())),
-        };
+        let (status, log) =
+            match Process::start(&mut command, directory, &self.meter)?.finish(self.limits)? {
+                Stop::Ended(status, log) => (status, log),
+                Stop::TimedOut => return Ok(Some("H".into())),
+                Stop::OutOfMemory => return Ok(Some(OUT_OF_MEMORY.into())),
+            };
         let is_out_of_memory = ["out of memory", "bad_alloc", "cannot allocate"]
             .iter()
             .any(|sign| log.to_lowercase().contains(sign));
         Ok(match status.signal() {
-            None if status.code() == Some(STACK_OVERFLOW_STATUS) => Some("Xit ran out of stack".into()),
+            None if status.code() == Some(STACK_OVERFLOW_STATUS) => {
+                Some("Xit ran out of stack".into())
+            }
             None => None,
             Some(signal) if signal == Signal::XFSZ.as_raw() => Some("Xit printed too much".into()),
-            Some(signal) if signal == Signal::KILL.as_raw() || is_out_of_memory => Some(OUT_OF_MEMORY.into()),
+            Some(signal) if signal == Signal::KILL.as_raw() || is_out_of_memory => {
+                Some(OUT_OF_MEMORY.into())
+            }
             Some(_) => Some(format!("D{status}\n{log}").trim_end().into()),
         })
     }
 
     fn ask(&mut self, backend: &Backend, request: &[String], scratch: &Scratch) -> Result<String> {
         let key = backend.run_tool.clone().unwrap_or_default();
-        let idle = self.workers.remove(&key).and_then(|mut worker| worker.is_alive().then_some(worker));
+        let idle =
+            self.workers.remove(&key).and_then(|mut worker| worker.is_alive().then_some(worker));
         let mut worker = match idle {
             Some(worker) => worker,
             None => self.start(backend, scratch)?,
@@ -158,7 +167,9 @@ impl Runners {
             Ok(mut answer) => {
                 let mut done = answer.pop().unwrap_or_default().into_iter().skip(1);
                 let report = done.next().context("a runner did not say how a program ended")?;
-                if done.next().as_deref() != Some("spent") && worker.resident_bytes() < RECYCLE_AT_BYTES {
+                if done.next().as_deref() != Some("spent")
+                    && worker.resident_bytes() < RECYCLE_AT_BYTES
+                {
                     self.workers.insert(key, worker);
                 }
                 report

@@ -150,7 +150,9 @@ impl Session {
     fn typing_backend(&mut self, platform: Platform) -> Result<Backend> {
         Ok(match self.typing_backends.entry(platform) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => new.insert(Backend::default_of(DEFAULT_KOTLIN, platform)?).clone(),
+            Entry::Vacant(new) => {
+                new.insert(Backend::default_of(DEFAULT_KOTLIN, platform)?).clone()
+            }
         })
     }
 

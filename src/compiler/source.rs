@@ -10,7 +10,8 @@ use std::sync::LazyLock;
 
 /// The first words of packages that are not a program's own.
 const LIBRARY_ROOTS: [&str; 11] = [
-    "kotlin", "kotlinx", "java", "javax", "jdk", "sun", "com", "org", "platform", "helpers", "cnames",
+    "kotlin", "kotlinx", "java", "javax", "jdk", "sun", "com", "org", "platform", "helpers",
+    "cnames",
 ];
 /// Words of programs that reach beyond their package, and so beyond their share of a batch.
 const GLOBAL_WORDS: [&str; 8] = [
@@ -123,11 +124,14 @@ impl<'a> Source<'a> {
 
         let files: Vec<Edits> = lexed.iter().map(|file| file.edits(&packages)).collect();
         // In `a.b`, a variable or a class `a` wins over a package `a`.
-        let is_ambiguous = lexed.iter().flat_map(|file| file.qualified_uses(&packages)).any(|root| {
-            let root = root.text;
-            ["val", "var", "class", "object", "interface"].iter().any(|k| has_sequence(&[k, root]))
-                || [":", "-", "in", ","].iter().any(|after| has_sequence(&[root, after]))
-        });
+        let is_ambiguous =
+            lexed.iter().flat_map(|file| file.qualified_uses(&packages)).any(|root| {
+                let root = root.text;
+                ["val", "var", "class", "object", "interface"]
+                    .iter()
+                    .any(|k| has_sequence(&[k, root]))
+                    || [":", "-", "in", ","].iter().any(|after| has_sequence(&[root, after]))
+            });
         let name_edits: usize = files.iter().map(|edits| edits.names.len()).sum();
         let headers = lexed.iter().filter(|file| !file.package.is_empty()).count();
         Self {
@@ -258,7 +262,8 @@ impl<'a> Lexed<'a> {
         edits.names.extend(self.qualified_uses(packages).iter().map(|token| token.start));
         for (index, token) in self.tokens.iter().enumerate() {
             let is_import = token.text == "import" && token.depth == 0;
-            let name = if is_import || token.text == "@" { self.name_at(index + 1) } else { continue };
+            let name =
+                if is_import || token.text == "@" { self.name_at(index + 1) } else { continue };
             if name == ["JvmInline"] || name == ["kotlin", "jvm", "JvmInline"] {
                 edits.jvm_only.push(token.start..self.tokens[index + 2 * name.len() - 1].end());
             } else if is_import && is_own_import(&name, packages) {
@@ -313,7 +318,9 @@ mod tests {
 
     #[test]
     fn a_program_stays_if_moving_could_change_it() {
-        for text in ["package kotlin.a\nclass A", "package a\nfun f(a: A) = a.f()", "external fun f()"] {
+        for text in
+            ["package kotlin.a\nclass A", "package a\nfun f(a: A) = a.f()", "external fun f()"]
+        {
             assert!(!Source::new(&Program::parse(text).unwrap()).can_move, "{text}");
         }
     }

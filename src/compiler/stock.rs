@@ -89,7 +89,8 @@ impl Backend {
         let legend = "# The result starts with S (box() returned this String), V (another value) or T (it threw).";
         match self.platform {
             Platform::Jvm => {
-                let class_path = quoted(&[plan.libraries.as_slice(), &plan.outputs].concat().join(":"));
+                let class_path =
+                    quoted(&[plan.libraries.as_slice(), &plan.outputs].concat().join(":"));
                 let launcher = write_file("Run.java", JVM_LAUNCHER);
                 format!(
                     "{launcher}find modules -name '*.class' | sed 's,^modules/[^/]*/,,; s,[.]class$,,; s,/,.,g' |\n    \
@@ -98,7 +99,8 @@ impl Backend {
             }
             Platform::Native => format!("{legend}\n{main} 0\n"),
             Platform::Js => {
-                let unpack = |jar: &String| format!("jar xf {} kotlin.js kotlin-test.js\n", quoted(jar));
+                let unpack =
+                    |jar: &String| format!("jar xf {} kotlin.js kotlin-test.js\n", quoted(jar));
                 let unpacking: String =
                     plan.libraries.iter().filter(|_| self.is_old_js()).map(unpack).collect();
                 format!(

@@ -114,7 +114,8 @@ mod tests {
     use super::*;
 
     fn shown(text: &str) -> String {
-        let shown = tokenize(text).into_iter().map(|token| format!("{}{}", token.text, token.depth));
+        let shown =
+            tokenize(text).into_iter().map(|token| format!("{}{}", token.text, token.depth));
         shown.collect::<Vec<_>>().join(" ")
     }
 

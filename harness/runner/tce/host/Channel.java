@@ -1,0 +1,1 @@
+../../../host/tce/host/Channel.java
