@@ -1,12 +1,23 @@
 //! Judging programs: tracing, running everywhere and comparing.
 
+mod behaviour;
+mod case;
+mod compilation;
+mod conclusion;
+mod excuse;
+mod execution;
+mod safety;
+mod schedule;
+mod trace;
 mod verdict;
 
+pub use trace::trace;
 pub use verdict::*;
 
 use crate::compiler::{Backend, Outcome, Session};
 use crate::skeleton::Entry;
 use anyhow::Result;
+use case::Case;
 
 /// A program to judge.
 #[derive(Debug, Clone)]
@@ -27,10 +38,11 @@ impl<'a> Subject<'a> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tracing {
+    /// Untraced programs. A trace is made only to place or to excuse a difference between them.
     Off,
-    /// Traced programs only.
+    /// Traced programs; untraced ones only where those fail.
     On,
-    /// Untraced programs, then traced ones.
+    /// Untraced programs everywhere, and traced ones on the default backends.
     Both,
 }
 
@@ -43,6 +55,14 @@ pub struct Plan<'a> {
 }
 
 /// A judgement a subject, in order, from batched compiles. Symptoms are not yet confirmed.
-pub fn judge(_session: &mut Session, _subjects: &[Subject], _plan: Plan) -> Result<Vec<Judgement>> {
-    anyhow::bail!("not built yet")
+pub fn judge(session: &mut Session, subjects: &[Subject], plan: Plan) -> Result<Vec<Judgement>> {
+    let mut cases: Vec<Case> = subjects.iter().map(|subject| Case::new(subject, plan)).collect();
+    schedule::gather(session, &mut cases, plan)?;
+    let doubts: Vec<_> = cases.iter().map(|case| conclusion::conclude(case).1).collect();
+    schedule::settle(session, &mut cases, &doubts, plan)?;
+    let finish = |case: Case| {
+        let (judgement, _) = conclusion::conclude(&case);
+        Judgement { skeleton: case.typed, ..judgement }
+    };
+    Ok(cases.into_iter().map(finish).collect())
 }

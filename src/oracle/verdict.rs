@@ -3,6 +3,7 @@
 use crate::compiler::Crash;
 use crate::skeleton::Skeleton;
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -15,6 +16,18 @@ pub enum Verdict {
     Hang,
     Miscompilation,
     Disagreement,
+}
+
+impl Verdict {
+    pub fn is_finding(self) -> bool {
+        self >= Self::Crash
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -45,6 +58,52 @@ pub struct Symptom {
     /// It shows only in the traced program.
     pub traced: bool,
     pub evidence: Evidence,
+}
+
+impl Symptom {
+    pub fn verdict(&self) -> Verdict {
+        match self.evidence {
+            Evidence::Crash(_) => Verdict::Crash,
+            Evidence::CompilerHang | Evidence::ProgramHang => Verdict::Hang,
+            Evidence::Rejection { .. } => Verdict::Disagreement,
+            _ => Verdict::Miscompilation,
+        }
+    }
+}
+
+/// One paragraph: the odd one out, what it does, and where it first parts from the others.
+impl fmt::Display for Symptom {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let first_line = |text: &str| text.trim().lines().next().unwrap_or_default().to_owned();
+        let what = match &self.evidence {
+            Evidence::Crash(crash) => {
+                let root = crash.causes.last();
+                let words =
+                    root.map(|root| format!("{}: {}", root.class, first_line(&root.message)));
+                format!("the compiler throws {}", words.unwrap_or_default())
+            }
+            Evidence::CompilerHang => "the compiler does not finish".into(),
+            Evidence::ProgramHang => "the program does not finish".into(),
+            Evidence::BadOutput { class, detail } => {
+                format!("the compiled program fails with {class} ({})", first_line(detail))
+            }
+            Evidence::FailedSelfCheck { thrown, detail } => {
+                let verb = if thrown.is_some() { "throws" } else { "returns" };
+                format!("box() {verb} {}", detail.lines().collect::<Vec<_>>().join(". "))
+            }
+            Evidence::Difference(difference) => difference.to_string(),
+            Evidence::Rejection { diagnostic, message } => {
+                format!("the compiler reports {diagnostic}: {}", first_line(message))
+            }
+        };
+        write!(f, "On {}, {}.", self.backends.join(", "), what.trim_end_matches(['.', ':', ' ']))?;
+        match (&self.evidence, self.witnesses.as_slice()) {
+            (Evidence::Difference(_), []) => write!(f, " The equivalent program does not.")?,
+            (_, []) => {}
+            (_, witnesses) => write!(f, " Not so on {}.", witnesses.join(", "))?,
+        }
+        if self.traced { write!(f, " It shows only in the traced program.") } else { Ok(()) }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,4 +140,17 @@ pub struct Difference {
     /// Readable events up to and just past that point, on a witness and on the odd one out.
     pub expected: Vec<String>,
     pub actual: Vec<String>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the {} first differs", self.kind)?;
+        if let Some(line) = self.line {
+            write!(f, " at line {line}")?;
+        }
+        match self.actual.iter().zip(&self.expected).find(|(actual, expected)| actual != expected) {
+            Some((actual, expected)) => write!(f, ": `{actual}` instead of `{expected}`"),
+            None => Ok(()),
+        }
+    }
 }

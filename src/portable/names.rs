@@ -22,7 +22,7 @@ pub const REFLECTION: Patterns = &[
 ];
 pub const STALE_VIEWS: Patterns = &["subList", "asReversed"];
 pub const BINARY_SEARCH: Patterns = &["binarySearch", "binarySearchBy"];
-pub const CAPACITY: Patterns = &["capacity", "ensureCapacity", "trimToSize"];
+pub const CAPACITY: Patterns = &["capacity", "ensureCapacity", "trimToSize", "setLength"];
 pub const CHANCE_AND_TIME: Patterns = &[
     "kotlin.random.*",
     "kotlin.time.*",
@@ -42,18 +42,83 @@ pub const EXCEPTION_TEXT: Patterns =
 pub const UNICODE_TABLES: Patterns =
     &["category", "CharCategory", "isDefined", "isTitleCase", "titlecase", "titlecaseChar"];
 pub const HOST_MATHS: Patterns = &[
-    "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh",
-    "atanh", "hypot", "exp", "expm1", "log", "ln", "log10", "log2", "ln1p", "pow", "cbrt",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "atan2",
+    "sinh",
+    "cosh",
+    "tanh",
+    "asinh",
+    "acosh",
+    "atanh",
+    "hypot",
+    "exp",
+    "expm1",
+    "log",
+    "ln",
+    "log10",
+    "log2",
+    "ln1p",
+    "pow",
+    "cbrt",
+    "toRawBits",
+    "withSign",
 ];
-/// The sign and payload of a NaN are the processor's.
-pub const RAW_BITS: Patterns = &["toRawBits", "withSign"];
-/// They expose elements that were never set.
-pub const UNSET_ELEMENTS: Patterns = &["setLength"];
+pub const JVM_REFLECTION: Patterns = &[
+    "kotlin.jvm.java",
+    "javaClass",
+    "java.lang.reflect.*",
+    "kotlin.reflect.jvm.*",
+    "kotlin.reflect.full.*",
+    "Serializable",
+    "ObjectOutputStream",
+    "Thread",
+    "StackTraceElement",
+    "java.lang.ref.*",
+];
+
+/// These agree on ASCII, which is all that generated code holds.
+pub const CHARACTER_CLASSES: Patterns = &[
+    "isLetter",
+    "isLetterOrDigit",
+    "isDigit",
+    "isLowerCase",
+    "isUpperCase",
+    "isWhitespace",
+    "uppercase",
+    "uppercaseChar",
+    "lowercase",
+    "lowercaseChar",
+    "toUpperCase",
+    "toLowerCase",
+    "digitToIntOrNull",
+    "encodeToByteArray",
+    "decodeToString",
+];
+/// The result is the same everywhere, but not the comparisons that lead to it.
+pub const SORTING: Patterns = &[
+    "sort",
+    "sorted",
+    "sortBy",
+    "sortedBy",
+    "sortWith",
+    "sortedWith",
+    "sortDescending",
+    "sortedDescending",
+    "sortByDescending",
+    "sortedByDescending",
+    "sortedArray",
+    "sortedArrayWith",
+];
 
 /// Deterministic, but generated code gains nothing by them that is worth a doubt.
 const NOT_WORTH_GENERATING: Patterns = &["kotlin.reflect.KClass.*", "kotlin.io.*"];
 
-const UNPORTABLE: [Patterns; 15] = [
+const UNPORTABLE: [Patterns; 13] = [
     HASH_CODES,
     HASH_CONTAINERS,
     REGEX,
@@ -66,8 +131,6 @@ const UNPORTABLE: [Patterns; 15] = [
     EXCEPTION_TEXT,
     UNICODE_TABLES,
     HOST_MATHS,
-    RAW_BITS,
-    UNSET_ELEMENTS,
     NOT_WORTH_GENERATING,
 ];
 

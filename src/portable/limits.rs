@@ -1,0 +1,116 @@
+//! What a platform cannot do, as opposed to what its compiler gets wrong.
+
+use regex::Regex;
+use std::sync::LazyLock;
+
+const CLASS_FILE_LIMIT: &str = "the program exceeds a limit of the class-file format";
+
+const CLASS_FILE_PHRASES: [&str; 9] = [
+    "MethodTooLargeException",
+    "ClassTooLargeException",
+    "Method too large",
+    "Method code too large",
+    "Class too large",
+    "UTF8 string too large",
+    "Too many arguments in method signature",
+    "too many dimensions",
+    "more than 255 dimensions",
+];
+
+/// A stack that overflows on shallower code than this is a runaway recursion in the compiler.
+const DEEP_NESTING: usize = 100;
+
+fn class_file_limit(text: &str) -> Option<&'static str> {
+    CLASS_FILE_PHRASES.iter().any(|phrase| text.contains(phrase)).then_some(CLASS_FILE_LIMIT)
+}
+
+/// The limit behind an exception of the compiler. `depth` gives that of the program's syntax tree.
+pub fn compiler_limit(
+    class: &str,
+    message: &str,
+    depth: impl FnOnce() -> usize,
+) -> Option<&'static str> {
+    if class.ends_with("StackOverflowError") {
+        return (depth() > DEEP_NESTING).then_some("the program nests too deeply for the compiler");
+    }
+    if class.ends_with("IOException") || class.ends_with("FileSystemException") {
+        return message.contains("File name too long").then_some("a class name is too long");
+    }
+    // Later lines may quote the program.
+    class_file_limit(class).or_else(|| class_file_limit(message.lines().next()?))
+}
+
+/// The limit behind the failure of a run.
+pub fn run_time_limit(detail: &str) -> Option<&'static str> {
+    let lacks_reflection = detail.contains("KotlinReflectionNotSupportedError");
+    class_file_limit(detail).or(lacks_reflection.then_some("the program needs kotlin-reflect"))
+}
+
+/// How a configuration that rejects a program relates to one that accepts it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Peer {
+    SamePlatform,
+    OtherPlatform,
+    /// The one that rejects is an older release.
+    NewerRelease,
+}
+
+/// Errors that follow from what a library declares.
+static FROM_LIBRARY: LazyLock<Regex> = LazyLock::new(|| {
+    let names = r"(?x) ^$ | UNRESOLVED | INVISIBLE | DEPRECAT | OPT_IN | NONE_APPLICABLE | INAPPLICABLE
+        | MISMATCH | AMBIGU | CANNOT_INFER | ARGUMENT | PARAMETER | SUPERTYPE | OVERRID | HIDDEN
+        | NOT_IMPLEMENTED | MISSING | FUNCTION_EXPECTED | UNSAFE_ | ANNOTATION | OPERATOR_MODIFIER
+        | UPPER_BOUND | CONFLICTING | INHERITED | ABSTRACT | EXPECT | ACTUAL | VAL_REASSIGNMENT";
+    Regex::new(names).expect("valid pattern")
+});
+
+/// Errors of the checkers that only some platforms have.
+static FROM_PLATFORM: LazyLock<Regex> = LazyLock::new(|| {
+    let names = r"(?x) JVM | JAVA | (^|_)JS(_|$) | NATIVE | WASM | KLIB | OBJC | EXTERNAL | DYNAMIC
+        | EXPORT | UNSUPPORTED | NOT_YET_SUPPORTED | CLASH | CHARS | CHARACTERS | REFLECTION | THROWS
+        | DUPLICATE_CLASS | SYNCHRONIZED | OVERLOADS | SUSPENSION_POINT | TYPEOF_ | ^IR_PRIVATE
+        | IMPLEMENTING_FUNCTION | MULTIPLE_INHERITANCE | REPEAT | SUBCLASS_CANT_CALL | VALUE_TYPE
+        | DIFFERENT_GENERIC_SIGNATURE | INTERFACE_CANT_CALL | PRIVATE_TYPE_USED | REDECLARATION
+        | CONST_VAL_WITH_NON_CONST | EVALUATION_ERROR";
+    Regex::new(names).expect("valid pattern")
+});
+
+/// Whether an error with this name may be given by one configuration and not by its peer.
+pub fn explains_rejection(diagnostic: &str, peer: Peer) -> bool {
+    match peer {
+        Peer::SamePlatform => false,
+        Peer::OtherPlatform => {
+            FROM_LIBRARY.is_match(diagnostic) || FROM_PLATFORM.is_match(diagnostic)
+        }
+        Peer::NewerRelease => {
+            ["", "SYNTAX", "UNSUPPORTED", "UNSUPPORTED_FEATURE", "UNRESOLVED_REFERENCE"]
+                .contains(&diagnostic)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stack_overflow_is_a_limit_only_on_deep_code() {
+        assert!(compiler_limit("java.lang.StackOverflowError", "", || 900).is_some());
+        assert!(compiler_limit("java.lang.StackOverflowError", "", || 20).is_none());
+    }
+
+    #[test]
+    fn a_quoted_program_cannot_pass_for_a_limit() {
+        let message = "Exception while generating code for:\nval a = \"Method too large\"";
+        assert!(compiler_limit("java.lang.RuntimeException", message, || 1).is_none());
+        assert!(compiler_limit("asm.MethodTooLargeException", "", || 1).is_some());
+    }
+
+    #[test]
+    fn only_other_platforms_have_other_libraries() {
+        assert!(explains_rejection("FINAL_SUPERTYPE", Peer::OtherPlatform));
+        assert!(explains_rejection("CONFLICTING_JVM_DECLARATIONS", Peer::OtherPlatform));
+        assert!(!explains_rejection("INLINE_CALL_CYCLE", Peer::OtherPlatform));
+        assert!(!explains_rejection("UNRESOLVED_REFERENCE", Peer::SamePlatform));
+    }
+}
