@@ -3,7 +3,7 @@
 use super::cache::{Cache, size_of};
 use super::programs;
 use super::task::{self, Task};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -50,20 +50,21 @@ pub fn fetch(cache: &Cache, order: &Order, directory: &Path) -> Result<()> {
             "dependency:copy-dependencies",
         ])
         .args(["-Dstyle.color=never", "-Dmdep.stripVersion=true", "-DoutputDirectory=."])
-        .arg(format!("-DexcludeTransitive={}", !order.with_dependencies))
         .arg(format!("-Dmaven.repo.local={}", repository.path.display()));
     let mut task = Task::start(format!("fetching {}", order.title));
     let finished = task::run(&mut command, || task.show_bytes(size_of(&downloads)));
     let _ = fs::remove_dir_all(&downloads);
     fs::remove_file(pom)?;
     match finished? {
-        finished if finished.succeeded => Ok(()),
+        finished if finished.succeeded => {
+            ensure!(size_of(directory) > 0, "Maven delivered no file for {}", order.title);
+            Ok(())
+        }
         finished => Err(explain(order.title, &finished.output)),
     }
 }
 
 fn project(order: &Order) -> String {
-    // Excluding everything spares Maven the descriptors of dependencies that it would not copy.
     let exclusions = match order.with_dependencies {
         true => "",
         false => {

@@ -142,7 +142,7 @@ impl Toolchain {
     }
 
     /// A cache item that stays for as long as this toolchain does.
-    fn item(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    pub fn item(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         let item = self.cache.item(name, make)?;
         let path = item.path.clone();
         let mut in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
