@@ -192,11 +192,11 @@ impl<'a> ClassTable<'a> {
         bindings: &mut Substitution,
     ) {
         match &pattern.shape {
-            Shape::Parameter(id) => {
-                if bindings.get(id).is_none() && variables.iter().any(|free| free.id == *id) {
-                    let ty = if pattern.is_nullable() { other.non_null() } else { other.clone() };
-                    bindings.bind(id, ty);
-                }
+            Shape::Parameter(id)
+                if bindings.get(id).is_none() && variables.iter().any(|free| free.id == *id) =>
+            {
+                let ty = if pattern.is_nullable() { other.non_null() } else { other.clone() };
+                bindings.bind(id, ty);
             }
             Shape::Function(own) => {
                 let Some(theirs) = other.as_function() else { return };

@@ -36,7 +36,7 @@ pub struct TypeWriter<'a> {
     declarations: &'a Declarations,
     offset: usize,
     package: String,
-    /// The file's imports other than stars, as (the name it brings, the dotted name).
+    /// The file's imports, as (the name it brings, the dotted name).
     imports: Vec<(&'a str, &'a str)>,
     /// Those in scope and not shadowed.
     type_parameters: Vec<&'a TypeParameter>,
@@ -70,6 +70,11 @@ impl<'a> TypeWriter<'a> {
     /// What the file imports under this name.
     pub fn imported_as(&self, name: &str) -> Option<&'a str> {
         self.imports.iter().find(|(short, _)| *short == name).map(|(_, dotted)| *dotted)
+    }
+
+    /// Whether the file has `import package.*`.
+    pub fn imports_all_of(&self, package: &str) -> bool {
+        self.imports.iter().any(|(_, dotted)| dotted.strip_suffix(".*") == Some(package))
     }
 
     pub fn type_parameters(&self) -> &[&'a TypeParameter] {

@@ -1,6 +1,64 @@
 //! Type-Centric Enumeration: holes get other expressions of their type.
 
-use super::Mutator;
+mod anonymize;
+mod checks;
+mod fragile;
+mod holes;
+mod merge;
+mod patch;
+mod rounds;
+mod tokens;
+
+use super::{Input, Mutant, Mutator, Random, Typed};
+use crate::skeleton::Step;
 
 /// The weights add up to 30.
-pub const MUTATORS: &[(&dyn Mutator, u32)] = &[];
+pub const MUTATORS: &[(&dyn Mutator, u32)] = &[(&Fill, 12), (&MergeAndFill, 18)];
+
+/// The kinds of step that prepare for fills and are none themselves.
+const MERGE: &str = "merge";
+const KEEP_ALIVE: &str = "keep-alive";
+
+/// Fills holes from the program's own declarations and the library.
+struct Fill;
+
+/// Merges a second program in first, so that fills can use the declarations of both.
+struct MergeAndFill;
+
+impl Mutator for Fill {
+    fn name(&self) -> &'static str {
+        "fill"
+    }
+
+    fn keeps_meaning(&self) -> bool {
+        false
+    }
+
+    fn mutate(&self, input: &Input, random: &mut Random) -> Option<Mutant> {
+        rounds::fill(self.name(), input.parent, None, &input.resources.library, random)
+    }
+}
+
+impl Mutator for MergeAndFill {
+    fn name(&self) -> &'static str {
+        "merge-and-fill"
+    }
+
+    fn keeps_meaning(&self) -> bool {
+        false
+    }
+
+    fn mutate(&self, input: &Input, random: &mut Random) -> Option<Mutant> {
+        let library = &input.resources.library;
+        let merged = merge::merge(input.parent, input.partner?, library)?;
+        let both = Typed { program: &merged.program, skeleton: &merged.skeleton };
+        rounds::fill(self.name(), both, Some(merged.guest), library, random)
+    }
+}
+
+impl Step {
+    /// Whether the step put new code in a hole, rather than prepared for that.
+    pub fn is_fill(&self) -> bool {
+        ![MERGE, KEEP_ALIVE].contains(&self.kind.as_str())
+    }
+}
