@@ -21,6 +21,12 @@ pub struct Config {
     pub out: Option<PathBuf>,
     pub strategy: Strategy,
     pub jobs: Option<usize>,
+    /// Directories of seeds, in place of the built-in ones.
+    pub seeds: Vec<PathBuf>,
+    /// The platforms whose compilers' probes select the corpus.
+    pub coverage: Vec<Platform>,
+    /// Off, every mutant reports the same coverage, so none is kept.
+    pub feedback: bool,
     /// Directories of further forms.
     pub forms: Vec<PathBuf>,
     /// The versions or directories that `tce bisect` tries.
@@ -61,6 +67,9 @@ impl Default for Config {
             out: None,
             strategy: Strategy::default(),
             jobs: None,
+            seeds: vec![],
+            coverage: vec![Platform::Native, Platform::Jvm],
+            feedback: true,
             forms: vec![],
             releases: vec![],
             backend: BTreeMap::new(),
@@ -87,6 +96,9 @@ impl Config {
         }
         if let Some(out) = variable("TCE_OUT") {
             config.out = Some(out.into());
+        }
+        if let Some(seeds) = variable("TCE_SEEDS") {
+            config.seeds = std::env::split_paths(&seeds).collect();
         }
         if let Some(name) = variable("TCE_STRATEGY") {
             config.strategy = Strategy::from_str(&name, true).map_err(|_| {

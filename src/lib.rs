@@ -19,6 +19,10 @@ mod types;
 
 pub use cli::run_command_line;
 
+/// For `src/libfuzzer.rs`, which the binary and the fuzz target share. Not a stable API.
+#[doc(hidden)]
+pub use engine::target;
+
 /// The private modules, for this repository's tests, benchmarks and fuzz targets. Not a stable API.
 #[cfg(feature = "internals")]
 #[doc(hidden)]

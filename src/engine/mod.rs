@@ -1,7 +1,33 @@
-//! Campaigns, and the glue to libFuzzer.
+//! Campaigns, and their connection to libFuzzer.
+//!
+//! libFuzzer runs one input at a time, and the compiler is cheap only in batches. So a campaign's
+//! workers mutate and compile ahead, from the parents that libFuzzer offered, and the custom mutator
+//! hands libFuzzer mutants whose coverage is already known.
 
+mod audit;
+mod breeding;
+mod campaign;
+mod link;
+mod measure;
+mod novelty;
+mod parents;
+mod progress;
 mod resources;
+mod round;
+mod seeds;
+mod staging;
 mod stats;
+mod supervisor;
+pub mod target;
+mod worker;
 
 pub use resources::{load_resources, own_forms};
 pub use stats::{MutatorStats, PackageCoverage, Sample, Stats, read_history};
+pub use supervisor::supervise;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A panic in one worker ends the campaign; the others must still get to the summary.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

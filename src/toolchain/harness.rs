@@ -11,10 +11,16 @@ use std::process::Command;
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness");
 
+/// The sources that the host and the runner both have.
+const SHARED: &str = "shared";
+
 /// The embedded files below `part`, which may be empty for all, in name order.
 fn files(part: &str) -> Vec<&'static File<'static>> {
     let mut files = crate::files::embedded_files(&SOURCES);
-    files.retain(|file| file.path().starts_with(part));
+    let is_process = matches!(part, "host" | "runner");
+    files.retain(|file| {
+        file.path().starts_with(part) || (is_process && file.path().starts_with(SHARED))
+    });
     files
 }
 
@@ -71,6 +77,7 @@ pub fn jar(cache: &Cache, part: &str, class_path: &[PathBuf], compiler_hash: &st
                 .arg(&classes)
                 .arg("."),
         )?;
+        let _ = fs::remove_dir_all(directory.join(SHARED));
         Ok(fs::remove_dir_all(classes)?)
     })
 }

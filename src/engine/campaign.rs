@@ -1,0 +1,334 @@
+//! What a campaign's threads share, and its start and end.
+
+use super::audit::Audit;
+use super::link::Delivery;
+use super::measure::{Key, Measurer};
+use super::novelty::Novelty;
+use super::parents::Parents;
+use super::progress::Progress;
+use super::seeds::{InputFile, files_in};
+use super::worker::Worker;
+use super::{Stats, load_resources, lock};
+use crate::compiler::{Backends, Probes, Session};
+use crate::config::Config;
+use crate::interrupt::{self, Interrupted};
+use crate::mutate::Resources;
+use crate::skeleton::Entry;
+use crate::toolchain::Instrumented;
+use crate::triage::Triage;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::collections::{HashSet, VecDeque};
+use std::fs::File;
+use std::panic::AssertUnwindSafe;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+const POLL: Duration = Duration::from_millis(100);
+const LOADING_REPORT_INTERVAL: Duration = Duration::from_secs(15);
+/// A job's compilers and runners together.
+const BYTES_PER_JOB: u64 = 4 << 30;
+
+pub struct Campaign {
+    pub config: Config,
+    pub out: PathBuf,
+    pub backends: Backends,
+    pub instrumented: Instrumented,
+    pub resources: Resources,
+    pub measurer: Measurer,
+    pub triage: Triage,
+    pub jobs: usize,
+    pub started: Instant,
+    pub deadline: OnceLock<Instant>,
+    state: Mutex<State>,
+    changed: Condvar,
+    threads: Mutex<Option<Vec<JoinHandle<()>>>>,
+    _only_campaign: File,
+}
+
+pub struct State {
+    /// Inputs that wait for their first compile.
+    pub unloaded: VecDeque<Unloaded>,
+    /// Those, and the ones being compiled.
+    pub loading: HashSet<Key>,
+    pub parents: Parents,
+    pub novelty: Novelty,
+    pub audit: Audit,
+    /// Mutants that libFuzzer has yet to see, in the order in which their coverage was counted.
+    pub ready: VecDeque<Delivery>,
+    /// The first bytes of each mutant's hash.
+    pub tried: HashSet<[u8; 8]>,
+    /// libFuzzer's first random number. Mutation starts when it comes.
+    pub seed: Option<u64>,
+    pub stats: Stats,
+    failure: Option<anyhow::Error>,
+}
+
+pub struct Unloaded {
+    pub key: Key,
+    pub entry: Entry,
+}
+
+impl Campaign {
+    pub fn start(config: Config, backends: Backends) -> Result<Arc<Self>> {
+        let started = Instant::now();
+        let out = config.out();
+        let only_campaign = claim_directory(&out)?;
+        let instrumented = backends.toolchain.instrumented()?;
+        let jobs = config.jobs.unwrap_or_else(affordable_jobs).max(1);
+        let mut sessions =
+            (0..jobs).map(|_| Session::for_campaign(&config)).collect::<Result<Vec<_>>>()?;
+        let state = State {
+            unloaded: VecDeque::new(),
+            loading: HashSet::new(),
+            parents: Parents::default(),
+            novelty: Novelty::default(),
+            audit: Audit::open(&out, &backends),
+            ready: VecDeque::new(),
+            tried: HashSet::new(),
+            seed: None,
+            stats: Stats::default(),
+            failure: None,
+        };
+        let campaign = Arc::new(Self {
+            measurer: Measurer::new(&config, &backends)?,
+            triage: Triage::open(&out, &config, &backends)?,
+            resources: load_resources(&mut sessions[0], &backends, &config)?,
+            config,
+            out,
+            backends,
+            instrumented,
+            jobs,
+            started,
+            deadline: OnceLock::new(),
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+            threads: Mutex::new(None),
+            _only_campaign: only_campaign,
+        });
+        let mut progress = Progress::begin(&campaign)?;
+        let mut threads = vec![campaign.spawn(move |campaign| progress.follow(campaign))];
+        for (number, session) in sessions.into_iter().enumerate() {
+            threads
+                .push(campaign.spawn(move |campaign| Worker::new(campaign, session, number).run()));
+        }
+        *lock(&campaign.threads) = Some(threads);
+        Ok(campaign)
+    }
+
+    /// A thread whose failure ends the campaign.
+    fn spawn(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<()> + Send + 'static,
+    ) -> JoinHandle<()> {
+        let campaign = self.clone();
+        // Syntax trees are walked by recursion, and frames are large under AddressSanitizer.
+        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn(move || {
+            let result = std::panic::catch_unwind(AssertUnwindSafe(|| work(&campaign)));
+            if let Err(error) =
+                result.unwrap_or_else(|_| Err(anyhow!("a bug in tce stopped a worker")))
+            {
+                campaign.fail(error);
+            }
+        });
+        thread.expect("the system can start a thread")
+    }
+
+    /// Stops the campaign. What fails after a request to stop is only the stopping.
+    pub fn fail(&self, error: anyhow::Error) {
+        if interrupt::check().is_ok() {
+            self.state().failure.get_or_insert(error);
+        }
+        interrupt::request();
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    pub fn announce_change(&self) {
+        self.changed.notify_all();
+    }
+
+    /// Waits until `look` finds something.
+    pub fn wait_for<T>(
+        &self,
+        mut look: impl FnMut(&mut State) -> Option<T>,
+    ) -> Result<T, Interrupted> {
+        let mut state = self.state();
+        loop {
+            if let Some(found) = look(&mut state) {
+                return Ok(found);
+            }
+            interrupt::check()?;
+            state =
+                self.changed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.get().is_some_and(|&deadline| Instant::now() >= deadline)
+    }
+
+    pub fn probe_count(&self) -> usize {
+        self.instrumented.probes
+    }
+
+    /// Compiles in batches the files that libFuzzer is about to run one by one.
+    pub fn load(&self, directories: &[PathBuf]) -> Result<()> {
+        let files = files_in(directories);
+        let mut reported = Instant::now();
+        let mut wait_until_loading = |most: usize, taken: usize| {
+            self.wait_for(|state| {
+                if reported.elapsed() > LOADING_REPORT_INTERVAL {
+                    eprintln!(
+                        "tce: loaded {} of {} inputs",
+                        taken.saturating_sub(state.loading.len()),
+                        files.len()
+                    );
+                    reported = Instant::now();
+                }
+                (state.loading.len() <= most || self.is_out_of_time()).then_some(())
+            })
+        };
+        for (taken, InputFile { path, name }) in files.iter().enumerate() {
+            // Enough for the workers to form batches, without the whole corpus in memory.
+            wait_until_loading(500 * self.jobs, taken)?;
+            interrupt::check()?;
+            let admitted = std::fs::read(path)
+                .map_err(anyhow::Error::from)
+                .and_then(|bytes| self.admit(&bytes, name));
+            if let Err(error) = admitted {
+                eprintln!("tce: skipping {}: {error}", path.display());
+            }
+        }
+        self.announce_change();
+        wait_until_loading(0, files.len())?;
+        let mut state = self.state();
+        state.stats.seed_coverage = state.novelty.seen().count();
+        let has_result =
+            !state.parents.is_empty() || self.triage.findings() > 0 || self.is_out_of_time();
+        ensure!(
+            has_result,
+            "the compiler accepts none of the {} seeds; `tce import` says why",
+            files.len()
+        );
+        Ok(())
+    }
+
+    /// Takes in an input from memory, or queues it for the workers.
+    fn admit(&self, bytes: &[u8], name: &str) -> Result<()> {
+        let key = blake3::hash(bytes);
+        if let Some(remembered) = self.measurer.recall(&key) {
+            let Some(measurement) = remembered else { return Ok(()) };
+            let is_audited = self.state().audit.has(&key);
+            let flags = (!is_audited)
+                .then(|| Entry::from_bytes(bytes))
+                .transpose()?
+                .map(|entry| entry.program.flags().clone());
+            let mut state = self.state();
+            state.novelty.add_loaded(&measurement.probes);
+            state.parents.add(key);
+            flags.inspect(|flags| state.audit.add(key, flags));
+            return Ok(());
+        }
+        let mut entry = Entry::from_bytes(bytes)?;
+        entry.lineage.seed.get_or_insert_with(|| name.to_owned());
+        let mut state = self.state();
+        if state.loading.insert(key) {
+            state.unloaded.push_back(Unloaded { key, entry });
+        }
+        Ok(())
+    }
+
+    /// The probes of an input that libFuzzer read from a file.
+    pub fn coverage_of(&self, bytes: Vec<u8>) -> Result<Option<Probes>, Interrupted> {
+        let key = blake3::hash(&bytes);
+        let mut remembered = self.measurer.recall(&key);
+        if remembered.is_none()
+            && !self.state().was_tried(&key)
+            && self.admit(&bytes, "input").is_ok()
+        {
+            self.wait_for(|state| (!state.loading.contains(&key)).then_some(()))?;
+            remembered = self.measurer.recall(&key);
+        }
+        Ok(remembered.flatten().map(|measurement| measurement.probes))
+    }
+
+    /// Takes libFuzzer's offer, and waits for any mutant to be ready.
+    pub fn next_mutant(
+        &self,
+        parent: &[u8],
+        partner: Option<&[u8]>,
+        seed: u64,
+    ) -> Result<Option<Delivery>, Interrupted> {
+        let mut state = self.state();
+        state.seed.get_or_insert(seed);
+        state.parents.offer(parent, partner, seed);
+        drop(state);
+        let delivery = self.wait_for(|state| {
+            state.ready.pop_front().map(Some).or(self.is_out_of_time().then_some(None))
+        })?;
+        if delivery.is_none() {
+            // libFuzzer looks at its clock between runs, in whole seconds.
+            std::thread::sleep(3 * POLL);
+        }
+        Ok(delivery)
+    }
+
+    /// Stops the workers and writes the summary. `None` if that has been done already.
+    pub fn finish(&self) -> Option<Result<Stats>> {
+        let mut threads = lock(&self.threads);
+        interrupt::request();
+        for thread in threads.take()? {
+            let _ = thread.join();
+        }
+        let summary = Progress::conclude(self);
+        Some(self.state().failure.take().map_or(summary, Err))
+    }
+}
+
+impl State {
+    pub fn was_tried(&self, key: &Key) -> bool {
+        self.tried.contains(&short(key))
+    }
+
+    /// Whether this is the first time.
+    pub fn mark_tried(&mut self, key: &Key) -> bool {
+        self.tried.insert(short(key))
+    }
+}
+
+fn short(key: &Key) -> [u8; 8] {
+    key.as_bytes().first_chunk().copied().unwrap_or_default()
+}
+
+/// The lock goes with the process, however that ends.
+fn claim_directory(out: &Path) -> Result<File> {
+    let open = || std::fs::create_dir_all(out).and_then(|()| File::create(out.join(".lock")));
+    let file = open().with_context(|| {
+        format!("cannot write to {}; choose another with --out or TCE_OUT", out.display())
+    })?;
+    if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
+        bail!(
+            "another campaign is using {}; choose another with --out or TCE_OUT, or add jobs to that one",
+            out.display()
+        );
+    }
+    Ok(file)
+}
+
+/// A job a core, as far as memory allows.
+fn affordable_jobs() -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let read = |path| std::fs::read_to_string(path).unwrap_or_default();
+    let installed = read("/proc/meminfo")
+        .split_whitespace()
+        .nth(1)
+        .and_then(|kib| kib.parse::<u64>().ok())
+        .map(|kib| kib << 10);
+    let allowed = read("/sys/fs/cgroup/memory.max").trim().parse().ok();
+    let memory = installed.into_iter().chain(allowed).min().unwrap_or(BYTES_PER_JOB);
+    cores.min((memory / BYTES_PER_JOB) as usize).max(1)
+}

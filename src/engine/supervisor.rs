@@ -1,0 +1,60 @@
+//! `tce fuzz`: libFuzzer runs once a process and ends by calling `exit`, so it runs in a child.
+
+use super::campaign::Campaign;
+use super::{Stats, link, seeds};
+use crate::compiler::Backends;
+use crate::config::Config;
+use crate::interrupt;
+use anyhow::{Context, Result, bail};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Runs a campaign until `time` is up or it is interrupted.
+pub fn supervise(config: Config, time: Option<Duration>) -> Result<Stats> {
+    let backends = Backends::resolve(&config)?;
+    let corpus = config.out().join("corpus");
+    let directories =
+        [vec![corpus.clone()], seeds::directories(&config, &backends.toolchain)?].concat();
+    let campaign = Campaign::start(config, backends)?;
+    if let Some(deadline) = time.and_then(|time| campaign.started.checked_add(time)) {
+        campaign.deadline.get_or_init(|| deadline);
+    }
+    let run = || {
+        std::fs::create_dir_all(&corpus)
+            .with_context(|| format!("cannot make {}", corpus.display()))?;
+        campaign.load(&directories)?;
+        run_libfuzzer(&campaign, &directories)
+    };
+    if let Err(error) = run() {
+        campaign.fail(error);
+    }
+    campaign.finish().context("the campaign ended twice")?
+}
+
+fn run_libfuzzer(campaign: &Arc<Campaign>, directories: &[PathBuf]) -> Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg(format!("{}{}", link::FLAG, link::serve(campaign.clone())?)).arg("-verbosity=0");
+    for directory in directories {
+        // Absolute, so that libFuzzer cannot take one for a flag.
+        command.arg(std::path::absolute(directory)?);
+    }
+    let log = campaign.out.join("libfuzzer.log");
+    command.stdin(Stdio::null()).stderr(std::fs::File::create(&log)?).process_group(0);
+    let mut child = command.spawn().context("cannot start libFuzzer")?;
+    loop {
+        if let Some(status) = child.try_wait()? {
+            bail!("libFuzzer stopped early ({status}); see {}", log.display());
+        }
+        let is_over = campaign.is_out_of_time() && campaign.state().ready.is_empty();
+        // The pause also lets libFuzzer write the entry that it took last.
+        std::thread::sleep(Duration::from_millis(200));
+        if is_over || interrupt::check().is_err() {
+            child.kill()?;
+            child.wait()?;
+            return Ok(());
+        }
+    }
+}
