@@ -95,7 +95,7 @@ impl<'a> Job<'a> {
             let program = source.program;
             let reflects = program.flags().reflect && self.backend.platform == Platform::Jvm;
             let key = (self.can_share(source))
-                .then(|| (flags::for_program(self.backend, source), program.modules(), reflects));
+                .then(|| (flags::for_program(self.backend, source), &source.modules, reflects));
             match groups.iter_mut().find(|(other, _)| key.is_some() && *other == key) {
                 Some((_, group)) => group.push(index),
                 None => groups.push((key, vec![index])),

@@ -120,8 +120,13 @@ impl<'a> Plan<'a> {
             .then(|| prefix.into_iter().chain(entry.package.clone()).collect())
     }
 
+    /// The class path of the compiled program, later modules first.
+    pub fn class_directories(&self) -> String {
+        self.outputs.iter().rev().map(String::as_str).collect::<Vec<_>>().join(":")
+    }
+
     fn modules(&self) -> &'a [Module] {
-        self.members[0].source.program.modules()
+        &self.members[0].source.modules
     }
 
     fn add_files(&mut self, stage: Stage) {
@@ -206,8 +211,9 @@ impl<'a> Plan<'a> {
         let name = &self.modules()[unit.module].name;
         let directory = format!("{}/modules", self.places.root);
         let stem = format!("{directory}/{name}");
+        // Later modules come first, since a test may replace a class of an earlier one.
         let outputs_of = |list: &BTreeSet<usize>| -> Vec<String> {
-            list.iter().map(|&index| self.outputs[index].clone()).collect()
+            list.iter().rev().map(|&index| self.outputs[index].clone()).collect()
         };
         let (dependencies, friends) = (outputs_of(&unit.dependencies), outputs_of(&unit.friends));
         let as_library = |output: &String| match self.backend.is_old_js() {

@@ -86,7 +86,7 @@ impl Runners {
             Platform::Jvm => {
                 // No package is called "-", so then the classes are only verified.
                 let package = entry.map_or("-".into(), |words| words.join("."));
-                request.extend([plan.libraries.join(":"), plan.outputs.join(":"), package]);
+                request.extend([plan.libraries.join(":"), plan.class_directories(), package]);
                 request.extend(classes.into_iter().map(|(name, _)| name));
                 Some(self.ask(backend, &request, scratch)?)
             }

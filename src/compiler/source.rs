@@ -2,7 +2,7 @@
 //! its own. Text is only inserted, never on a new line, so positions are easy to map back.
 
 use super::tokens::{Token, dotted_name, tokenize};
-use crate::syntax::{Language, Program};
+use crate::syntax::{Language, Module, Program};
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -58,6 +58,7 @@ pub fn without_prefixes(text: &str) -> String {
 
 pub struct Source<'a> {
     pub program: &'a Program,
+    pub modules: Vec<Module>,
     pub entry_point: Option<EntryPoint>,
     /// Whether it means the same in another package, beside other programs, as far as compiling goes.
     pub can_move: bool,
@@ -136,6 +137,7 @@ impl<'a> Source<'a> {
         let headers = lexed.iter().filter(|file| !file.package.is_empty()).count();
         Self {
             program,
+            modules: modules(program),
             entry_point: lexed.iter().rev().find_map(Lexed::entry_point),
             can_move: program.files().iter().all(|file| file.language == Language::Kotlin)
                 && !["kotlin", "java", "helpers"].into_iter().any(declares)
@@ -168,6 +170,24 @@ impl<'a> Source<'a> {
         }
         Placed { text, insertions: inserted.iter().map(|(at, text)| (*at, text.len())).collect() }
     }
+}
+
+/// Older multiplatform tests list the module that they complete among their dependencies.
+fn modules(program: &Program) -> Vec<Module> {
+    let mut modules = program.modules().to_vec();
+    let is_multiplatform = program.flags().features.get("MultiPlatformProjects") == Some(&true);
+    if !is_multiplatform || modules.iter().any(|module| !module.depends_on.is_empty()) {
+        return modules;
+    }
+    let expects = |&module: &usize| {
+        let mut files = program.kotlin_files().filter(|file| file.module == module);
+        files.any(|file| Lexed::new(program.slice(file.span)).has_sequence(&["expect"]))
+    };
+    for module in &mut modules {
+        (module.depends_on, module.dependencies) =
+            module.dependencies.iter().copied().partition(expects);
+    }
+    modules
 }
 
 /// Delegates need `kotlin.reflect.KProperty`, which tells nothing of packages.

@@ -90,7 +90,7 @@ impl Backend {
         match self.platform {
             Platform::Jvm => {
                 let class_path =
-                    quoted(&[plan.libraries.as_slice(), &plan.outputs].concat().join(":"));
+                    quoted(&format!("{}:{}", plan.libraries.join(":"), plan.class_directories()));
                 let launcher = write_file("Run.java", JVM_LAUNCHER);
                 format!(
                     "{launcher}find modules -name '*.class' | sed 's,^modules/[^/]*/,,; s,[.]class$,,; s,/,.,g' |\n    \
