@@ -1,8 +1,12 @@
 //! A corpus entry: a program with its skeleton and its history.
 
 use super::Skeleton;
-use crate::syntax::{Program, Span, SyntaxError};
+use super::trailer::{self, Trailer};
+use crate::syntax::{MAX_PROGRAM_BYTES, Program, Span, SyntaxError};
 use serde::{Deserialize, Serialize};
+
+/// The largest file that can be an entry: the largest program with its trailer, in UTF-16.
+pub const MAX_ENTRY_BYTES: usize = 16 * MAX_PROGRAM_BYTES;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Entry {
@@ -46,11 +50,43 @@ impl Entry {
 
     /// Reads a plain Kotlin file or a stored entry. A stale or damaged trailer is dropped.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SyntaxError> {
-        Program::from_bytes(bytes).map(Self::untyped)
+        if bytes.len() > MAX_ENTRY_BYTES {
+            return Err(SyntaxError::TooLarge);
+        }
+        let text = trailer::decode_despite_damage(bytes)?;
+        let (text, trailer) = Trailer::split_off(&text);
+        match trailer {
+            // Test markup is gone from a stored program, and what looks like it is code.
+            Some(trailer) if trailer.is_of(&text) => {
+                let program = Program::parse(text)?;
+                let skeleton = trailer.skeleton().filter(|it| it.validate(&program).is_ok());
+                let mut lineage = trailer.lineage().unwrap_or_default();
+                if !lineage.steps.iter().all(|step| step.lies_in(&program)) {
+                    lineage.steps.clear();
+                }
+                Ok(Self { program, skeleton, lineage })
+            }
+            stale => {
+                let lineage = stale.and_then(|trailer| trailer.lineage()).unwrap_or_default();
+                let program = Program::from_bytes(text.as_bytes())?;
+                Ok(Self { program, skeleton: None, lineage: Lineage { steps: vec![], ..lineage } })
+            }
+        }
     }
 
-    /// The program, then the trailer.
+    /// The program, then the trailer if there is anything to put in one.
     pub fn to_text(&self) -> String {
-        self.program.text().to_owned()
+        let mut text = self.program.text().to_owned();
+        if self.skeleton.is_some() || self.lineage != Lineage::default() {
+            text.push_str(&trailer::write(self));
+        }
+        text
+    }
+}
+
+impl Step {
+    fn lies_in(&self, program: &Program) -> bool {
+        let is_text = |span: Span| program.text().get(span.range()).is_some();
+        is_text(self.span) && self.inner.is_none_or(|inner| is_text(inner) && self.span.contains(inner))
     }
 }

@@ -6,8 +6,10 @@ mod facts;
 mod model;
 mod outside_world;
 mod query;
+mod trailer;
+mod validate;
 
-pub use entry::{Entry, Lineage, Step};
+pub use entry::{Entry, Lineage, MAX_ENTRY_BYTES, Step};
 pub use facts::FileFacts;
 pub use model::*;
 pub use outside_world::{outside_world_use, touches_outside_world};

@@ -3,7 +3,7 @@
 use super::{BareReturn, Receiver, Reference, Scope, ScopeKind, Skeleton, Variable, VariableKind};
 use crate::syntax::Span;
 use crate::types::{
-    CallableKind, Class, ClassId, ClassKind, Modifier, Name, Shape, Type, TypeParameter, Visibility,
+    CallableKind, Class, ClassId, ClassKind, Modifier, Name, Type, TypeParameter, Visibility,
 };
 use std::collections::BTreeSet;
 use std::iter::successors;
@@ -67,11 +67,15 @@ impl Skeleton {
             let Some(depth) = chain.iter().position(|&scope| scope == variable.scope) else {
                 return false;
             };
-            // A constructor's parameters reach its class's header and initialisers, not its members.
+            // A constructor's parameters reach its class's header and initialisers, not its
+            // members, nor its enum entries, which are headers inside the body.
             !matches!(self.scopes[variable.scope].kind, ScopeKind::Class(_))
                 || chain[..depth].last().is_some_and(|&member| {
-                    let kind = &self.scopes[member].kind;
-                    matches!(kind, ScopeKind::ClassHeader | ScopeKind::Initialiser { .. })
+                    match self.scopes[member].kind {
+                        ScopeKind::ClassHeader => self.scopes[member].span.contains(variable.span),
+                        ScopeKind::Initialiser { .. } => true,
+                        _ => false,
+                    }
                 })
         };
         let mut found: Vec<usize> = (0..self.variables.len())
@@ -245,18 +249,11 @@ impl Skeleton {
     }
 
     fn restricts_suspension(&self, ty: &Type) -> bool {
-        class_of(ty).is_some_and(|id| match self.class(id) {
+        ty.class_id().is_some_and(|id| match self.class(id) {
             Some(class) => class.modifiers.contains(&Modifier::RestrictsSuspension),
             None => {
                 ["kotlin/sequences/SequenceScope", "kotlin/DeepRecursiveScope"].contains(&&*id.0)
             }
         })
-    }
-}
-
-fn class_of(ty: &Type) -> Option<&ClassId> {
-    match &ty.shape {
-        Shape::Class { id, .. } => Some(id),
-        _ => None,
     }
 }

@@ -1,5 +1,7 @@
 //! Types.
 
+mod flat;
+
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -42,6 +44,7 @@ pub enum Nullability {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Type {
     pub shape: Shape,
     pub nullability: Nullability,

@@ -1,0 +1,333 @@
+//! The walk over expressions: which are holes, and of what type.
+
+use super::Note;
+use super::tree::Node;
+use super::walker::{Position, Walker};
+use crate::skeleton::facts::{ExpressionFact, Use};
+use crate::skeleton::{Construct, Crossings, Hole, Place, Target};
+use crate::syntax::Span;
+use crate::types::Type;
+
+/// An expression under its labels and annotations.
+#[derive(Clone, Copy)]
+pub struct Labelled<'a> {
+    pub node: Node<'a>,
+    /// With the labels and annotations.
+    pub span: Span,
+    pub label: Option<&'a str>,
+}
+
+impl<'a> Labelled<'a> {
+    fn new(outer: Node<'a>) -> Option<Self> {
+        let mut found = Self { node: outer, span: outer.span(), label: None };
+        while matches!(found.node.kind(), "LABELED_EXPRESSION" | "ANNOTATED_EXPRESSION" | "PARENTHESIZED") {
+            found.label = found.node.label().or(found.label);
+            found.node = found.node.operands().next_back()?;
+        }
+        Some(found)
+    }
+
+    /// The compiler gives some expressions the range of their label.
+    pub fn find<T>(self, lookup: impl Fn(&Span) -> Option<T>) -> Option<T> {
+        lookup(&self.node.span()).or_else(|| lookup(&self.span))
+    }
+}
+
+fn is_assignment(operator: &str) -> bool {
+    matches!(operator, "=" | "+=" | "-=" | "*=" | "/=" | "%=")
+}
+
+/// The name of what `node` reads or calls.
+fn name_in(node: Node) -> Option<Node> {
+    match node.kind() {
+        "REFERENCE_EXPRESSION" => Some(node),
+        "CALL_EXPRESSION" => node.operands().next().filter(|it| it.kind() == "REFERENCE_EXPRESSION"),
+        "DOT_QUALIFIED_EXPRESSION" | "SAFE_ACCESS_EXPRESSION" | "CALLABLE_REFERENCE_EXPRESSION" => {
+            name_in(node.operands().next_back()?)
+        }
+        "BINARY_EXPRESSION" => node.child("OPERATION_REFERENCE"),
+        _ => None,
+    }
+}
+
+impl<'a> Walker<'a, '_> {
+    pub fn operands(&mut self, node: Node<'a>, position: &Position) {
+        node.operands().for_each(|operand| self.expression(operand, position.clone()));
+    }
+
+    pub fn expression(&mut self, node: Node<'a>, position: Position) {
+        match node.kind() {
+            "PARENTHESIZED" => return self.operands(node, &position),
+            "BLOCK" => return self.block(node, position),
+            "SUPER_EXPRESSION" => return self.tie_super(node),
+            _ => {}
+        }
+        let Some(code) = Labelled::new(node) else { return };
+        if code.node.kind() == "BLOCK" {
+            return self.block(code.node, position);
+        }
+        let fact = code.find(|span| self.file.expressions.get(span).copied());
+        let is_qualifier = fact.is_some_and(|fact| fact.is_qualifier);
+        if is_qualifier && !self.is_object_value(code.node, fact) {
+            return;
+        }
+        let outer = self.parent;
+        let position = self.open_hole(code, fact, position);
+        if !is_qualifier && !self.is_contract(code.node) {
+            self.parts(code, &position);
+        }
+        self.parent = outer;
+    }
+
+    /// Makes a hole if `code` has a type, and gives the position that it really has.
+    fn open_hole(&mut self, code: Labelled<'a>, fact: Option<&ExpressionFact>, mut position: Position) -> Position {
+        let (file, node) = (self.file, code.node);
+        let used = name_in(node).and_then(|name| file.use_of(name));
+        let construct = self.construct(node, used);
+        let smart_cast = code.find(|span| file.smart_casts.get(span));
+        let widened = code.find(|span| file.widenings.get(span));
+        let is_contract = self.is_contract(node);
+        let is_statement = is_contract
+            || matches!(construct, Construct::Assignment | Construct::Loop | Construct::Declaration);
+        let mut ty = match widened.or(smart_cast).copied().or(fact.map(|fact| fact.ty)) {
+            _ if is_statement => Type::unit(),
+            _ if construct == Construct::Jump => Type::nothing(),
+            Some(ty) => file.report.ty(ty),
+            None => return position,
+        };
+
+        let branches = matches!(construct, Construct::If | Construct::When | Construct::Try);
+        let is_exhaustive = construct == Construct::Try || fact.is_some_and(|fact| fact.is_exhaustive);
+        let is_discarded = position.is_coerced_to_unit && (branches || !ty.is_unit() && !ty.is_nothing());
+        if position.place != Place::Statement && (is_statement || is_discarded || branches && !is_exhaustive) {
+            position = Position::expecting(Place::Statement, Type::unit());
+        }
+        if position.place == Place::Statement && branches && !(ty.is_nothing() && is_exhaustive) {
+            ty = Type::unit();
+        }
+        if matches!(position.place, Place::Argument | Place::TrailingLambda | Place::Operand)
+            || matches!(position.place, Place::AssignedValue | Place::SupertypeArgument)
+        {
+            let asked = code.find(|span| file.expectations.get(span));
+            position.expected = position.expected.or(asked.map(|&ty| file.report.ty(ty)));
+        }
+        let is_converted = code.find(|span| file.conversions.get(span)).is_some();
+        let is_inferred = fact.is_some_and(|fact| fact.is_inferred);
+        let needs_expected_type = is_converted
+            || widened.is_some()
+            || takes_its_type_from_its_place(node, &ty, is_inferred, &position);
+        let expected = if ty.is_nothing() {
+            Some(Type::nothing())
+        } else {
+            position.expected.clone().filter(|_| position.place != Place::Statement || ty.is_unit())
+        };
+
+        let holes = &mut self.draft.skeleton.holes;
+        holes.push(Hole {
+            span: code.span,
+            ty,
+            expected,
+            construct,
+            place: position.place,
+            scope: self.scope,
+            parent: self.parent,
+            crossings: Crossings::default(),
+            must_be_constant: self.must_be_constant,
+            is_constant: false,
+            needs_expected_type,
+            is_pinned: position.is_pinned || is_contract,
+        });
+        self.parent = Some(holes.len() - 1);
+        let asks_if_initialised = used.is_some_and(|used| used.key.starts_with("kotlin/isInitialized "));
+        self.draft.notes.push(Note {
+            operator: if node.kind() == "SAFE_ACCESS_EXPRESSION" { "?." } else { node.operator() },
+            name: name_in(node).map(Node::span),
+            is_const_read: construct == Construct::Property && used.is_some_and(|used| used.is_const),
+            implies: used.is_some_and(|used| used.implies),
+            is_smart_cast: smart_cast.is_some(),
+            is_contract,
+            pins_operands: widened.is_some() || asks_if_initialised,
+            is_exhaustive,
+            ..Note::default()
+        });
+        position
+    }
+
+    fn construct(&self, node: Node<'a>, used: Option<&'a Use>) -> Construct {
+        let is_untyped = |operand: Node| !self.file.expressions.contains_key(&operand.span());
+        match node.kind() {
+            _ if node.is_declaration() => Construct::Declaration,
+            kind if kind.ends_with("_CONSTANT") || kind == "NULL" => Construct::Literal,
+            "STRING_TEMPLATE" if node.children().any(|entry| entry.operands().next().is_some()) => {
+                Construct::Template
+            }
+            "STRING_TEMPLATE" => Construct::Literal,
+            // The compiler folds a sign into its number.
+            "PREFIX_EXPRESSION" if node.child("INTEGER_CONSTANT").is_some_and(is_untyped) => {
+                Construct::Literal
+            }
+            "REFERENCE_EXPRESSION" => match used.and_then(|used| self.draft.target(self.file, &used.key)) {
+                Some(Target::Variable(_)) => Construct::Variable,
+                _ => Construct::Property,
+            },
+            "DOT_QUALIFIED_EXPRESSION" | "SAFE_ACCESS_EXPRESSION" => {
+                match node.operands().next_back().map(Node::kind) {
+                    Some("CALL_EXPRESSION") => Construct::Call,
+                    _ => Construct::Property,
+                }
+            }
+            "THIS_EXPRESSION" => Construct::This,
+            "CALL_EXPRESSION" => Construct::Call,
+            "BINARY_EXPRESSION" if is_assignment(node.operator()) => Construct::Assignment,
+            "BINARY_EXPRESSION" | "PREFIX_EXPRESSION" | "POSTFIX_EXPRESSION"
+            | "ARRAY_ACCESS_EXPRESSION" => Construct::Operator,
+            "BINARY_WITH_TYPE" => Construct::Cast,
+            "IS_EXPRESSION" => Construct::TypeTest,
+            "LAMBDA_EXPRESSION" | "FUN" => Construct::Lambda,
+            "CALLABLE_REFERENCE_EXPRESSION" => Construct::CallableReference,
+            "OBJECT_LITERAL" => Construct::Object,
+            "IF" => Construct::If,
+            "WHEN" => Construct::When,
+            "TRY" => Construct::Try,
+            "RETURN" | "THROW" | "BREAK" | "CONTINUE" => Construct::Jump,
+            "FOR" | "WHILE" | "DO_WHILE" => Construct::Loop,
+            _ => Construct::Other,
+        }
+    }
+
+    /// Whether a qualifier is an object's value, and not just the way to a class or a static member.
+    fn is_object_value(&self, node: Node<'a>, fact: Option<&ExpressionFact>) -> bool {
+        let Some(parent) = node.parent() else { return false };
+        let is_first = parent.operands().next().is_some_and(|first| first.span() == node.span());
+        match parent.kind() {
+            "DOT_QUALIFIED_EXPRESSION" | "CALLABLE_REFERENCE_EXPRESSION" if is_first => {
+                let ty = fact.map(|fact| self.file.report.ty(fact.ty));
+                let member = name_in(parent).and_then(|name| self.file.use_of(name));
+                match member.and_then(|used| self.draft.target(self.file, &used.key)) {
+                    Some(Target::Callable(index)) => {
+                        let member = &self.draft.skeleton.declarations.callables[index];
+                        member.owner.is_some() && member.owner.as_ref() == ty.as_ref().and_then(Type::class_id)
+                    }
+                    _ => false,
+                }
+            }
+            "SAFE_ACCESS_EXPRESSION" | "CALL_EXPRESSION" | "CLASS_LITERAL_EXPRESSION" => false,
+            _ => true,
+        }
+    }
+
+    /// The compiler does not resolve a contract as it does other code.
+    fn is_contract(&self, node: Node<'a>) -> bool {
+        let is_statement = node.parent().is_some_and(|parent| parent.kind() == "BLOCK");
+        is_statement
+            && node.kind() != "REFERENCE_EXPRESSION"
+            && name_in(node).is_some_and(|name| {
+                let is_standard = |used: &Use| used.key.starts_with("kotlin/contracts/");
+                name.text() == "contract" && self.file.use_of(name).is_none_or(is_standard)
+            })
+    }
+
+    fn parts(&mut self, code: Labelled<'a>, position: &Position) {
+        let node = code.node;
+        let receiver = if position.is_compound_target { Place::CompoundReceiver } else { Place::Receiver };
+        let mut operands = node.operands();
+        match node.kind() {
+            _ if node.is_declaration() => self.member(node),
+            "STRING_TEMPLATE" => node.children().for_each(|entry| {
+                let is_short = entry.kind() == "SHORT_STRING_TEMPLATE_ENTRY";
+                let place = if is_short { Place::ShortTemplateEntry } else { Place::TemplateEntry };
+                self.operands(entry, &Position::expecting(place, Type::any().nullable()));
+            }),
+            "DOT_QUALIFIED_EXPRESSION" | "SAFE_ACCESS_EXPRESSION" => {
+                operands.next().into_iter().for_each(|first| self.expression(first, Position::at(receiver)));
+                if let Some(call) = operands.find(|selector| selector.kind() == "CALL_EXPRESSION") {
+                    let callee = call.operands().next().filter(|it| it.kind() != "REFERENCE_EXPRESSION");
+                    let position = Position::at(Place::Receiver).pinned_if(true);
+                    callee.into_iter().for_each(|callee| self.expression(callee, position.clone()));
+                    self.maybe(node.kind() == "SAFE_ACCESS_EXPRESSION", |walker| {
+                        walker.arguments(call, Place::Argument);
+                    });
+                }
+            }
+            "CALL_EXPRESSION" => {
+                if let Some(callee) = operands.next() {
+                    // Only a name can be invoked with an implicit receiver.
+                    let ty = self.file.expressions.get(&callee.span()).map(|fact| self.file.report.ty(fact.ty));
+                    let takes_receiver = ty.is_some_and(|ty| ty.as_function().is_some_and(|f| f.receiver.is_some()));
+                    self.expression(callee, Position::at(Place::Receiver).pinned_if(takes_receiver));
+                }
+                self.arguments(node, Place::Argument);
+            }
+            "ARRAY_ACCESS_EXPRESSION" => {
+                self.operands(node, &Position::at(receiver));
+                let indices = node.child("INDICES");
+                indices.into_iter().for_each(|it| self.operands(it, &Position::at(Place::Argument)));
+            }
+            "BINARY_EXPRESSION" => self.binary(node, position),
+            "PREFIX_EXPRESSION" | "POSTFIX_EXPRESSION" if matches!(node.operator(), "++" | "--") => {
+                let target = Position { is_compound_target: true, ..Position::at(Place::AssignmentTarget) };
+                self.operands(node, &target);
+            }
+            "PREFIX_EXPRESSION" | "POSTFIX_EXPRESSION" | "BINARY_WITH_TYPE" | "IS_EXPRESSION" => {
+                self.operands(node, &Position::at(Place::Operand));
+            }
+            "CALLABLE_REFERENCE_EXPRESSION" => {
+                operands.next_back();
+                operands.for_each(|it| self.expression(it, Position::at(Place::ReferenceReceiver)));
+            }
+            "CLASS_LITERAL_EXPRESSION" => self.operands(node, &Position::at(Place::ReferenceReceiver)),
+            "COLLECTION_LITERAL_EXPRESSION" => self.operands(node, &Position::at(Place::Other)),
+            "OBJECT_LITERAL" => operands.for_each(|object| self.class(object)),
+            _ => self.control(code, position),
+        }
+    }
+
+    fn binary(&mut self, node: Node<'a>, position: &Position) {
+        let mut operands = node.operands();
+        let (Some(left), Some(right)) = (operands.next(), operands.next()) else { return };
+        let operand = |expected: Option<Type>| Position::expecting(Place::Operand, expected);
+        let (first, second) = match node.operator() {
+            operator if is_assignment(operator) => (
+                Position { is_compound_target: operator != "=", ..Position::at(Place::AssignmentTarget) },
+                Position::at(Place::AssignedValue),
+            ),
+            "&&" | "||" => (operand(Some(Type::boolean())), operand(Some(Type::boolean()))),
+            "?:" if position.place != Place::Statement => {
+                (operand(position.expected.as_ref().map(Type::nullable)), operand(position.expected.clone()))
+            }
+            _ => (operand(None), operand(None)),
+        };
+        self.expression(left, first);
+        self.maybe(matches!(node.operator(), "&&" | "||" | "?:"), |walker| walker.expression(right, second));
+    }
+
+    pub fn arguments(&mut self, call: Node<'a>, place: Place) {
+        for argument in call.child("VALUE_ARGUMENT_LIST").into_iter().flat_map(Node::children) {
+            let Some(value) = argument.operands().next_back() else { continue };
+            let before = &argument.text()[..value.span().start.saturating_sub(argument.span().start)];
+            let is_spread = before.trim_end().ends_with('*');
+            self.expression(value, Position::at(if is_spread { Place::SpreadArgument } else { place }));
+        }
+        for lambda in call.children().filter(|part| part.kind() == "LAMBDA_ARGUMENT") {
+            self.operands(lambda, &Position::at(Place::TrailingLambda));
+        }
+    }
+}
+
+/// Errs towards `true`: the compiler does not say what it would have inferred elsewhere.
+fn takes_its_type_from_its_place(node: Node, ty: &Type, is_inferred: bool, position: &Position) -> bool {
+    let is_asked = position.expected.is_some()
+        || !matches!(
+            position.place,
+            Place::Statement | Place::Initialiser | Place::Receiver | Place::CompoundReceiver | Place::LoopRange
+        );
+    match node.kind() {
+        "INTEGER_CONSTANT" | "PREFIX_EXPRESSION" => {
+            let is_number = node.kind() == "INTEGER_CONSTANT" || node.child("INTEGER_CONSTANT").is_some();
+            is_number && !node.text().ends_with('L') && !matches!(ty.builtin_name(), Some("Int" | "UInt"))
+        }
+        "LAMBDA_EXPRESSION" | "FUN" | "COLLECTION_LITERAL_EXPRESSION" => true,
+        "CALLABLE_REFERENCE_EXPRESSION" => is_asked,
+        _ => is_inferred && is_asked,
+    }
+}
