@@ -21,6 +21,7 @@ mod session;
 mod source;
 mod stock;
 mod tokens;
+pub mod typing;
 
 pub use backend::{Backend, Backends};
 pub use outcome::*;

@@ -87,6 +87,7 @@ impl Entry {
 impl Step {
     fn lies_in(&self, program: &Program) -> bool {
         let is_text = |span: Span| program.text().get(span.range()).is_some();
-        is_text(self.span) && self.inner.is_none_or(|inner| is_text(inner) && self.span.contains(inner))
+        is_text(self.span)
+            && self.inner.is_none_or(|inner| is_text(inner) && self.span.contains(inner))
     }
 }

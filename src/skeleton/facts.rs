@@ -212,9 +212,15 @@ impl Report {
             .chain(self.expressions.iter_mut().map(|fact| &mut fact.span))
             .chain(typed.into_iter().flatten().map(|fact| &mut fact.span))
             .chain(&mut self.conversions)
-            .chain(self.uses.iter_mut().flat_map(|fact| fact.span.iter_mut().chain([&mut fact.whole])))
+            .chain(
+                self.uses.iter_mut().flat_map(|fact| fact.span.iter_mut().chain([&mut fact.whole])),
+            )
             .chain(self.mentions.iter_mut().map(|fact| &mut fact.span))
-            .chain(self.receivers.iter_mut().flat_map(|fact| fact.owner.iter_mut().chain([&mut fact.span])))
+            .chain(
+                self.receivers
+                    .iter_mut()
+                    .flat_map(|fact| fact.owner.iter_mut().chain([&mut fact.span])),
+            )
             .chain(self.reified.iter_mut().map(|fact| &mut fact.span))
             .chain(self.named_arguments.iter_mut().map(|fact| &mut fact.span))
     }
@@ -312,7 +318,9 @@ impl<'a> Trimmer<'a> {
             .into_iter()
             .find_map(|annotation| before.strip_suffix(annotation));
         match annotated {
-            Some(rest) if before.len() < start && !self.comment_starts.contains_key(&before.len()) => {
+            Some(rest)
+                if before.len() < start && !self.comment_starts.contains_key(&before.len()) =>
+            {
                 rest.len()
             }
             _ => start,

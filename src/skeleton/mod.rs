@@ -4,6 +4,7 @@ mod build;
 mod entry;
 mod facts;
 mod model;
+mod outline;
 mod outside_world;
 mod query;
 mod trailer;

@@ -70,12 +70,10 @@ impl Skeleton {
             // A constructor's parameters reach its class's header and initialisers, not its
             // members, nor its enum entries, which are headers inside the body.
             !matches!(self.scopes[variable.scope].kind, ScopeKind::Class(_))
-                || chain[..depth].last().is_some_and(|&member| {
-                    match self.scopes[member].kind {
-                        ScopeKind::ClassHeader => self.scopes[member].span.contains(variable.span),
-                        ScopeKind::Initialiser { .. } => true,
-                        _ => false,
-                    }
+                || chain[..depth].last().is_some_and(|&member| match self.scopes[member].kind {
+                    ScopeKind::ClassHeader => self.scopes[member].span.contains(variable.span),
+                    ScopeKind::Initialiser { .. } => true,
+                    _ => false,
                 })
         };
         let mut found: Vec<usize> = (0..self.variables.len())
@@ -222,8 +220,7 @@ impl Skeleton {
                 && callable.parameters.iter().all(|parameter| parameter.has_default)
                 && matches!(callable.visibility, Visibility::Public | Visibility::Internal)
         })?;
-        let returns_string =
-            class_of(&callables[callable].result).is_some_and(|class| &*class.0 == "kotlin/String");
+        let returns_string = callables[callable].result.is_class("kotlin/String");
         Some(EntryPoint { callable, returns_string })
     }
 

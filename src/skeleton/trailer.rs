@@ -92,7 +92,8 @@ impl<'a> Trailer<'a> {
     }
 
     pub fn lineage(&self) -> Option<Lineage> {
-        let stored: StoredLineage = serde_json::from_slice(&unpack(self.field("lineage")?)?).ok()?;
+        let stored: StoredLineage =
+            serde_json::from_slice(&unpack(self.field("lineage")?)?).ok()?;
         Some(stored.into())
     }
 
@@ -117,7 +118,8 @@ fn pack(bytes: &[u8]) -> Option<String> {
 fn unpack(text: &str) -> Option<Vec<u8>> {
     let packed = BASE64.decode(text).ok()?;
     let mut bytes = Vec::new();
-    let length = ZlibDecoder::new(&packed[..]).take(MAX_UNPACKED_BYTES).read_to_end(&mut bytes).ok()?;
+    let length =
+        ZlibDecoder::new(&packed[..]).take(MAX_UNPACKED_BYTES).read_to_end(&mut bytes).ok()?;
     ((length as u64) < MAX_UNPACKED_BYTES).then_some(bytes)
 }
 

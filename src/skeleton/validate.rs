@@ -16,7 +16,10 @@ impl Skeleton {
             .chain(self.scopes.iter().map(|scope| scope.span))
             .chain(self.holes.iter().map(|hole| hole.span))
             .chain(self.references.iter().map(|reference| reference.span));
-        ensure!(spans.all(|span| program.text().get(span.range()).is_some()), "a span is outside the text");
+        ensure!(
+            spans.all(|span| program.text().get(span.range()).is_some()),
+            "a span is outside the text"
+        );
 
         for (index, scope) in self.scopes.iter().enumerate() {
             let callable = match scope.kind {
@@ -27,7 +30,8 @@ impl Skeleton {
             ensure!(scope.parent.is_none_or(|parent| parent < index), "scopes are out of order");
             ensure!(callable.is_none_or(|it| it < callables.len()), "a scope has no callable");
         }
-        let scopes = self.variables.iter().map(|it| it.scope).chain(self.holes.iter().map(|it| it.scope));
+        let scopes =
+            self.variables.iter().map(|it| it.scope).chain(self.holes.iter().map(|it| it.scope));
         ensure!(scopes.max().is_none_or(|last| last < self.scopes.len()), "a scope is missing");
 
         let is_known = |target: &Target| match *target {
@@ -49,7 +53,8 @@ impl Skeleton {
             while let Some((_, span)) = open.pop_if(|(outer, _)| Some(*outer) != hole.parent) {
                 closed_at = span.end;
             }
-            let is_inside = open.last().map_or(hole.parent.is_none(), |(_, span)| span.contains(hole.span));
+            let is_inside =
+                open.last().map_or(hole.parent.is_none(), |(_, span)| span.contains(hole.span));
             ensure!(
                 is_inside && closed_at <= hole.span.start && !hole.span.is_empty(),
                 "the hole on line {} is out of place",

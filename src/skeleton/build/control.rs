@@ -19,17 +19,23 @@ impl<'a> Walker<'a, '_> {
                 "CONDITION" => self.condition(part, false),
                 _ => self.maybe(true, |walker| walker.operands(part, &branch)),
             }),
-            "WHEN" => self.within(scope(node.span(), ScopeKind::Block), |walker| walker.when(node, &branch)),
+            "WHEN" => self
+                .within(scope(node.span(), ScopeKind::Block), |walker| walker.when(node, &branch)),
             "TRY" => self.try_catch(node, &branch),
             "FOR" | "WHILE" | "DO_WHILE" => self.repeat(code),
             "LAMBDA_EXPRESSION" | "FUN" => self.lambda(code, position.expected.is_some()),
             "RETURN" => self.leave(node),
             "THROW" => {
-                self.operands(node, &Position::expecting(Place::Operand, Type::class("kotlin/Throwable")));
+                self.operands(
+                    node,
+                    &Position::expecting(Place::Operand, Type::class("kotlin/Throwable")),
+                );
             }
             "BREAK" | "CONTINUE" => {
                 let target = self.enclosing(|_, scope| match &scope.kind {
-                    ScopeKind::Loop { label } => node.label().is_none_or(|it| label.as_deref() == Some(it)),
+                    ScopeKind::Loop { label } => {
+                        node.label().is_none_or(|it| label.as_deref() == Some(it))
+                    }
                     _ => false,
                 });
                 self.tie(node, target, |crossings| crossings.breaks = true);
@@ -59,7 +65,10 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn condition(&mut self, node: Node<'a>, is_pinned: bool) {
-        self.operands(node, &Position::expecting(Place::Condition, Type::boolean()).pinned_if(is_pinned));
+        self.operands(
+            node,
+            &Position::expecting(Place::Condition, Type::boolean()).pinned_if(is_pinned),
+        );
     }
 
     fn when(&mut self, node: Node<'a>, branch: &Position) {
@@ -69,15 +78,20 @@ impl<'a> Walker<'a, '_> {
             _ => self.operands(node, &Position::at(Place::WhenSubject)),
         }
         let entries = || node.children().filter(|entry| entry.kind() == "WHEN_ENTRY");
-        let has_else = entries().any(|entry| entry.children().all(|part| !part.kind().starts_with("WHEN_")));
-        let needs_every_label = !has_else && self.parent.is_some_and(|hole| self.draft.notes[hole].is_exhaustive);
+        let has_else =
+            entries().any(|entry| entry.children().all(|part| !part.kind().starts_with("WHEN_")));
+        let needs_every_label =
+            !has_else && self.parent.is_some_and(|hole| self.draft.notes[hole].is_exhaustive);
         for entry in entries() {
             self.maybe(true, |walker| {
                 for part in entry.children().filter(|part| part.kind().starts_with("WHEN_")) {
                     if subject.is_none() || part.kind() == "WHEN_ENTRY_GUARD" {
                         walker.condition(part, false);
                     } else {
-                        walker.operands(part, &Position::at(Place::WhenCondition).pinned_if(needs_every_label));
+                        walker.operands(
+                            part,
+                            &Position::at(Place::WhenCondition).pinned_if(needs_every_label),
+                        );
                     }
                 }
                 walker.operands(entry, branch);
@@ -90,7 +104,9 @@ impl<'a> Walker<'a, '_> {
             match part.kind() {
                 "BLOCK" => self.maybe(true, |walker| walker.block(part, branch.clone())),
                 "CATCH" => self.within(scope(part.span(), ScopeKind::Block), |walker| {
-                    for caught in part.child("VALUE_PARAMETER_LIST").into_iter().flat_map(Node::children) {
+                    for caught in
+                        part.child("VALUE_PARAMETER_LIST").into_iter().flat_map(Node::children)
+                    {
                         walker.bind(caught, VariableKind::Val, caught.span().end);
                     }
                     walker.maybe(true, |walker| walker.operands(part, branch));
@@ -108,14 +124,18 @@ impl<'a> Walker<'a, '_> {
                 "CONDITION" => {
                     // The compiler knows that only a jump leaves such a loop.
                     let is_endless = part.text().trim_matches(['(', ')', ' ']) == "true";
-                    self.parent.into_iter().for_each(|hole| self.draft.notes[hole].is_endless_loop = is_endless);
+                    self.parent
+                        .into_iter()
+                        .for_each(|hole| self.draft.notes[hole].is_endless_loop = is_endless);
                     self.condition(part, is_endless);
                 }
                 "BODY" => {
                     let kind = ScopeKind::Loop { label: code.label.map(Into::into) };
                     self.within(scope(part.span(), kind), |walker| {
                         let element = node.child("VALUE_PARAMETER");
-                        element.into_iter().for_each(|it| walker.bind(it, VariableKind::Val, part.span().start));
+                        element
+                            .into_iter()
+                            .for_each(|it| walker.bind(it, VariableKind::Val, part.span().start));
                         walker.maybe(node.kind() != "DO_WHILE", |walker| {
                             walker.operands(part, &Position::at(Place::Statement));
                         });
@@ -135,7 +155,12 @@ impl<'a> Walker<'a, '_> {
         let literal = node.child("FUNCTION_LITERAL");
         let has_block = node.child("BLOCK").is_some();
         let label = fact.label.clone();
-        let kind = ScopeKind::Lambda { label: label.clone(), result, is_inlined: fact.is_inlined, is_suspend };
+        let kind = ScopeKind::Lambda {
+            label: label.clone(),
+            result,
+            is_inlined: fact.is_inlined,
+            is_suspend,
+        };
         let lambda = Scope {
             receiver: fact.receiver.map(|ty| Receiver { label, ty: report.ty(ty) }),
             bare_return: match literal {
@@ -155,7 +180,9 @@ impl<'a> Walker<'a, '_> {
             if let Some(it) = code.find(|&span| walker.file.variables.get(&(span, true)).copied()) {
                 walker.declare(it, VariableKind::Parameter, node.span().start + 1);
             }
-            for parameter in literal.child("VALUE_PARAMETER_LIST").into_iter().flat_map(Node::children) {
+            for parameter in
+                literal.child("VALUE_PARAMETER_LIST").into_iter().flat_map(Node::children)
+            {
                 walker.bind(parameter, VariableKind::Parameter, parameter.span().end);
             }
             let last = Position::expecting(Place::Result, walker.expected_result(walker.scope));
@@ -170,7 +197,9 @@ impl<'a> Walker<'a, '_> {
         let target = self.enclosing(|index, scope| match (&scope.kind, node.label()) {
             (_, None) => self.functions.contains(&index),
             (ScopeKind::Lambda { label, .. }, named) => label.as_deref() == named,
-            (ScopeKind::Function { callable, .. }, Some(name)) => &*callables[*callable].name == name,
+            (ScopeKind::Function { callable, .. }, Some(name)) => {
+                &*callables[*callable].name == name
+            }
             _ => false,
         });
         self.tie(node, target, |crossings| crossings.returns = true);
@@ -181,9 +210,12 @@ impl<'a> Walker<'a, '_> {
     pub fn tie_super(&mut self, node: Node<'a>) {
         let class = self.enclosing(|_, scope| {
             let label = scope.receiver.as_ref().and_then(|this| this.label.as_deref());
-            matches!(scope.kind, ScopeKind::Class(_)) && node.label().is_none_or(|it| label == Some(it))
+            matches!(scope.kind, ScopeKind::Class(_))
+                && node.label().is_none_or(|it| label == Some(it))
         });
-        self.tie(node, class, |crossings| (crossings.uses_super, crossings.uses_this) = (true, true));
+        self.tie(node, class, |crossings| {
+            (crossings.uses_super, crossings.uses_this) = (true, true)
+        });
     }
 
     fn tie(&mut self, node: Node, scope: Option<usize>, mark: fn(&mut Crossings)) {

@@ -2,7 +2,9 @@
 
 use super::Draft;
 use super::file::File;
-use crate::skeleton::{Construct, Crossings, Place, Scope, ScopeKind, Skeleton, Target, Variable, VariableKind};
+use crate::skeleton::{
+    Construct, Crossings, Place, Scope, ScopeKind, Skeleton, Target, Variable, VariableKind,
+};
 use crate::syntax::Span;
 use crate::types::{CallableKind, ParameterId};
 use std::collections::HashMap;
@@ -39,7 +41,10 @@ pub fn mark(draft: &mut Draft, files: &[File]) {
 impl Draft<'_> {
     /// What a hole that is a variable or a property reads or writes.
     pub(super) fn accessed_by(&self, hole: usize) -> Option<&Target> {
-        let is_access = matches!(self.skeleton.holes[hole].construct, Construct::Variable | Construct::Property);
+        let is_access = matches!(
+            self.skeleton.holes[hole].construct,
+            Construct::Variable | Construct::Property
+        );
         let name = self.notes[hole].name.filter(|_| is_access)?;
         let mut references = self.skeleton.references_in(name);
         references.find(|reference| !reference.is_implicit).map(|reference| &reference.target)
@@ -53,13 +58,19 @@ fn tie_variables(skeleton: &Skeleton, ties: &mut Vec<Tie>) {
         let variable = match reference.target {
             Target::Variable(index) => Some(&skeleton.variables[index]),
             // In its class's header, a constructor's `val` is a parameter.
-            Target::Callable(index) => {
-                skeleton.declarations.callables[index].span.and_then(|span| by_span.get(&span).copied())
-            }
+            Target::Callable(index) => skeleton.declarations.callables[index]
+                .span
+                .and_then(|span| by_span.get(&span).copied()),
             _ => None,
         };
         // Where a parameter is not visible, its name is that of a named argument.
-        let is_read = |it: &&Variable| it.visible.contains(at) || matches!(it.kind, VariableKind::Val | VariableKind::Var | VariableKind::Delegated);
+        let is_read = |it: &&Variable| {
+            it.visible.contains(at)
+                || matches!(
+                    it.kind,
+                    VariableKind::Val | VariableKind::Var | VariableKind::Delegated
+                )
+        };
         let Some(variable) = variable.filter(is_read) else { continue };
         let mut tie = |mark| ties.push(Tie { at, owner: Some(variable.span), mark });
         tie(|crossings| crossings.captures = true);
@@ -93,7 +104,10 @@ fn tie_assignments(draft: &Draft, ties: &mut Vec<Tie>) {
             }
             _ => continue,
         };
-        if is_plain && may_initialise && declaration.is_some_and(|it| draft.unassigned.contains(&it)) {
+        if is_plain
+            && may_initialise
+            && declaration.is_some_and(|it| draft.unassigned.contains(&it))
+        {
             let mark = |crossings: &mut Crossings| crossings.initialises = true;
             ties.push(Tie { at: hole.span, owner: declaration, mark });
         }
@@ -102,7 +116,9 @@ fn tie_assignments(draft: &Draft, ties: &mut Vec<Tie>) {
 
 fn is_constructing(skeleton: &Skeleton, hole: usize) -> bool {
     skeleton.enclosing_scopes(hole).any(|scope| match scope.kind {
-        ScopeKind::Function { callable, .. } => skeleton.declarations.callables[callable].is_constructor(),
+        ScopeKind::Function { callable, .. } => {
+            skeleton.declarations.callables[callable].is_constructor()
+        }
         ScopeKind::Initialiser { .. } => true,
         _ => false,
     })
@@ -119,7 +135,8 @@ fn tie_reified(skeleton: &Skeleton, files: &[File], ties: &mut Vec<Tie>) {
         Target::TypeParameter(id) => Some((reference.span, id)),
         _ => None,
     });
-    let inferred = files.iter().flat_map(|file| &file.report.reified).map(|it| (it.span, &it.parameter));
+    let inferred =
+        files.iter().flat_map(|file| &file.report.reified).map(|it| (it.span, &it.parameter));
     for (at, id) in written.chain(inferred) {
         if let Some(&owner) = owners.get(id) {
             ties.push(Tie { at, owner, mark: |crossings| crossings.uses_reified = true });
@@ -137,11 +154,18 @@ fn tie_surroundings(skeleton: &Skeleton, file: &File, ties: &mut Vec<Tie>) {
         skeleton.enclosing_scopes(hole).find(|scope| test(scope)).map(|scope| scope.span)
     };
     let is_suspend = |scope: &Scope| {
-        matches!(scope.kind, ScopeKind::Function { is_suspend: true, .. } | ScopeKind::Lambda { is_suspend: true, .. })
+        matches!(
+            scope.kind,
+            ScopeKind::Function { is_suspend: true, .. }
+                | ScopeKind::Lambda { is_suspend: true, .. }
+        )
     };
     let is_accessor = |scope: &Scope| match scope.kind {
         ScopeKind::Function { callable, .. } => {
-            matches!(skeleton.declarations.callables[callable].kind, CallableKind::Val | CallableKind::Var)
+            matches!(
+                skeleton.declarations.callables[callable].kind,
+                CallableKind::Val | CallableKind::Var
+            )
         }
         _ => false,
     };

@@ -144,7 +144,10 @@ impl<'a> Walker<'a, '_> {
             } else if part.kind() == "BLOCK" {
                 self.expression(part, Position::at(Place::Statement));
             } else {
-                self.expression(part, Position::expecting(Place::Result, self.expected_result(self.scope)));
+                self.expression(
+                    part,
+                    Position::expecting(Place::Result, self.expected_result(self.scope)),
+                );
             }
         }
     }
@@ -165,7 +168,9 @@ impl<'a> Walker<'a, '_> {
             let walk = |walker: &mut Self| walker.expression(default, position);
             match owner_kind {
                 "PRIMARY_CONSTRUCTOR" => walk(self),
-                "SECONDARY_CONSTRUCTOR" => self.within(scope(default.span(), ScopeKind::ClassHeader), walk),
+                "SECONDARY_CONSTRUCTOR" => {
+                    self.within(scope(default.span(), ScopeKind::ClassHeader), walk)
+                }
                 _ => self.within(scope(default.span(), ScopeKind::DefaultValue), walk),
             }
         }
@@ -199,7 +204,8 @@ impl<'a> Walker<'a, '_> {
         if !node.declares_type() {
             self.mark_inferred(index);
         }
-        let is_deferred = node.operands().next().is_none() && node.child("PROPERTY_DELEGATE").is_none();
+        let is_deferred =
+            node.operands().next().is_none() && node.child("PROPERTY_DELEGATE").is_none();
         let needs_value = !self.callable(index).has(Modifier::Lateinit)
             && !self.callable(index).has(Modifier::Abstract);
         if is_deferred && needs_value {
@@ -212,7 +218,11 @@ impl<'a> Walker<'a, '_> {
             modifiers.into_iter().for_each(|modifiers| walker.member(modifiers));
             walker.property_parts(node, index);
         };
-        if has_contexts { self.within(scope(node.span(), ScopeKind::Block), walk) } else { walk(self) }
+        if has_contexts {
+            self.within(scope(node.span(), ScopeKind::Block), walk)
+        } else {
+            walk(self)
+        }
     }
 
     fn property_parts(&mut self, node: Node<'a>, index: usize) {
@@ -236,7 +246,9 @@ impl<'a> Walker<'a, '_> {
                 }
                 _ => continue,
             };
-            self.within(initialiser(part.span()), |walker| walker.operands(part, &Position::at(place)));
+            self.within(initialiser(part.span()), |walker| {
+                walker.operands(part, &Position::at(place))
+            });
         }
     }
 

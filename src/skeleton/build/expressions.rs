@@ -20,7 +20,10 @@ pub struct Labelled<'a> {
 impl<'a> Labelled<'a> {
     fn new(outer: Node<'a>) -> Option<Self> {
         let mut found = Self { node: outer, span: outer.span(), label: None };
-        while matches!(found.node.kind(), "LABELED_EXPRESSION" | "ANNOTATED_EXPRESSION" | "PARENTHESIZED") {
+        while matches!(
+            found.node.kind(),
+            "LABELED_EXPRESSION" | "ANNOTATED_EXPRESSION" | "PARENTHESIZED"
+        ) {
             found.label = found.node.label().or(found.label);
             found.node = found.node.operands().next_back()?;
         }
@@ -41,7 +44,9 @@ fn is_assignment(operator: &str) -> bool {
 fn name_in(node: Node) -> Option<Node> {
     match node.kind() {
         "REFERENCE_EXPRESSION" => Some(node),
-        "CALL_EXPRESSION" => node.operands().next().filter(|it| it.kind() == "REFERENCE_EXPRESSION"),
+        "CALL_EXPRESSION" => {
+            node.operands().next().filter(|it| it.kind() == "REFERENCE_EXPRESSION")
+        }
         "DOT_QUALIFIED_EXPRESSION" | "SAFE_ACCESS_EXPRESSION" | "CALLABLE_REFERENCE_EXPRESSION" => {
             name_in(node.operands().next_back()?)
         }
@@ -80,7 +85,12 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Makes a hole if `code` has a type, and gives the position that it really has.
-    fn open_hole(&mut self, code: Labelled<'a>, fact: Option<&ExpressionFact>, mut position: Position) -> Position {
+    fn open_hole(
+        &mut self,
+        code: Labelled<'a>,
+        fact: Option<&ExpressionFact>,
+        mut position: Position,
+    ) -> Position {
         let (file, node) = (self.file, code.node);
         let used = name_in(node).and_then(|name| file.use_of(name));
         let construct = self.construct(node, used);
@@ -88,7 +98,10 @@ impl<'a> Walker<'a, '_> {
         let widened = code.find(|span| file.widenings.get(span));
         let is_contract = self.is_contract(node);
         let is_statement = is_contract
-            || matches!(construct, Construct::Assignment | Construct::Loop | Construct::Declaration);
+            || matches!(
+                construct,
+                Construct::Assignment | Construct::Loop | Construct::Declaration
+            );
         let mut ty = match widened.or(smart_cast).copied().or(fact.map(|fact| fact.ty)) {
             _ if is_statement => Type::unit(),
             _ if construct == Construct::Jump => Type::nothing(),
@@ -97,9 +110,13 @@ impl<'a> Walker<'a, '_> {
         };
 
         let branches = matches!(construct, Construct::If | Construct::When | Construct::Try);
-        let is_exhaustive = construct == Construct::Try || fact.is_some_and(|fact| fact.is_exhaustive);
-        let is_discarded = position.is_coerced_to_unit && (branches || !ty.is_unit() && !ty.is_nothing());
-        if position.place != Place::Statement && (is_statement || is_discarded || branches && !is_exhaustive) {
+        let is_exhaustive =
+            construct == Construct::Try || fact.is_some_and(|fact| fact.is_exhaustive);
+        let is_discarded =
+            position.is_coerced_to_unit && (branches || !ty.is_unit() && !ty.is_nothing());
+        if position.place != Place::Statement
+            && (is_statement || is_discarded || branches && !is_exhaustive)
+        {
             position = Position::expecting(Place::Statement, Type::unit());
         }
         if position.place == Place::Statement && branches && !(ty.is_nothing() && is_exhaustive) {
@@ -138,11 +155,13 @@ impl<'a> Walker<'a, '_> {
             is_pinned: position.is_pinned || is_contract,
         });
         self.parent = Some(holes.len() - 1);
-        let asks_if_initialised = used.is_some_and(|used| used.key.starts_with("kotlin/isInitialized "));
+        let asks_if_initialised =
+            used.is_some_and(|used| used.key.starts_with("kotlin/isInitialized "));
         self.draft.notes.push(Note {
             operator: if node.kind() == "SAFE_ACCESS_EXPRESSION" { "?." } else { node.operator() },
             name: name_in(node).map(Node::span),
-            is_const_read: construct == Construct::Property && used.is_some_and(|used| used.is_const),
+            is_const_read: construct == Construct::Property
+                && used.is_some_and(|used| used.is_const),
             implies: used.is_some_and(|used| used.implies),
             is_smart_cast: smart_cast.is_some(),
             is_contract,
@@ -166,10 +185,12 @@ impl<'a> Walker<'a, '_> {
             "PREFIX_EXPRESSION" if node.child("INTEGER_CONSTANT").is_some_and(is_untyped) => {
                 Construct::Literal
             }
-            "REFERENCE_EXPRESSION" => match used.and_then(|used| self.draft.target(self.file, &used.key)) {
-                Some(Target::Variable(_)) => Construct::Variable,
-                _ => Construct::Property,
-            },
+            "REFERENCE_EXPRESSION" => {
+                match used.and_then(|used| self.draft.target(self.file, &used.key)) {
+                    Some(Target::Variable(_)) => Construct::Variable,
+                    _ => Construct::Property,
+                }
+            }
             "DOT_QUALIFIED_EXPRESSION" | "SAFE_ACCESS_EXPRESSION" => {
                 match node.operands().next_back().map(Node::kind) {
                     Some("CALL_EXPRESSION") => Construct::Call,
@@ -179,7 +200,9 @@ impl<'a> Walker<'a, '_> {
             "THIS_EXPRESSION" => Construct::This,
             "CALL_EXPRESSION" => Construct::Call,
             "BINARY_EXPRESSION" if is_assignment(node.operator()) => Construct::Assignment,
-            "BINARY_EXPRESSION" | "PREFIX_EXPRESSION" | "POSTFIX_EXPRESSION"
+            "BINARY_EXPRESSION"
+            | "PREFIX_EXPRESSION"
+            | "POSTFIX_EXPRESSION"
             | "ARRAY_ACCESS_EXPRESSION" => Construct::Operator,
             "BINARY_WITH_TYPE" => Construct::Cast,
             "IS_EXPRESSION" => Construct::TypeTest,
@@ -206,7 +229,8 @@ impl<'a> Walker<'a, '_> {
                 match member.and_then(|used| self.draft.target(self.file, &used.key)) {
                     Some(Target::Callable(index)) => {
                         let member = &self.draft.skeleton.declarations.callables[index];
-                        member.owner.is_some() && member.owner.as_ref() == ty.as_ref().and_then(Type::class_id)
+                        member.owner.is_some()
+                            && member.owner.as_ref() == ty.as_ref().and_then(Type::class_id)
                     }
                     _ => false,
                 }
@@ -229,7 +253,8 @@ impl<'a> Walker<'a, '_> {
 
     fn parts(&mut self, code: Labelled<'a>, position: &Position) {
         let node = code.node;
-        let receiver = if position.is_compound_target { Place::CompoundReceiver } else { Place::Receiver };
+        let receiver =
+            if position.is_compound_target { Place::CompoundReceiver } else { Place::Receiver };
         let mut operands = node.operands();
         match node.kind() {
             _ if node.is_declaration() => self.member(node),
@@ -239,9 +264,13 @@ impl<'a> Walker<'a, '_> {
                 self.operands(entry, &Position::expecting(place, Type::any().nullable()));
             }),
             "DOT_QUALIFIED_EXPRESSION" | "SAFE_ACCESS_EXPRESSION" => {
-                operands.next().into_iter().for_each(|first| self.expression(first, Position::at(receiver)));
+                operands
+                    .next()
+                    .into_iter()
+                    .for_each(|first| self.expression(first, Position::at(receiver)));
                 if let Some(call) = operands.find(|selector| selector.kind() == "CALL_EXPRESSION") {
-                    let callee = call.operands().next().filter(|it| it.kind() != "REFERENCE_EXPRESSION");
+                    let callee =
+                        call.operands().next().filter(|it| it.kind() != "REFERENCE_EXPRESSION");
                     let position = Position::at(Place::Receiver).pinned_if(true);
                     callee.into_iter().for_each(|callee| self.expression(callee, position.clone()));
                     self.maybe(node.kind() == "SAFE_ACCESS_EXPRESSION", |walker| {
@@ -252,20 +281,33 @@ impl<'a> Walker<'a, '_> {
             "CALL_EXPRESSION" => {
                 if let Some(callee) = operands.next() {
                     // Only a name can be invoked with an implicit receiver.
-                    let ty = self.file.expressions.get(&callee.span()).map(|fact| self.file.report.ty(fact.ty));
-                    let takes_receiver = ty.is_some_and(|ty| ty.as_function().is_some_and(|f| f.receiver.is_some()));
-                    self.expression(callee, Position::at(Place::Receiver).pinned_if(takes_receiver));
+                    let ty = self
+                        .file
+                        .expressions
+                        .get(&callee.span())
+                        .map(|fact| self.file.report.ty(fact.ty));
+                    let takes_receiver =
+                        ty.is_some_and(|ty| ty.as_function().is_some_and(|f| f.receiver.is_some()));
+                    self.expression(
+                        callee,
+                        Position::at(Place::Receiver).pinned_if(takes_receiver),
+                    );
                 }
                 self.arguments(node, Place::Argument);
             }
             "ARRAY_ACCESS_EXPRESSION" => {
                 self.operands(node, &Position::at(receiver));
                 let indices = node.child("INDICES");
-                indices.into_iter().for_each(|it| self.operands(it, &Position::at(Place::Argument)));
+                indices
+                    .into_iter()
+                    .for_each(|it| self.operands(it, &Position::at(Place::Argument)));
             }
             "BINARY_EXPRESSION" => self.binary(node, position),
-            "PREFIX_EXPRESSION" | "POSTFIX_EXPRESSION" if matches!(node.operator(), "++" | "--") => {
-                let target = Position { is_compound_target: true, ..Position::at(Place::AssignmentTarget) };
+            "PREFIX_EXPRESSION" | "POSTFIX_EXPRESSION"
+                if matches!(node.operator(), "++" | "--") =>
+            {
+                let target =
+                    Position { is_compound_target: true, ..Position::at(Place::AssignmentTarget) };
                 self.operands(node, &target);
             }
             "PREFIX_EXPRESSION" | "POSTFIX_EXPRESSION" | "BINARY_WITH_TYPE" | "IS_EXPRESSION" => {
@@ -275,7 +317,9 @@ impl<'a> Walker<'a, '_> {
                 operands.next_back();
                 operands.for_each(|it| self.expression(it, Position::at(Place::ReferenceReceiver)));
             }
-            "CLASS_LITERAL_EXPRESSION" => self.operands(node, &Position::at(Place::ReferenceReceiver)),
+            "CLASS_LITERAL_EXPRESSION" => {
+                self.operands(node, &Position::at(Place::ReferenceReceiver))
+            }
             "COLLECTION_LITERAL_EXPRESSION" => self.operands(node, &Position::at(Place::Other)),
             "OBJECT_LITERAL" => operands.for_each(|object| self.class(object)),
             _ => self.control(code, position),
@@ -288,25 +332,35 @@ impl<'a> Walker<'a, '_> {
         let operand = |expected: Option<Type>| Position::expecting(Place::Operand, expected);
         let (first, second) = match node.operator() {
             operator if is_assignment(operator) => (
-                Position { is_compound_target: operator != "=", ..Position::at(Place::AssignmentTarget) },
+                Position {
+                    is_compound_target: operator != "=",
+                    ..Position::at(Place::AssignmentTarget)
+                },
                 Position::at(Place::AssignedValue),
             ),
             "&&" | "||" => (operand(Some(Type::boolean())), operand(Some(Type::boolean()))),
-            "?:" if position.place != Place::Statement => {
-                (operand(position.expected.as_ref().map(Type::nullable)), operand(position.expected.clone()))
-            }
+            "?:" if position.place != Place::Statement => (
+                operand(position.expected.as_ref().map(Type::nullable)),
+                operand(position.expected.clone()),
+            ),
             _ => (operand(None), operand(None)),
         };
         self.expression(left, first);
-        self.maybe(matches!(node.operator(), "&&" | "||" | "?:"), |walker| walker.expression(right, second));
+        self.maybe(matches!(node.operator(), "&&" | "||" | "?:"), |walker| {
+            walker.expression(right, second)
+        });
     }
 
     pub fn arguments(&mut self, call: Node<'a>, place: Place) {
         for argument in call.child("VALUE_ARGUMENT_LIST").into_iter().flat_map(Node::children) {
             let Some(value) = argument.operands().next_back() else { continue };
-            let before = &argument.text()[..value.span().start.saturating_sub(argument.span().start)];
+            let before =
+                &argument.text()[..value.span().start.saturating_sub(argument.span().start)];
             let is_spread = before.trim_end().ends_with('*');
-            self.expression(value, Position::at(if is_spread { Place::SpreadArgument } else { place }));
+            self.expression(
+                value,
+                Position::at(if is_spread { Place::SpreadArgument } else { place }),
+            );
         }
         for lambda in call.children().filter(|part| part.kind() == "LAMBDA_ARGUMENT") {
             self.operands(lambda, &Position::at(Place::TrailingLambda));
@@ -315,16 +369,28 @@ impl<'a> Walker<'a, '_> {
 }
 
 /// Errs towards `true`: the compiler does not say what it would have inferred elsewhere.
-fn takes_its_type_from_its_place(node: Node, ty: &Type, is_inferred: bool, position: &Position) -> bool {
+fn takes_its_type_from_its_place(
+    node: Node,
+    ty: &Type,
+    is_inferred: bool,
+    position: &Position,
+) -> bool {
     let is_asked = position.expected.is_some()
         || !matches!(
             position.place,
-            Place::Statement | Place::Initialiser | Place::Receiver | Place::CompoundReceiver | Place::LoopRange
+            Place::Statement
+                | Place::Initialiser
+                | Place::Receiver
+                | Place::CompoundReceiver
+                | Place::LoopRange
         );
     match node.kind() {
         "INTEGER_CONSTANT" | "PREFIX_EXPRESSION" => {
-            let is_number = node.kind() == "INTEGER_CONSTANT" || node.child("INTEGER_CONSTANT").is_some();
-            is_number && !node.text().ends_with('L') && !matches!(ty.builtin_name(), Some("Int" | "UInt"))
+            let is_number =
+                node.kind() == "INTEGER_CONSTANT" || node.child("INTEGER_CONSTANT").is_some();
+            is_number
+                && !node.text().ends_with('L')
+                && !matches!(ty.builtin_name(), Some("Int" | "UInt"))
         }
         "LAMBDA_EXPRESSION" | "FUN" | "COLLECTION_LITERAL_EXPRESSION" => true,
         "CALLABLE_REFERENCE_EXPRESSION" => is_asked,

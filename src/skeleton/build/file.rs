@@ -45,7 +45,11 @@ impl<'a> File<'a> {
             expectations: by_span(&report.expectations),
             widenings: by_span(&report.widenings),
             conversions: report.conversions.iter().copied().collect(),
-            variables: report.variables.iter().map(|fact| ((fact.span, fact.is_it), fact)).collect(),
+            variables: report
+                .variables
+                .iter()
+                .map(|fact| ((fact.span, fact.is_it), fact))
+                .collect(),
             lambdas: report.lambdas.iter().map(|fact| (fact.span, fact)).collect(),
             named: report.uses.iter().rev().filter_map(named).collect(),
         }

@@ -50,17 +50,30 @@ impl<'a, 'n> Names<'a, 'n> {
             let span = identifier.span();
             written.extend(self.file.use_of(identifier).map(|used| (span, &*used.key)));
             let (target, is_declaration) = match parent.kind() {
-                "REFERENCE_EXPRESSION" | "OPERATION_REFERENCE" => (self.used(identifier, parent), false),
+                "REFERENCE_EXPRESSION" | "OPERATION_REFERENCE" => {
+                    (self.used(identifier, parent), false)
+                }
                 "LABEL" => (self.labelled(identifier), false),
                 "TYPE_PARAMETER" => (self.type_parameter(identifier), true),
                 _ => (self.draft.declared.get(&parent.span()).cloned(), true),
             };
-            references.extend(target.map(|target| Reference { span, target, is_declaration, is_implicit: false }));
+            references.extend(target.map(|target| Reference {
+                span,
+                target,
+                is_declaration,
+                is_implicit: false,
+            }));
         }
         let mut seen = HashSet::new();
-        let is_written = |used: &Use| used.span.is_some_and(|span| written.contains(&(span, &used.key)));
-        for used in self.file.report.uses.iter().filter(|used| used.is_function && !is_written(used)) {
-            let target = self.draft.target(self.file, &used.key).filter(|_| seen.insert((used.whole, &used.key)));
+        let is_written =
+            |used: &Use| used.span.is_some_and(|span| written.contains(&(span, &used.key)));
+        for used in
+            self.file.report.uses.iter().filter(|used| used.is_function && !is_written(used))
+        {
+            let target = self
+                .draft
+                .target(self.file, &used.key)
+                .filter(|_| seen.insert((used.whole, &used.key)));
             references.extend(target.map(|target| Reference {
                 span: used.whole,
                 target,
@@ -75,7 +88,8 @@ impl<'a, 'n> Names<'a, 'n> {
         if let Some(used) = self.file.use_of(identifier) {
             return self.draft.target(self.file, &used.key).filter(|_| !used.is_field);
         }
-        let place = reference.ancestors().find(|outer| outer.kind() != "DOT_QUALIFIED_EXPRESSION")?;
+        let place =
+            reference.ancestors().find(|outer| outer.kind() != "DOT_QUALIFIED_EXPRESSION")?;
         match place.kind() {
             "PACKAGE_DIRECTIVE" | "THIS_EXPRESSION" | "SUPER_EXPRESSION" => None,
             "IMPORT_DIRECTIVE" => self.imported(identifier, place),
@@ -94,9 +108,12 @@ impl<'a, 'n> Names<'a, 'n> {
         let round = identifier.ancestors().take_while(|outer| outer.kind() != "BLOCK");
         let mut classifiers = round.filter_map(|outer| self.mentions.get(&outer.span())).flatten();
         classifiers.find_map(|classifier| match classifier {
-            Classifier::Parameter(id) => (&*id.name == name).then(|| Target::TypeParameter(id.clone())),
+            Classifier::Parameter(id) => {
+                (&*id.name == name).then(|| Target::TypeParameter(id.clone()))
+            }
             Classifier::Class(id) => {
-                let mut chain = std::iter::successors(Some(id.clone()), |inner| self.outer(inner)).take(64);
+                let mut chain =
+                    std::iter::successors(Some(id.clone()), |inner| self.outer(inner)).take(64);
                 chain.find(|class| class.simple_name() == name).map(|class| self.class(&class))
             }
         })
@@ -130,7 +147,8 @@ impl<'a, 'n> Names<'a, 'n> {
         let path = whole.text().get(..length)?.replace(['`', ' '], "");
         let callables = &self.draft.skeleton.declarations.callables;
         let callable = || callables.iter().position(|callable| callable.dotted_name() == path);
-        let names_one_thing = whole.span().end == identifier.span().end && !directive.text().contains('*');
+        let names_one_thing =
+            whole.span().end == identifier.span().end && !directive.text().contains('*');
         (self.own_classifier(|own| own.dotted() == path))
             .or_else(|| callable().map(Target::Callable))
             .or_else(|| names_one_thing.then(|| Target::Library(path.as_str().into())))
@@ -138,7 +156,9 @@ impl<'a, 'n> Names<'a, 'n> {
 
     fn parameter(&self, argument: Node) -> Option<Target> {
         let named = self.named_arguments.get(&argument.span())?;
-        let Target::Callable(index) = self.draft.target(self.file, &named.callee)? else { return None };
+        let Target::Callable(index) = self.draft.target(self.file, &named.callee)? else {
+            return None;
+        };
         let callables = &self.draft.skeleton.declarations.callables;
         let name = &callables[index].parameters.get(named.index)?.name;
         // The parameters of a data class's `copy` are named by its properties.
@@ -177,7 +197,9 @@ impl<'a, 'n> Names<'a, 'n> {
             return None;
         }
         let mut variables = skeleton.variables_in_scope(hole).into_iter();
-        variables.find(|&index| &*skeleton.variables[index].name == identifier.word()).map(Target::Variable)
+        variables
+            .find(|&index| &*skeleton.variables[index].name == identifier.word())
+            .map(Target::Variable)
     }
 
     /// A label that no `name@` declares is the name of a declaration, or of the function that a

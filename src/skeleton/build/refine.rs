@@ -28,9 +28,13 @@ pub fn refine(draft: &mut Draft) {
 fn diverges(draft: &Draft, index: usize, children: &[usize], known: &[bool]) -> bool {
     let (skeleton, note) = (&draft.skeleton, &draft.notes[index]);
     let hole = &skeleton.holes[index];
-    let body = |hole: usize| skeleton.suspension_owner(skeleton.holes[hole].scope).map(|it| it.span);
-    let stops: Vec<usize> =
-        children.iter().copied().filter(|&child| known[child] && body(child) == body(index)).collect();
+    let body =
+        |hole: usize| skeleton.suspension_owner(skeleton.holes[hole].scope).map(|it| it.span);
+    let stops: Vec<usize> = children
+        .iter()
+        .copied()
+        .filter(|&child| known[child] && body(child) == body(index))
+        .collect();
     let is_optional = |child: &usize| note.branches.iter().any(|branch| branch.contains(child));
     let all_branches_stop =
         || note.branches.iter().all(|branch| stops.iter().any(|child| branch.contains(child)));
@@ -45,18 +49,21 @@ fn diverges(draft: &Draft, index: usize, children: &[usize], known: &[bool]) -> 
 fn is_constant(draft: &Draft, index: usize, children: &[usize]) -> bool {
     let (skeleton, note) = (&draft.skeleton, &draft.notes[index]);
     let hole = &skeleton.holes[index];
-    let is_basic = |ty: &Type| (ty.is_primitive() || ty.is_unsigned() || ty.is_string()) && !ty.is_nullable();
+    let is_basic =
+        |ty: &Type| (ty.is_primitive() || ty.is_unsigned() || ty.is_string()) && !ty.is_nullable();
     let has_constant_parts =
         !children.is_empty() && children.iter().all(|&child| skeleton.holes[child].is_constant);
     is_basic(&hole.ty)
         && match hole.construct {
             Construct::Literal => true,
-            Construct::Property if note.is_const_read => {
-                children.iter().all(|&child| matches!(draft.accessed_by(child), Some(Target::Class(_))))
-            }
+            Construct::Property if note.is_const_read => children
+                .iter()
+                .all(|&child| matches!(draft.accessed_by(child), Some(Target::Class(_)))),
             Construct::Template => has_constant_parts,
             Construct::Operator | Construct::Call | Construct::Property => {
-                has_constant_parts && !matches!(note.operator, "?." | "?:" | "!!" | "===" | "!==") && calls_only_builtins(draft, index)
+                has_constant_parts
+                    && !matches!(note.operator, "?." | "?:" | "!!" | "===" | "!==")
+                    && calls_only_builtins(draft, index)
             }
             _ => false,
         }
@@ -64,11 +71,15 @@ fn is_constant(draft: &Draft, index: usize, children: &[usize]) -> bool {
 
 /// Whether the hole's own operation is a member of a basic type that the compiler evaluates.
 fn calls_only_builtins(draft: &Draft, index: usize) -> bool {
-    const EVALUATED: [&str; 9] = ["Int", "Long", "Short", "Byte", "Char", "Boolean", "Float", "Double", "String"];
+    const EVALUATED: [&str; 9] =
+        ["Int", "Long", "Short", "Byte", "Char", "Boolean", "Float", "Double", "String"];
     callees(draft, index).all(|target| match target {
-        Target::Library(name) => name.strip_prefix("kotlin.").and_then(|it| it.split_once('.')).is_some_and(|(class, member)| {
-            EVALUATED.contains(&class) && !matches!(member, "hashCode" | "inc" | "dec")
-        }),
+        Target::Library(name) => name
+            .strip_prefix("kotlin.")
+            .and_then(|it| it.split_once('.'))
+            .is_some_and(|(class, member)| {
+                EVALUATED.contains(&class) && !matches!(member, "hashCode" | "inc" | "dec")
+            }),
         _ => false,
     })
 }
@@ -93,7 +104,9 @@ fn pin(draft: &mut Draft, index: usize) {
     {
         pinned.push(index);
     }
-    if let Some(function) = tail_recursive_function(skeleton, index).filter(|&it| callees(draft, index).any(|target| *target == Target::Callable(it))) {
+    if let Some(function) = tail_recursive_function(skeleton, index)
+        .filter(|&it| callees(draft, index).any(|target| *target == Target::Callable(it)))
+    {
         let body = skeleton.declarations.callables[function].span.unwrap_or_default();
         let is_inside = |&hole: &usize| body.start < skeleton.holes[hole].span.start;
         pinned.extend(skeleton.ancestors(index).take_while(is_inside).chain([index]));

@@ -28,7 +28,8 @@ pub fn mark(draft: &mut Draft, files: &[File]) {
     if casts.is_empty() {
         return;
     }
-    let values: Vec<Option<Value>> = (0..draft.notes.len()).map(|hole| value_of(draft, hole)).collect();
+    let values: Vec<Option<Value>> =
+        (0..draft.notes.len()).map(|hole| value_of(draft, hole)).collect();
     for cast in casts {
         let ties = ties(draft, &values, &cast);
         ties.iter().for_each(|tie| tie.apply(&mut draft.skeleton));
@@ -50,9 +51,15 @@ fn body_of(draft: &Draft, hole: usize) -> Option<usize> {
     let skeleton = &draft.skeleton;
     let chain = skeleton.scope_chain(skeleton.holes[hole].scope);
     let is_body = |&scope: &usize| {
-        matches!(skeleton.scopes[scope].kind, ScopeKind::Function { .. } | ScopeKind::Initialiser { .. })
+        matches!(
+            skeleton.scopes[scope].kind,
+            ScopeKind::Function { .. } | ScopeKind::Initialiser { .. }
+        )
     };
-    chain.filter(is_body).last().filter(|&scope| matches!(skeleton.scopes[scope].kind, ScopeKind::Function { .. }))
+    chain
+        .filter(is_body)
+        .last()
+        .filter(|&scope| matches!(skeleton.scopes[scope].kind, ScopeKind::Function { .. }))
 }
 
 fn casts(draft: &mut Draft, files: &[File]) -> Vec<Casts> {
@@ -63,7 +70,8 @@ fn casts(draft: &mut Draft, files: &[File]) -> Vec<Casts> {
             Some(Value::This)
         } else if draft.notes[hole].is_smart_cast {
             // In `a.b`, the cast holds only for this very `a`.
-            draft.notes[hole].pins_operands |= draft.skeleton.holes[hole].construct == Construct::Property;
+            draft.notes[hole].pins_operands |=
+                draft.skeleton.holes[hole].construct == Construct::Property;
             value_of(draft, hole)
         } else {
             // The `f` of `a.f()` is no hole.
@@ -92,17 +100,24 @@ fn ties(draft: &Draft, values: &[Option<Value>], cast: &Casts) -> Vec<Tie> {
     let mut ties = Vec::new();
     let mut first_cause = None;
     for (index, hole) in skeleton.holes.iter().enumerate() {
-        if !values[index].as_ref().is_some_and(|value| related.contains(value)) || body_of(draft, index) != cast.body {
+        if !values[index].as_ref().is_some_and(|value| related.contains(value))
+            || body_of(draft, index) != cast.body
+        {
             continue;
         }
         // A write that moves into a lambda makes the variable unstable, even a later one.
         if hole.place == Place::AssignmentTarget && declaration.is_some() {
             ties.push(Tie { at: hole.span, owner: declaration, mark: mark_out });
         }
-        if hole.span.end <= last_use.start && (aliasing.contains(&index) || is_tested(draft, index)) {
+        if hole.span.end <= last_use.start && (aliasing.contains(&index) || is_tested(draft, index))
+        {
             first_cause.get_or_insert(hole.span);
             let causes = skeleton.descendants(index).chain([index]).chain(partners(draft, index));
-            ties.extend(causes.map(|cause| Tie { at: skeleton.holes[cause].span, owner: Some(last_use), mark: mark_out }));
+            ties.extend(causes.map(|cause| Tie {
+                at: skeleton.holes[cause].span,
+                owner: Some(last_use),
+                mark: mark_out,
+            }));
         }
     }
     for &at in &cast.uses {
@@ -113,7 +128,11 @@ fn ties(draft: &Draft, values: &[Option<Value>], cast: &Casts) -> Vec<Tie> {
 }
 
 /// The values whose tests can tell of `value`, and the holes that make one an alias of another.
-fn related_values(draft: &Draft, values: &[Option<Value>], value: &Value) -> (Vec<Value>, Vec<usize>) {
+fn related_values(
+    draft: &Draft,
+    values: &[Option<Value>],
+    value: &Value,
+) -> (Vec<Value>, Vec<usize>) {
     let mut related = vec![value.clone()];
     let mut aliasing = Vec::new();
     let named = |variable| Value::Named(Target::Variable(variable));
@@ -127,7 +146,11 @@ fn related_values(draft: &Draft, values: &[Option<Value>], value: &Value) -> (Ve
         let is_related = |hole: usize| values[hole].as_ref().is_some_and(|it| related.contains(it));
         if is_related(hole) {
             aliasing.push(hole);
-        } else if !draft.skeleton.descendants(hole).any(|inner| is_related(inner) && is_tested(draft, inner)) {
+        } else if !draft
+            .skeleton
+            .descendants(hole)
+            .any(|inner| is_related(inner) && is_tested(draft, inner))
+        {
             continue;
         }
         related.push(named(variable));
@@ -139,13 +162,20 @@ fn is_tested(draft: &Draft, hole: usize) -> bool {
     let hole = &draft.skeleton.holes[hole];
     let Some(parent) = hole.parent.map(|parent| &draft.notes[parent]) else { return false };
     match hole.place {
-        Place::AssignmentTarget | Place::AssignedValue => parent.operator == "=" || hole.place == Place::AssignmentTarget,
+        Place::AssignmentTarget | Place::AssignedValue => {
+            parent.operator == "=" || hole.place == Place::AssignmentTarget
+        }
         Place::Condition | Place::WhenSubject | Place::WhenCondition => true,
-        Place::Initialiser => hole.parent.is_some_and(|it| draft.skeleton.holes[it].construct == Construct::When),
+        Place::Initialiser => {
+            hole.parent.is_some_and(|it| draft.skeleton.holes[it].construct == Construct::When)
+        }
         Place::Receiver | Place::CompoundReceiver => parent.implies || parent.operator == "?.",
         _ => {
             parent.implies
-                || matches!(parent.operator, "is" | "!is" | "as" | "as?" | "!!" | "?:" | "!" | "&&" | "||")
+                || matches!(
+                    parent.operator,
+                    "is" | "!is" | "as" | "as?" | "!!" | "?:" | "!" | "&&" | "||"
+                )
                 || is_equality(parent.operator)
         }
     }
@@ -165,8 +195,11 @@ fn partners(draft: &Draft, hole: usize) -> Vec<usize> {
         let operator = draft.notes[parent].operator;
         if !matches!(operator, "?." | "as?") {
             let is_pair = operator == "=" || is_equality(operator);
-            let is_subject = matches!(skeleton.holes[tested].place, Place::WhenSubject | Place::Initialiser);
-            let is_partner = |&other: &usize| is_pair || is_subject && skeleton.holes[other].place == Place::WhenCondition;
+            let is_subject =
+                matches!(skeleton.holes[tested].place, Place::WhenSubject | Place::Initialiser);
+            let is_partner = |&other: &usize| {
+                is_pair || is_subject && skeleton.holes[other].place == Place::WhenCondition
+            };
             partners.extend(skeleton.children(parent).filter(is_partner));
             break;
         }

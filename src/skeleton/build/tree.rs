@@ -26,7 +26,10 @@ impl<'a> Tree<'a> {
         let mut open: Vec<usize> = Vec::new();
         for (index, node) in nodes.iter().enumerate() {
             open.truncate(node.depth);
-            ensure!(open.len() < MAX_DEPTH, "its syntax is deeper than the limit of {MAX_DEPTH} levels");
+            ensure!(
+                open.len() < MAX_DEPTH,
+                "its syntax is deeper than the limit of {MAX_DEPTH} levels"
+            );
             tree.parents.push(open.last().copied());
             if let Some(&parent) = open.last() {
                 tree.children[parent].push(index);
@@ -102,9 +105,10 @@ impl<'a> Node<'a> {
 
     /// Whether a function, an accessor or a variable has its type written.
     pub fn declares_type(self) -> bool {
-        let mut after = self.children().rev().take_while(|child| {
-            !matches!(child.kind(), "IDENTIFIER" | "VALUE_PARAMETER_LIST")
-        });
+        let mut after = self
+            .children()
+            .rev()
+            .take_while(|child| !matches!(child.kind(), "IDENTIFIER" | "VALUE_PARAMETER_LIST"));
         after.any(|child| child.kind() == "TYPE_REFERENCE")
     }
 

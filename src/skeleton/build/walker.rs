@@ -41,7 +41,13 @@ impl Position {
 
     pub fn expecting(place: Place, expected: impl Into<Option<Type>>) -> Self {
         let expected = expected.into();
-        Self { place, expected, is_pinned: false, is_compound_target: false, is_coerced_to_unit: false }
+        Self {
+            place,
+            expected,
+            is_pinned: false,
+            is_compound_target: false,
+            is_coerced_to_unit: false,
+        }
     }
 
     pub fn pinned_if(self, is_pinned: bool) -> Self {

@@ -12,7 +12,12 @@ enum Head {
     /// `None` for a star.
     Class(ClassId, Vec<Option<Variance>>),
     Parameter(ParameterId),
-    Function { is_suspend: bool, contexts: usize, has_receiver: bool, parameters: usize },
+    Function {
+        is_suspend: bool,
+        contexts: usize,
+        has_receiver: bool,
+        parameters: usize,
+    },
     Intersection(usize),
     Unknown,
 }
@@ -68,7 +73,8 @@ fn flatten(ty: &Type, heads: &mut Vec<(Head, Nullability)>) {
 
 fn assemble(heads: &mut std::vec::IntoIter<(Head, Nullability)>, depth: usize) -> Option<Type> {
     let (head, nullability) = heads.next().filter(|_| depth < MAX_DEPTH)?;
-    let mut take = |count: usize| (0..count).map(|_| assemble(heads, depth + 1)).collect::<Option<Vec<_>>>();
+    let mut take =
+        |count: usize| (0..count).map(|_| assemble(heads, depth + 1)).collect::<Option<Vec<_>>>();
     let shape = match head {
         Head::Class(id, variances) => {
             let arguments = variances.into_iter().map(|variance| match variance {
