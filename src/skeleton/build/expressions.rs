@@ -71,7 +71,10 @@ impl<'a> Walker<'a, '_> {
         if code.node.kind() == "BLOCK" {
             return self.block(code.node, position);
         }
-        let fact = code.find(|span| self.file.expressions.get(span).copied());
+        // An increment is desugared to a block, which need not have the type of its value.
+        let is_increment = matches!(code.node.operator(), "++" | "--");
+        let typed = code.node.operands().next().filter(|_| is_increment).and_then(Labelled::new);
+        let fact = typed.unwrap_or(code).find(|span| self.file.expressions.get(span).copied());
         let is_qualifier = fact.is_some_and(|fact| fact.is_qualifier);
         if is_qualifier && !self.is_object_value(code.node, fact) {
             return;

@@ -75,13 +75,23 @@ impl<'a, 'n> Names<'a, 'n> {
                 .target(self.file, &used.key)
                 .filter(|_| seen.insert((used.whole, &used.key)));
             references.extend(target.map(|target| Reference {
-                span: used.whole,
+                span: self.expression_of(used),
                 target,
                 is_declaration: false,
                 is_implicit: true,
             }));
         }
         references
+    }
+
+    /// The compiler places the call that an increment makes on its operator.
+    fn expression_of(&self, used: &Use) -> Span {
+        let skeleton = &self.draft.skeleton;
+        let increment = skeleton
+            .holes_round(used.whole)
+            .next()
+            .filter(|&hole| matches!(self.draft.notes[hole].operator, "++" | "--"));
+        increment.map_or(used.whole, |hole| skeleton.holes[hole].span)
     }
 
     fn used(&self, identifier: Node<'a>, reference: Node<'a>) -> Option<Target> {

@@ -67,7 +67,8 @@ final class Expressions {
                     .put("ty", typeIndex(typeOf(node)))
                     .flag("is_desugared", !fakeKind.isEmpty())
                     .flag("is_qualifier", node.is("FirResolvedQualifier"))
-                    .flag("is_inferred", mentions(Symbols.typeOf(callee(node)), inferredParameters(node)))
+                    .flag("is_inferred", node.is("FirQualifiedAccessExpression")
+                            && mentions(Symbols.typeOf(callee(node)), inferredParameters(node)))
                     .flag("is_exhaustive", isExhaustive(node.get("getExhaustivenessStatus")))
                     .end());
         }
@@ -102,6 +103,7 @@ final class Expressions {
             return false;
         }
         return fakeKind.isEmpty()
+                || fakeKind.contains("ImplicitInvoke") && node.is("FirPropertyAccessExpression")
                 || fakeKind.contains("Desugared") && !fakeKind.contains("ForLoop") && !fakeKind.contains("Component");
     }
 
