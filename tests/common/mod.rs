@@ -34,14 +34,29 @@ impl Sandbox {
         std::fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// `tce` with these arguments, blind to the settings of whoever runs the tests.
+    /// `tce` with these arguments.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tce"));
-        command.args(arguments).current_dir(self.0.path());
-        for setting in ["TCE_KOTLIN", "TCE_BACKENDS", "TCE_OUT", "TCE_CONFIG", "TCE_STRATEGY", "TCE_JOBS"] {
-            command.env_remove(setting);
+        let mut command = self.program(env!("CARGO_BIN_EXE_tce"));
+        command.args(arguments);
+        command
+    }
+
+    /// A command that runs here, blind to the settings of whoever runs the tests.
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path());
+        for setting in ["KOTLIN", "BACKENDS", "OUT", "CONFIG", "STRATEGY", "JOBS", "SEEDS"] {
+            command.env_remove(format!("TCE_{setting}"));
         }
         command
+    }
+
+    /// The files in a directory, in name order; none if it does not exist.
+    pub fn list(&self, name: &str) -> Vec<PathBuf> {
+        let listed = std::fs::read_dir(self.path(name)).into_iter().flatten();
+        let mut files: Vec<PathBuf> = listed.map(|file| file.unwrap().path()).collect();
+        files.sort();
+        files
     }
 
     pub fn tce(&self, arguments: &[&str]) -> Ran {

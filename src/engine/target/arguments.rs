@@ -32,6 +32,8 @@ pub enum Mode {
     Merge,
     MergeStep,
     MinimizeStep,
+    /// `scripts/fuzz` asks for this first, to pass on the status of a broken set-up.
+    SetUp,
     /// libFuzzer will not call the target.
     Nothing,
 }
@@ -70,6 +72,7 @@ impl Arguments {
         let inputs = self.inputs();
         match self.with_prefix(link::FLAG) {
             _ if is_on("help") || is_on("minimize_crash") => Mode::Nothing,
+            _ if self.with_prefix("--tce-set-up").is_some() => Mode::SetUp,
             Some(socket) => Mode::Join(socket.to_owned()),
             None if is_on("minimize_crash_internal_step") => Mode::MinimizeStep,
             None if is_on("merge_inner") => Mode::MergeStep,

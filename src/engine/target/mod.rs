@@ -5,7 +5,7 @@ mod fuzz;
 mod merge;
 mod reproduce;
 
-use crate::compiler::Probes;
+use crate::compiler::{Backends, Probes};
 use crate::config::Config;
 use crate::skeleton::Entry;
 use anyhow::Result;
@@ -110,6 +110,10 @@ fn role(arguments: &mut Arguments) -> Result<Box<dyn Role>> {
     }
     Ok(match arguments.mode() {
         Mode::Nothing => Box::new(Idle),
+        Mode::SetUp => {
+            Backends::resolve(&Config::load()?)?;
+            std::process::exit(0)
+        }
         Mode::Fuzz => Box::new(fuzz::host(Config::load()?, arguments)?),
         Mode::Join(socket) => Box::new(fuzz::Client::connect(&socket)?),
         Mode::Merge => Box::new(merge::Merge::prepare(&Config::load()?, arguments)?),
