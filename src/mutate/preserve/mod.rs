@@ -1,16 +1,41 @@
-//! Mutations that keep a program's meaning.
+//! Mutations that keep a program's meaning. `docs/forms.md` describes them.
+//!
+//! A [`survey`] of the program turns its [`holes`] into [`site`]s. A [`rewrite`] chooses [`form`]s
+//! for them from a [`palette`] and gathers the changes in a [`draft`], which writes the mutant.
+
+mod draft;
+mod form;
+mod format;
+mod function;
+mod holes;
+mod palette;
+mod probe;
+mod rewrite;
+mod site;
+mod survey;
+mod words;
+
+mod constants;
+mod make_extension;
+mod make_generic;
+mod make_inline;
+mod make_suspend;
+mod move_body;
+mod split;
+mod wrap;
+
+pub use format::Forms;
 
 use super::Mutator;
 
 /// The weights add up to 70.
-pub const MUTATORS: &[(&dyn Mutator, u32)] = &[];
-
-#[derive(Debug, Default)]
-pub struct Forms {}
-
-impl Forms {
-    /// The built-in forms and a user's own, given as (file name, text).
-    pub fn load(_own: &[(String, String)]) -> anyhow::Result<Self> {
-        Ok(Self {})
-    }
-}
+pub const MUTATORS: &[(&dyn Mutator, u32)] = &[
+    (&wrap::Wrap, 39),
+    (&move_body::MoveBody, 12),
+    (&make_inline::MakeInline, 5),
+    (&make_suspend::MakeSuspend, 4),
+    (&make_generic::MakeGeneric, 2),
+    (&make_extension::MakeExtension, 2),
+    (&constants::Constants, 3),
+    (&split::Split, 3),
+];

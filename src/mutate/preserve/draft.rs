@@ -1,0 +1,304 @@
+//! A mutant in the making: nested changes to the parent's text, and the helpers that they use.
+
+use super::form::{ARGUMENTS, Form, Helper, PARAMETERS, Slot, TYPE, expand};
+use super::site::{Code, Site};
+use super::words::words;
+use crate::mutate::Mutant;
+use crate::skeleton::Step;
+use crate::syntax::{Platform, Platforms, Program, Span, SyntaxTree};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// New text round a span of the parent, or in its place.
+#[derive(Debug, Clone, Default)]
+pub struct Change {
+    span: Span,
+    before: String,
+    after: String,
+    replaces: bool,
+    /// The step's kind and place.
+    step: Option<(String, String)>,
+    /// It makes no sense without other changes.
+    is_entangled: bool,
+}
+
+impl Change {
+    pub fn around(span: Span, before: impl Into<String>, after: impl Into<String>) -> Self {
+        Self { span, before: before.into(), after: after.into(), ..Self::default() }
+    }
+
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { replaces: true, ..Self::around(span, text, "") }
+    }
+
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self::replace(Span::at(offset), text)
+    }
+
+    /// Records it as a step that can be undone alone.
+    pub fn step(self, kind: &str, place: &str) -> Self {
+        Self { step: Some((kind.into(), place.into())), ..self }
+    }
+
+    pub fn entangled(self) -> Self {
+        Self { is_entangled: true, ..self }
+    }
+}
+
+/// What the placeholders of a template stand for.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Fillings<'a> {
+    pub ty: &'a str,
+    pub parameters: &'a str,
+    pub arguments: &'a str,
+}
+
+#[derive(Debug)]
+pub struct Draft<'a> {
+    program: &'a Program,
+    /// What comes before everything else.
+    head: &'static str,
+    /// Of two with one span, the later lies outside.
+    changes: Vec<Change>,
+    /// The numbers that end a name, such as the 2 of `pass_2`.
+    taken: BTreeSet<u32>,
+    /// The number in the names of each helper that a file has got.
+    helpers: BTreeMap<(usize, String), u32>,
+    imports: BTreeSet<(usize, String)>,
+    declarations: BTreeMap<usize, String>,
+    /// Where new declarations go, if not at the end of their file.
+    declare_at: Option<usize>,
+    platforms: Platforms,
+    needs_features: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let number = |word: &str| word.rsplit_once('_')?.1.parse().ok();
+        Self {
+            program,
+            head: "",
+            changes: Vec::new(),
+            taken: words(program.text()).filter_map(|word| number(word.text)).collect(),
+            helpers: BTreeMap::new(),
+            imports: BTreeSet::new(),
+            declarations: BTreeMap::new(),
+            declare_at: None,
+            platforms: program.targeted_platforms(),
+            needs_features: false,
+        }
+    }
+
+    pub fn add(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    pub fn start_with(&mut self, head: &'static str) {
+        self.head = head;
+    }
+
+    pub fn kinds(&self) -> BTreeSet<&str> {
+        self.changes.iter().filter_map(|change| Some(change.step.as_ref()?.0.as_str())).collect()
+    }
+
+    /// Whether `span` lies in text that is gone.
+    pub fn has_replaced(&self, span: Span) -> bool {
+        self.changes.iter().any(|change| change.replaces && change.span.contains(span))
+    }
+
+    pub fn is_untouched(&self, span: Span) -> bool {
+        !self.changes.iter().any(|change| change.span.overlaps(span))
+    }
+
+    /// About the size that the mutant has so far.
+    pub fn size(&self) -> usize {
+        let changed = self.changes.iter().map(|change| change.before.len() + change.after.len());
+        let declared = self.declarations.values().map(String::len);
+        self.program.text().len() + changed.chain(declared).sum::<usize>()
+    }
+
+    /// A number that makes any name fresh when it follows an underscore.
+    pub fn fresh_number(&mut self) -> u32 {
+        let number = (1..u32::MAX).find(|number| !self.taken.contains(number)).unwrap_or_default();
+        self.taken.insert(number);
+        number
+    }
+
+    /// Adds top-level `code` to the file that holds `offset`.
+    pub fn declare(&mut self, offset: usize, code: &str) {
+        self.declarations.entry(self.file_at(offset)).or_default().push_str(code);
+    }
+
+    /// In a program of one file, puts new declarations at `offset`, before any text inserted there.
+    pub fn declare_at(&mut self, offset: usize) {
+        self.declare_at = Some(offset);
+    }
+
+    /// Puts `forms` round `site`, the first outermost.
+    pub fn wrap(&mut self, site: &Site, forms: &[&Form]) {
+        let Some(innermost) = forms.last() else { return };
+        let mut code = site.code;
+        let is_statement = matches!(code, Code::Assignment | Code::Statement);
+        if is_statement && forms.iter().any(|form| form.slot() != Slot::Statement) {
+            let as_expression = Change::around(site.span, "when { else -> { ", "; Unit } }");
+            self.add(as_expression.step(&innermost.name, &innermost.name));
+            code = Code::Loose;
+        }
+        for (depth, form) in forms.iter().enumerate().rev() {
+            let fillings = Fillings { ty: &site.ty, ..Fillings::default() };
+            let (before, after) = self.fill(form, site.span.start, fillings);
+            // Each layer suits the bare code and the bare site, so that any of them can be undone.
+            let (open, close) = match (code, form.slot()) {
+                (Code::Fragile, _) | (Code::Loose, Slot::Operand) => ("(", ")"),
+                (Code::Statement, _) => ("", "; Unit"),
+                _ => ("", ""),
+            };
+            let (mut before, mut after) = (before + open, format!("{close}{after}"));
+            if site.needs_parentheses || !form.is_tight() {
+                (before, after) = (format!("({before}"), format!("{after})"));
+            }
+            let place = depth.checked_sub(1).map_or(site.place, |outer| &forms[outer].name);
+            self.add(Change::around(site.span, before, after).step(&form.name, place));
+        }
+    }
+
+    /// The text either side of `#E` for a use of `form` at `offset`, whose file gets its helpers.
+    pub fn fill(&mut self, form: &Form, offset: usize, fillings: Fillings) -> (String, String) {
+        self.platforms = self.platforms.intersection(form.platforms);
+        self.needs_features |= !form.features.is_empty();
+        let mut numbers: BTreeMap<&str, u32> = BTreeMap::new();
+        for helper in &form.helpers {
+            self.provide(helper, offset);
+            numbers.extend(self.numbers(helper, offset));
+        }
+        let own = self.fresh_number();
+        let fill = |name: &str, after: &str| match name {
+            TYPE => type_before(fillings.ty, after),
+            PARAMETERS => fillings.parameters.into(),
+            ARGUMENTS => fillings.arguments.into(),
+            _ => format!("{name}_{}", numbers.get(name).unwrap_or(&own)),
+        };
+        (expand(&form.before, fill), expand(&form.after, fill))
+    }
+
+    fn provide(&mut self, helper: &Helper, offset: usize) {
+        let file = self.file_at(offset);
+        self.imports.extend(helper.imports.iter().map(|import| (file, import.clone())));
+        let key = (file, helper.name.clone());
+        if !helper.code.is_empty() && !self.helpers.contains_key(&key) {
+            let number = self.fresh_number();
+            self.helpers.insert(key, number);
+            let numbers = self.numbers(helper, offset);
+            let code = expand(&helper.code, |name, _| format!("{name}_{}", numbers[name]));
+            self.declare(offset, &code);
+        }
+    }
+
+    /// The number of each name that `helper` sees. The first helper to mention a name owns it.
+    fn numbers<'h>(&self, helper: &'h Helper, offset: usize) -> BTreeMap<&'h str, u32> {
+        let mut numbers = BTreeMap::new();
+        for owner in helper.uses.iter().map(|used| &**used).chain([helper]) {
+            let number = self.helpers.get(&(self.file_at(offset), owner.name.clone()));
+            for name in &owner.names {
+                numbers.entry(name.as_str()).or_insert(number.copied().unwrap_or_default());
+            }
+        }
+        numbers
+    }
+
+    fn file_at(&self, offset: usize) -> usize {
+        self.program.file_at(offset).unwrap_or_default()
+    }
+
+    /// The mutant; it has all of `features` if a form needs any. `None` if changes clash.
+    pub fn finish(mut self, mutator: &str, features: &BTreeSet<&str>) -> Option<Mutant> {
+        for (file, import) in std::mem::take(&mut self.imports) {
+            let present = self.program.slice(self.program.files()[file].span);
+            if !present.lines().any(|line| line.trim() == import) {
+                self.add(Change::insert(start_of_imports(self.program, file)?, import + "\n"));
+            }
+        }
+        for (file, code) in std::mem::take(&mut self.declarations) {
+            let offset = self.declare_at.unwrap_or(self.program.files()[file].span.end);
+            self.add(Change::insert(offset, format!("\n{code}")));
+        }
+        let (mut text, steps) = self.render(mutator)?;
+        let flags = self.program.flags();
+        let missing = features.iter().filter(|name| !flags.features.contains_key(**name));
+        let missing: String = missing.map(|name| format!(" +{name}")).collect();
+        if self.needs_features && !missing.is_empty() {
+            text += &format!("// LANGUAGE:{missing}\n");
+        }
+        for lost in self.program.targeted_platforms().without(self.platforms).iter() {
+            let backend = match lost {
+                Platform::Native => "NATIVE",
+                Platform::Jvm => "JVM_IR",
+                Platform::Js => "JS_IR",
+                Platform::Wasm => "WASM",
+            };
+            text += &format!("// DONT_TARGET_EXACT_BACKEND: {backend}\n");
+        }
+        Some(Mutant { program: Program::parse(text).ok()?, steps })
+    }
+
+    fn render(&self, mutator: &str) -> Option<(String, Vec<Step>)> {
+        let source = self.program.text();
+        let mut order: Vec<&Change> = self.changes.iter().rev().collect();
+        order.sort_by_key(|Change { span, .. }| (span.start, !span.is_empty(), Reverse(span.end)));
+        let (mut text, mut steps, mut copied) = (self.head.to_owned(), Vec::<Step>::new(), 0);
+        let mut open: Vec<(&Change, Option<usize>)> = Vec::new();
+        for next in order.into_iter().map(Some).chain([None]) {
+            let start = next.map_or(source.len(), |change| change.span.start);
+            while let Some((change, step)) = open.pop_if(|(change, _)| change.span.end <= start) {
+                if !change.replaces {
+                    text += source.get(copied..change.span.end)?;
+                }
+                copied = change.span.end;
+                let inner_end = text.len();
+                text += &change.after;
+                if let Some(step) = step.map(|index| &mut steps[index]) {
+                    step.span.end = text.len();
+                    step.inner = step.inner.map(|inner| Span::new(inner.start, inner_end));
+                }
+            }
+            text += source.get(copied..start)?;
+            copied = start;
+            let Some(change) = next else { break };
+            if open.last().is_some_and(|(o, _)| o.replaces || !o.span.contains(change.span)) {
+                return None;
+            }
+            let span = Span::at(text.len());
+            text += &change.before;
+            open.push((change, change.step.as_ref().map(|_| steps.len())));
+            steps.extend(change.step.clone().map(|(kind, place)| Step {
+                mutator: mutator.into(),
+                kind,
+                place,
+                span,
+                inner: (!change.replaces && !change.is_entangled).then(|| Span::at(text.len())),
+                undo: (!change.is_entangled).then(|| self.program.slice(change.span).into()),
+            }));
+        }
+        Some((text, steps))
+    }
+}
+
+/// `ty` as it must be written before `after`.
+fn type_before(ty: &str, after: &str) -> String {
+    let is_compound = ty.contains("->") || ty.contains('&');
+    match after.chars().next() {
+        Some('?' | '.') if is_compound => format!("({ty})"),
+        Some('?') => ty.trim_end_matches('?').into(),
+        _ => ty.into(),
+    }
+}
+
+/// The first offset of a file after its annotations and its package.
+pub fn start_of_imports(program: &Program, file: usize) -> Option<usize> {
+    const HEADER: [&str; 5] =
+        ["line_comment", "multiline_comment", "shebang_line", "file_annotation", "package_header"];
+    let tree = SyntaxTree::parse(program, &program.files()[file])?;
+    let mut cursor = tree.root().walk();
+    let first = tree.root().named_children(&mut cursor).find(|node| !HEADER.contains(&node.kind()));
+    first.map(|node| node.start_byte())
+}
