@@ -1,0 +1,20 @@
+// LANGUAGE: +CollectionLiterals +CompanionBlocksAndExtensions +ContextSensitiveResolutionUsingExpectedType
+// LANGUAGE: +ExplicitContextArguments +IntrinsicConstEvaluation +LocalTypeAliases +NameBasedDestructuring
+// LANGUAGE: +CallableReferencesToContextual +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
+enum class Size { SMALL, LARGE }
+
+sealed class Order {
+    data object Cancelled : Order()
+    class Placed(val size: Size = SMALL) : Order()
+}
+
+fun price(order: Order): Int = when (order) {
+    Cancelled -> 0
+    is Placed -> if (order.size == LARGE) 5 else 3
+}
+
+fun box(): String {
+    val cancelled: Order = Cancelled
+    val prices = listOf(cancelled, Order.Placed(), Order.Placed(LARGE)).map(::price)
+    return if (prices == listOf(0, 3, 5)) "OK" else prices.toString()
+}

@@ -1,0 +1,22 @@
+fun String.tickets(start: Int): List<String> {
+    var next = start
+    open class Roll(val colour: Char) {
+        open inner class Ticket {
+            val number = next++
+            open fun print() = "${this@tickets}-$colour$number"
+        }
+
+        inner class Golden(val prize: Int = next * 2) : Ticket() {
+            override fun print() = super.print() + "+" + prize
+        }
+    }
+    val red = object : Roll('r') {
+        fun special() = Golden()
+    }
+    return listOf(Roll('b').Ticket(), red.special()).map { it.print() }
+}
+
+fun box(): String {
+    val tickets = "fair".tickets(4)
+    return if (tickets == listOf("fair-b4", "fair-r5+10")) "OK" else tickets.toString()
+}

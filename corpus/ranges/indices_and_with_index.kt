@@ -1,0 +1,15 @@
+fun box(): String {
+    val letters = charArrayOf('a', 'b', 'c')
+    val words = listOf("x", "yy")
+    val out = StringBuilder()
+    for (i in letters.indices.reversed()) out.append(letters[i])
+    for ((i, letter) in letters.withIndex()) out.append(letter + i)
+    for (i in words.indices step 2) out.append(i)
+    for ((i, _) in words.asSequence().withIndex()) out.append(i)
+    for ((_, char) in "pq".withIndex()) out.append(char)
+    for (entry in (5 downTo 4).withIndex()) out.append(entry.index * entry.value)
+    for ((i, value) in (10L..30L step 20).withIndex()) out.append(value + i)
+    for (i in (out as CharSequence).indices) if (i == 1) out.append('!')
+    for (letter in letters.reversed()) out.append(letter)
+    return if (out.toString() == "cbaace001pq041031!cba") "OK" else out.toString()
+}
