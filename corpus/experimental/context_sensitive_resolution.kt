@@ -1,6 +1,6 @@
 // LANGUAGE: +CollectionLiterals +CompanionBlocksAndExtensions +ContextSensitiveResolutionUsingExpectedType
 // LANGUAGE: +ExplicitContextArguments +IntrinsicConstEvaluation +LocalTypeAliases +NameBasedDestructuring
-// LANGUAGE: +CallableReferencesToContextual +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
+// LANGUAGE: +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
 enum class Size { SMALL, LARGE }
 
 sealed class Order {

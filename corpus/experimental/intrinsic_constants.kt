@@ -1,6 +1,6 @@
 // LANGUAGE: +CollectionLiterals +CompanionBlocksAndExtensions +ContextSensitiveResolutionUsingExpectedType
 // LANGUAGE: +ExplicitContextArguments +IntrinsicConstEvaluation +LocalTypeAliases +NameBasedDestructuring
-// LANGUAGE: +CallableReferencesToContextual +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
+// LANGUAGE: +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
 enum class Mode { FAST, SAFE }
 
 class Job(val retries: Int)

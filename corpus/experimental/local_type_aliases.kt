@@ -1,6 +1,6 @@
 // LANGUAGE: +CollectionLiterals +CompanionBlocksAndExtensions +ContextSensitiveResolutionUsingExpectedType
 // LANGUAGE: +ExplicitContextArguments +IntrinsicConstEvaluation +LocalTypeAliases +NameBasedDestructuring
-// LANGUAGE: +CallableReferencesToContextual +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
+// LANGUAGE: +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
 fun histogram(words: List<String>): String {
     class Bar<K>(val key: K, var height: Int = 0)
     typealias LengthBar = Bar<Int>

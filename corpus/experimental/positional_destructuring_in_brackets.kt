@@ -1,6 +1,6 @@
 // LANGUAGE: +CollectionLiterals +CompanionBlocksAndExtensions +ContextSensitiveResolutionUsingExpectedType
 // LANGUAGE: +ExplicitContextArguments +IntrinsicConstEvaluation +LocalTypeAliases +NameBasedDestructuring
-// LANGUAGE: +CallableReferencesToContextual +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
+// LANGUAGE: +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
 @JvmInline
 value class Packed(private val bits: Int) {
     operator fun component1() = bits shr 4

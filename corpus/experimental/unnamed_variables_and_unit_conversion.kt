@@ -1,6 +1,6 @@
 // LANGUAGE: +CollectionLiterals +CompanionBlocksAndExtensions +ContextSensitiveResolutionUsingExpectedType
 // LANGUAGE: +ExplicitContextArguments +IntrinsicConstEvaluation +LocalTypeAliases +NameBasedDestructuring
-// LANGUAGE: +CallableReferencesToContextual +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
+// LANGUAGE: +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
 fun twice(action: (Int) -> Unit) {
     for (_ in 1..2) action(5)
 }

@@ -6,12 +6,12 @@ fun String.tickets(start: Int): List<String> {
             open fun print() = "${this@tickets}-$colour$number"
         }
 
-        inner class Golden(val prize: Int = next * 2) : Ticket() {
+        inner class Golden(val prize: Int) : Ticket() {
             override fun print() = super.print() + "+" + prize
         }
     }
     val red = object : Roll('r') {
-        fun special() = Golden()
+        fun special() = Golden(next * 2)
     }
     return listOf(Roll('b').Ticket(), red.special()).map { it.print() }
 }

@@ -10,7 +10,7 @@ fun <S : CharSequence> vowels(text: S): String {
     return found
 }
 
-fun <P : IntProgression> last(progression: P?): Int {
+fun <P : Iterable<Int>> last(progression: P?): Int {
     var last = -1
     for (value in progression ?: return 0) last = value
     return last

@@ -1,5 +1,5 @@
 @JvmInline
-value class Done(val marker: Unit)
+value class Done(val marker: Unit?)
 
 @JvmInline
 value class Switch(val on: Boolean) {
