@@ -1,1 +1,54 @@
-//! The HTML report.
+//! A campaign's results as one HTML page that needs no network and runs no script.
+//!
+//! All markup is in the templates, which escape every value: this code hands them only text.
+
+mod chart;
+mod figures;
+mod finding;
+mod highlight;
+
+use crate::engine::{Stats, read_history};
+use crate::files::write_atomically;
+use crate::triage::Store;
+use anyhow::{Context, Result, ensure};
+use minijinja::{Environment, Value, context};
+use std::path::{Path, PathBuf};
+
+const TEMPLATES: [(&str, &str); 3] = [
+    ("page.html", include_str!("page.html")),
+    ("finding.html", include_str!("finding.html")),
+    ("style.css", include_str!("style.css")),
+];
+
+/// Writes `report.html` in the campaign directory `out`, from whatever is there, and gives its path.
+pub fn write(out: &Path) -> Result<PathBuf> {
+    ensure!(out.is_dir(), "there is no campaign directory {}; name one with --out", out.display());
+    let mut problems = Vec::new();
+    let stats = Stats::read(out).unwrap_or_else(|error| {
+        eprintln!("tce: {error:#}");
+        problems.push(format!("{error:#}"));
+        None
+    });
+    let mut findings = Store::of(out).findings()?;
+    findings.sort_by_key(|found| finding::rank(&found.record));
+
+    let page = render(context! {
+        problems,
+        findings => findings.iter().map(|found| finding::view(found, out)).collect::<Value>(),
+        campaign => stats.as_ref().map(figures::view),
+        chart => chart::coverage_over_time(&read_history(out)),
+    })
+    .context("cannot lay out the report")?;
+    let path = out.join("report.html");
+    write_atomically(&path, page)?;
+    Ok(path)
+}
+
+fn render(values: Value) -> Result<String, minijinja::Error> {
+    let mut environment = Environment::new();
+    for (name, source) in TEMPLATES {
+        environment.add_template(name, source)?;
+    }
+    environment.add_filter("grouped", figures::grouped);
+    environment.get_template("page.html")?.render(values)
+}

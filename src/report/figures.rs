@@ -1,0 +1,73 @@
+//! The campaign's totals and its tables by package and by mutator.
+
+use crate::engine::Stats;
+use minijinja::{Value, context};
+use std::cmp::Reverse;
+
+pub fn view(stats: &Stats) -> Value {
+    let excused =
+        stats.excused.iter().map(|(rule, &times)| context! { rule => rule.as_str(), times });
+    context! {
+        kotlin => stats.kotlin.as_str(),
+        backends => stats.backends.join(", "),
+        duration => duration(stats.seconds),
+        programs => stats.programs,
+        valid => percent(stats.valid, stats.programs),
+        compared => percent(stats.compared, stats.programs),
+        coverage => stats.coverage,
+        gained => stats.coverage.saturating_sub(stats.seed_coverage),
+        packages => packages(stats),
+        mutators => mutators(stats),
+        excused => excused.collect::<Value>(),
+    }
+}
+
+/// The most probes hit first.
+fn packages(stats: &Stats) -> Value {
+    let mut packages: Vec<_> = stats.packages.iter().collect();
+    packages.sort_by_key(|(_, coverage)| Reverse(coverage.hit));
+    let rows = packages.into_iter().map(|(name, coverage)| {
+        let share = percent(coverage.hit as u64, coverage.probes as u64);
+        context! { name => name.as_str(), hit => coverage.hit, probes => coverage.probes, share }
+    });
+    rows.collect()
+}
+
+/// The most fruitful first.
+fn mutators(stats: &Stats) -> Value {
+    let mut mutators: Vec<_> = stats.mutators.iter().collect();
+    mutators.sort_by_key(|(_, counts)| Reverse((counts.findings, counts.hits, counts.kept)));
+    let rows = mutators.into_iter().map(|(name, counts)| {
+        context! {
+            name => name.as_str(),
+            programs => counts.programs,
+            valid => percent(counts.valid, counts.programs),
+            kept => counts.kept,
+            kept_share => percent(counts.kept, counts.programs),
+            hits => counts.hits,
+            findings => counts.findings,
+        }
+    });
+    rows.collect()
+}
+
+/// With one decimal; `None` of nothing.
+fn percent(part: u64, whole: u64) -> Option<String> {
+    (whole > 0).then(|| format!("{:.1}", 100.0 * part as f64 / whole as f64))
+}
+
+fn duration(seconds: u64) -> String {
+    match seconds {
+        0..120 => format!("{seconds} s"),
+        120..3600 => format!("{} min", seconds / 60),
+        _ => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
+/// With commas between thousands.
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}

@@ -1,0 +1,74 @@
+//! What the page shows of one finding.
+
+use super::highlight;
+use crate::skeleton::Entry;
+use crate::triage::{Finding, Record, StoredDifference};
+use anyhow::{Context, Result};
+use minijinja::{Value, context};
+use std::cmp::Reverse;
+use std::path::Path;
+
+/// Wrong code comes first, since a user of the compiler cannot see it; crashes on invalid code last.
+const VERDICTS: [&str; 4] = ["miscompilation", "crash", "hang", "disagreement"];
+/// The files of a finding that the page links to, where they exist.
+const LINKED_FILES: [&str; 5] =
+    ["report.md", "reproduce.sh", "test.kt", "reduced.kt", "original.kt"];
+
+pub fn rank(record: &Record) -> impl Ord + use<> {
+    let verdict = VERDICTS.iter().position(|&verdict| verdict == record.verdict);
+    (record.on_invalid_code, verdict.unwrap_or(VERDICTS.len()), Reverse(record.hits))
+}
+
+pub fn view(finding: &Finding, out: &Path) -> Value {
+    let record = &finding.record;
+    let folder = finding.directory.strip_prefix(out).unwrap_or(&finding.directory);
+    let files = LINKED_FILES.into_iter().filter(|name| finding.directory.join(name).is_file());
+    let mutators: Vec<&str> = record.hits_by_mutator.keys().map(String::as_str).collect();
+    let difference = record.difference.as_ref();
+    context! {
+        id => finding.id.as_str(),
+        title => if record.title.is_empty() { &finding.id } else { &record.title }.as_str(),
+        verdict => record.verdict.as_str(),
+        signature => record.signature.as_str(),
+        summary => record.summary.as_str(),
+        detail => (record.detail.trim() != record.summary).then_some(record.detail.trim_end()),
+        backends => record.backends.join(", "),
+        witnesses => record.witnesses.join(", "),
+        build => record.build.as_str(),
+        seed => record.seed.as_deref(),
+        mutators => mutators.join(", "),
+        hits => record.hits,
+        reduced => record.reduced,
+        traced => record.traced,
+        on_invalid_code => record.on_invalid_code,
+        folder => folder.to_string_lossy().into_owned(),
+        files => files.collect::<Value>(),
+        program => listing(&finding.smallest_file()),
+        examples => finding.example_files().iter().map(|file| listing(file)).collect::<Value>(),
+        line => difference.and_then(|difference| difference.line),
+        events => difference.map(side_by_side),
+    }
+}
+
+/// A highlighted program, or why there is none.
+fn listing(file: &Path) -> Value {
+    let read = || -> Result<Entry> { Ok(Entry::from_bytes(&std::fs::read(file)?)?) };
+    match read().with_context(|| format!("cannot read {}", file.display())) {
+        Ok(entry) => {
+            let lines = highlight::lines(entry.program.text()).into_iter().map(|tokens| {
+                tokens.into_iter().map(|(class, text)| context! { class, text }).collect::<Value>()
+            });
+            context! { lines => lines.collect::<Value>() }
+        }
+        Err(error) => context! { error => format!("{error:#}") },
+    }
+}
+
+fn side_by_side(difference: &StoredDifference) -> Value {
+    let rows = (0..difference.expected.len().max(difference.actual.len())).map(|index| {
+        let expected = difference.expected.get(index).map(String::as_str);
+        let actual = difference.actual.get(index).map(String::as_str);
+        context! { expected, actual, differs => expected != actual }
+    });
+    rows.collect()
+}
