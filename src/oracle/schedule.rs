@@ -191,7 +191,7 @@ fn type_where(
 ) -> Result<()> {
     let mut tried = Vec::new();
     for (backend, configuration) in plan.backends.iter().enumerate() {
-        if configuration.toolchain.plugin_jar.is_none() || tried.contains(&configuration.platform) {
+        if tried.contains(&configuration.platform) {
             continue;
         }
         tried.push(configuration.platform);
