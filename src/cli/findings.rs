@@ -1,12 +1,142 @@
 //! `tce findings`.
 
-use super::Status;
+use super::{CampaignDirectory, Status};
+use crate::compiler::{Backends, Session};
 use crate::config::Config;
-use anyhow::Result;
+use crate::triage::{Bug, Finding, KnownBugs, Presence, Store, read_entry};
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use std::io::Write;
 
+/// List a campaign's findings
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "\
+Examples:
+  tce findings
+  tce findings --out nightly --json
+  tce findings --recheck --kotlin ../kotlin/dist/kotlinc   which of them has this build fixed?
 
-pub fn run(_arguments: Arguments, _config: Config) -> Result<Status> {
-    anyhow::bail!("not built yet")
+Exit status: 0, or with --recheck 1 if a bug that is not listed as known is still there")]
+pub struct Arguments {
+    #[command(flatten)]
+    directory: CampaignDirectory,
+    /// Print a line of JSON a finding
+    #[arg(long)]
+    json: bool,
+    /// Judge each again on the compiler that --kotlin names, and say which are fixed
+    #[arg(long)]
+    recheck: bool,
+}
+
+/// A finding's line of JSON.
+#[derive(Serialize)]
+struct Listed<'a> {
+    file: String,
+    verdict: &'a str,
+    ran: &'a [String],
+    signature: &'a str,
+    backend: Option<&'a String>,
+    id: &'a str,
+    title: &'a str,
+    hits: u64,
+    reduced: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ticket: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recheck: Option<&'static str>,
+}
+
+pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
+    let out = arguments.directory.or_configured(&config);
+    ensure!(
+        out.is_dir(),
+        "there is no campaign in {}; name its directory with --out",
+        out.display()
+    );
+    let (store, known) = (Store::of(&out), KnownBugs::new(&config)?);
+    let findings = store.findings()?;
+    let mut compiler = match arguments.recheck && !findings.is_empty() {
+        true => Some((Session::new(&config)?, Backends::resolve(&config)?)),
+        false => None,
+    };
+    let (mut fixed, mut status) = (0, Status::NothingFound);
+    for finding in &findings {
+        let ticket = known.ticket_of_finding(&finding.record);
+        let presence =
+            compiler.as_mut().map(|(session, backends)| recheck(session, backends, finding));
+        let presence = presence.transpose()?;
+        fixed += usize::from(presence == Some(Presence::Absent));
+        if ticket.is_none() && presence.as_ref().is_some_and(Presence::fails) {
+            status = Status::Found;
+        }
+        print(finding, ticket, presence, arguments.json)?;
+    }
+    match compiler {
+        Some((_, backends)) => eprintln!(
+            "tce: {fixed} of {} fixed in Kotlin {}",
+            findings.len(),
+            backends.toolchain.build
+        ),
+        None if findings.is_empty() => eprintln!("tce: no findings in {}", out.display()),
+        None => {}
+    }
+    match store.pending().folders()?.len() {
+        0 => {}
+        count => eprintln!(
+            "tce: programs that look like these and wait for the next campaign to group them: {count}"
+        ),
+    }
+    Ok(status)
+}
+
+fn recheck(session: &mut Session, backends: &Backends, finding: &Finding) -> Result<Presence> {
+    let entry = match read_entry(&finding.smallest_file()) {
+        Ok(entry) => entry,
+        Err(error) => return Ok(Presence::Unknown(format!("{error:#}"))),
+    };
+    Ok(match Bug::of_record(&finding.record).look_for(session, backends, &entry)? {
+        Presence::Rejected(_) if finding.record.on_invalid_code => Presence::Absent,
+        presence => presence,
+    })
+}
+
+fn print(
+    finding: &Finding,
+    ticket: Option<&str>,
+    presence: Option<Presence>,
+    as_json: bool,
+) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    let (record, file) = (&finding.record, finding.smallest_file().display().to_string());
+    if as_json {
+        let listed = Listed {
+            file,
+            verdict: if ticket.is_some() { "known" } else { &record.verdict },
+            ran: &record.ran,
+            signature: &record.signature,
+            backend: record.backends.first(),
+            id: &finding.id,
+            title: &record.title,
+            hits: record.hits,
+            reduced: record.reduced,
+            ticket,
+            recheck: presence.as_ref().map(Presence::name),
+        };
+        return Ok(writeln!(out, "{}", serde_json::to_string(&listed)?)?);
+    }
+    let notes = [
+        Some(format!("{} hit{}", record.hits, if record.hits == 1 { "" } else { "s" })),
+        (!record.reduced).then(|| "not fully reduced".into()),
+        record.on_invalid_code.then(|| "on invalid code".into()),
+        ticket.map(|ticket| format!("known as {ticket}")),
+    ];
+    let notes: Vec<String> = notes.into_iter().flatten().collect();
+    writeln!(out, "{} ({})\n    {file}\n    {}", record.title, notes.join(", "), record.signature)?;
+    match presence {
+        Some(Presence::Absent) => writeln!(out, "    fixed")?,
+        Some(Presence::Present) => writeln!(out, "    still there")?,
+        Some(other) => writeln!(out, "    {other}")?,
+        None => {}
+    }
+    Ok(())
 }

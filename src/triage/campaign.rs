@@ -1,8 +1,10 @@
-//! Triage during a campaign.
+//! Triage during a campaign: taking in symptoms from any thread. `work.rs` has the slow half.
 
-use super::record::{FORMAT, Record};
-use super::signature::verdict_of;
-use super::{Finding, KnownBugs, Store, confirm, describe, signature};
+use super::constructs::constructs;
+use super::job::{Job, Purpose, needs_equivalent, program_trigger};
+use super::ledger::Ledger;
+use super::store::{EQUIVALENT, Finding, ORIGINAL};
+use super::{KnownBugs, Store, confirm, describe, filing, signature};
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::oracle::{Subject, Symptom};
@@ -10,7 +12,9 @@ use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+
+/// From this many hits on, the steps that cause a bug are not worth trying.
+const HITS_THAT_EXHAUST: u64 = 3;
 
 /// What became of a symptom.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,48 +33,47 @@ pub enum Sighting {
     Queued,
 }
 
-/// What a slice of work has to announce.
-#[derive(Debug, Clone, PartialEq)]
-pub enum News {
-    New {
-        path: PathBuf,
-        title: String,
-    },
-    Reduced {
-        path: PathBuf,
-        title: String,
-        lines: usize,
-    },
-    /// The finding that was at `path` turned out to be the one at `into`.
-    Merged {
-        path: PathBuf,
-        into: PathBuf,
-    },
-}
-
 pub struct Triage {
-    store: Store,
-    known: KnownBugs,
-    backends: Backends,
+    pub(super) store: Store,
+    pub(super) known: KnownBugs,
+    pub(super) backends: Backends,
     state: Mutex<State>,
 }
 
-struct State {
-    findings: Vec<Finding>,
-    new: usize,
+#[derive(Default)]
+pub(super) struct State {
+    pub ledger: Ledger,
+    /// Those that no thread is working on.
+    pub jobs: Vec<Job>,
+    /// The ids of the pending programs.
+    pub pending: BTreeSet<String>,
+    /// The triggers that turned out to be listed bugs, with their signatures.
+    pub known_triggers: BTreeSet<(String, String)>,
 }
 
 impl Triage {
+    /// Takes up the findings in `out`, and the work that an earlier campaign left there.
     pub fn open(out: &Path, config: &Config, backends: &Backends) -> Result<Self> {
-        let store = Store::of(out);
-        let state = Mutex::new(State { findings: store.findings()?, new: 0 });
-        Ok(Self { store, known: KnownBugs::new(config)?, backends: backends.clone(), state })
+        let (store, known) = (Store::of(out), KnownBugs::new(config)?);
+        let mut state = State::default();
+        for finding in store.folders()? {
+            if !finding.record.reduced && known.ticket_of_finding(&finding.record).is_none() {
+                state.jobs.push(Job::new(Purpose::Reduce, finding.clone(), None));
+            }
+            state.ledger.findings.insert(finding.id.clone(), finding);
+        }
+        for pending in store.pending().folders()? {
+            state.pending.insert(pending.id.clone());
+            state.jobs.push(Job::new(Purpose::Group, pending, None));
+        }
+        Ok(Self { store, known, backends: backends.clone(), state: Mutex::new(state) })
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Compiles nothing unless the symptom is unlike every stored one.
     pub fn submit(
         &self,
         session: &mut Session,
@@ -83,79 +86,129 @@ impl Triage {
         let Some(symptom) = confirm(session, &self.backends, subject, symptom)? else {
             return Ok(Sighting::Unconfirmed);
         };
+        let entry = subject.entry;
+        let record = filing::new_record(entry, &symptom, &self.backends);
+        let mut files = filing::reproducers(session, &self.backends, &entry.program, &symptom)?;
+        files.extend(filing::reports(&record, &entry.program));
+        files.push((ORIGINAL, entry.to_text()));
+
+        // Another thread may have stored it meanwhile.
         let mut state = self.state();
         if let Some(sighting) = self.recognise(&mut state, subject, &symptom)? {
             return Ok(sighting);
         }
-        let signature = signature(&symptom).to_string();
-        let id = blake3::hash(signature.as_bytes()).to_hex()[..10].to_owned();
-        let record = Record {
-            format: FORMAT,
-            title: describe::summary(&symptom),
-            signature,
-            verdict: format!("{:?}", verdict_of(&symptom)).to_lowercase(),
-            backends: symptom.backends.clone(),
-            witnesses: symptom.witnesses.clone(),
-            detail: describe::detail(&symptom),
-            build: self.backends.toolchain.build.clone(),
-            hits: 1,
-            ..Record::default()
-        };
-        let finding = self.store.create(&id, record, &subject.entry.to_text())?;
+        let finding = self.store.create(&filing::id(&symptom, &entry.program), record, &files)?;
         let (path, title) = (finding.directory.clone(), finding.record.title.clone());
-        state.findings.push(finding);
-        state.new += 1;
+        state.jobs.push(Job::new(Purpose::Reduce, finding.clone(), Some(symptom)));
+        state.add(finding);
         Ok(Sighting::New { path, title })
     }
 
+    /// Settles or queues the symptom, unless it is surely new.
     fn recognise(
         &self,
         state: &mut State,
         subject: &Subject,
         symptom: &Symptom,
     ) -> Result<Option<Sighting>> {
-        if let Some(ticket) = self.known.ticket(symptom, &subject.entry.program) {
+        let (entry, signature) = (subject.entry, signature(symptom));
+        let program = &entry.program;
+        let full = signature.with_constructs(&constructs(program));
+        if let Some(ticket) = self.known.ticket_of_text(&full, &describe::detail(symptom)) {
             return Ok(Some(Sighting::Known { ticket: ticket.into() }));
         }
-        let signature = signature(symptom).to_string();
-        let stored = state.findings.iter_mut().find(|f| f.record.signature == signature);
-        let Some(finding) = stored else { return Ok(None) };
-        finding.record.hits += 1;
-        finding.save()?;
-        Ok(Some(Sighting::SeenAgain))
+        let id = filing::id(symptom, program);
+        let record = filing::new_record(entry, symptom, &self.backends);
+        let stored = state.ledger.with_signature(&signature);
+        let stored =
+            stored.or_else(|| state.ledger.with_trigger(&signature, &program_trigger(program)));
+        if let Some(finding) = state.ledger.findings.get_mut(stored.as_ref().unwrap_or(&id)) {
+            finding.record.absorb(&record);
+            finding.write(&vec![])?;
+            if stored.is_some() && signature.identifies_a_bug() {
+                finding.add_example(program.text(), false)?;
+            }
+            let ticket = self.known.ticket_of_finding(&finding.record);
+            return Ok(Some(
+                ticket.map_or(Sighting::SeenAgain, |ticket| Sighting::Known {
+                    ticket: ticket.into(),
+                }),
+            ));
+        }
+        let is_doubtful = state.ledger.has_lookalike(&signature)
+            || needs_equivalent(symptom)
+            || self.known.ticket(symptom, program).is_some();
+        if signature.identifies_a_bug() || !is_doubtful {
+            return Ok(None);
+        }
+        if !state.pending.contains(&id) {
+            let equivalent = subject.equivalent.filter(|_| needs_equivalent(symptom));
+            let mut files = vec![(ORIGINAL, entry.to_text())];
+            files.extend(
+                equivalent.map(|equivalent| (EQUIVALENT, equivalent.program.text().into())),
+            );
+            let pending = self.store.pending().create(&id, record, &files)?;
+            state.pending.insert(pending.id.clone());
+            state.jobs.push(Job::new(Purpose::Group, pending, Some(symptom.clone())));
+        }
+        Ok(Some(Sighting::Queued))
     }
 
     pub fn has_work(&self) -> bool {
-        false
-    }
-
-    /// Reduces and groups until about `deadline`; it may pass it by one batch.
-    pub fn work(&self, _session: &mut Session, _deadline: Instant) -> Result<Vec<News>> {
-        Ok(vec![])
+        !self.state().jobs.is_empty()
     }
 
     /// The distinct findings in the store, listed bugs aside.
     pub fn findings(&self) -> usize {
-        self.state().findings.len()
+        let state = self.state();
+        state.ledger.findings.values().filter(|finding| self.is_unlisted(finding)).count()
     }
 
     /// Those of them that this campaign added.
     pub fn new_findings(&self) -> usize {
-        self.state().new
+        let Ledger { findings, new } = &self.state().ledger;
+        new.iter()
+            .filter_map(|id| findings.get(id))
+            .filter(|finding| self.is_unlisted(finding))
+            .count()
+    }
+
+    fn is_unlisted(&self, finding: &Finding) -> bool {
+        self.known.ticket_of_finding(&finding.record).is_none()
     }
 
     /// The programs that wait to be reduced and grouped.
     pub fn pending(&self) -> usize {
-        0
+        self.state().pending.len()
     }
 
     /// Sets of step kinds that keep hitting a stored bug.
     pub fn exhausted(&self) -> Vec<BTreeSet<String>> {
-        vec![]
+        let state = self.state();
+        let records = state.ledger.findings.values().map(|finding| &finding.record);
+        let frequent = records.filter(|record| record.hits >= HITS_THAT_EXHAUST);
+        Vec::from_iter(
+            frequent.flat_map(|record| record.causes.iter().cloned()).collect::<BTreeSet<_>>(),
+        )
     }
 
     /// For each mutator, how many of the findings it was the first to show.
     pub fn findings_by_mutator(&self) -> BTreeMap<String, usize> {
-        BTreeMap::new()
+        let mut counts = BTreeMap::new();
+        for finding in self.state().ledger.findings.values() {
+            let mutators: BTreeSet<&String> =
+                finding.record.steps.iter().map(|step| &step.mutator).collect();
+            mutators
+                .into_iter()
+                .for_each(|mutator| *counts.entry(mutator.clone()).or_default() += 1);
+        }
+        counts
+    }
+}
+
+impl State {
+    pub fn add(&mut self, finding: Finding) {
+        self.ledger.new.insert(finding.id.clone());
+        self.ledger.findings.insert(finding.id.clone(), finding);
     }
 }

@@ -1,6 +1,6 @@
 //! Repeating a symptom on the stock compiler.
 
-use super::signature::{signature, verdict_of};
+use super::signature::signature;
 use crate::compiler::{Backend, Backends, Session};
 use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, judge};
 use crate::syntax::Platform;
@@ -15,7 +15,8 @@ pub fn confirm(
     symptom: &Symptom,
 ) -> Result<Option<Symptom>> {
     let Some(failing) = cheapest(backends, &symptom.backends) else { return Ok(None) };
-    let witness = cheapest(backends, &symptom.witnesses).filter(|_| needs_witness(symptom));
+    let witness =
+        cheapest(backends, &symptom.witnesses).filter(|_| needs_witness(symptom, failing));
     let asked: Vec<Backend> = [Some(failing), witness].into_iter().flatten().cloned().collect();
     let alone = Subject { known_outcomes: vec![], ..subject.clone() };
     let plan = Plan { backends: &asked, tracing: tracing_for(symptom), pristine: true };
@@ -28,15 +29,19 @@ pub fn confirm(
         let evidence = if is_turned { &symptom.evidence } else { &same.evidence }.clone();
         return Ok(Some(Symptom { evidence, ..symptom.clone() }));
     }
-    Ok(seen.into_iter().find(|seen| verdict_of(seen) == verdict_of(symptom)))
+    Ok(seen.into_iter().find(|seen| seen.verdict() == symptom.verdict()))
 }
 
-/// Whether the symptom is only a sign of a bug beside a backend that behaves otherwise.
-pub(super) fn needs_witness(symptom: &Symptom) -> bool {
-    matches!(
-        symptom.evidence,
-        Evidence::Difference(_) | Evidence::Rejection { .. } | Evidence::ProgramHang
-    )
+/// Whether the symptom is only a sign of a bug beside a backend that behaves otherwise. Off the JVM
+/// a failed run is often a permitted difference, which the oracle can only rule out by comparing.
+pub(super) fn needs_witness(symptom: &Symptom, failing: &Backend) -> bool {
+    match symptom.evidence {
+        Evidence::Difference(_) | Evidence::Rejection { .. } | Evidence::ProgramHang => true,
+        Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. } => {
+            failing.platform != Platform::Jvm
+        }
+        Evidence::Crash(_) | Evidence::CompilerHang => false,
+    }
 }
 
 pub(super) fn tracing_for(symptom: &Symptom) -> Tracing {

@@ -1,6 +1,8 @@
 //! The bugs that the user has listed in `tce.toml`.
 
-use super::{describe, signature};
+use super::constructs::constructs;
+use super::signature::split_constructs;
+use super::{Record, describe, signature};
 use crate::config::Config;
 use crate::oracle::Symptom;
 use crate::syntax::Program;
@@ -36,14 +38,36 @@ impl KnownBugs {
         Ok(Self(bugs))
     }
 
-    /// The ticket of the listed bug that `program` shows with this symptom.
-    pub fn ticket(&self, symptom: &Symptom, _program: &Program) -> Option<&str> {
-        self.ticket_of_text(&signature(symptom).to_string(), &describe::detail(symptom))
+    /// The ticket of the listed bug that `program` shows with this symptom. A signature that lists
+    /// constructs stands for every program that has them all.
+    pub fn ticket(&self, symptom: &Symptom, program: &Program) -> Option<&str> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let (cheap, present) = (signature(symptom), constructs(program));
+        let has_them_all = |listed: &str| match split_constructs(listed) {
+            (start, Some(names)) if !names.is_empty() && start == cheap.to_string() => {
+                names.iter().all(|name| present.contains(name))
+            }
+            _ => false,
+        };
+        self.ticket_of_text(&cheap.with_constructs(&present), &describe::detail(symptom)).or_else(|| {
+            let mut bugs = self.0.iter();
+            let bug = bugs.find(|(matcher, _)| matches!(matcher, Matcher::Signature(listed) if has_them_all(listed)));
+            bug.map(|(_, ticket)| ticket.as_str())
+        })
     }
 
-    pub fn ticket_of_text(&self, signature: &str, detail: &str) -> Option<&str> {
+    pub fn ticket_of_finding(&self, record: &Record) -> Option<&str> {
+        let mut signatures = std::iter::once(&record.signature).chain(&record.aliases);
+        signatures.find_map(|signature| self.ticket_of_text(signature, &record.detail))
+    }
+
+    pub(super) fn ticket_of_text(&self, signature: &str, detail: &str) -> Option<&str> {
         let listed = self.0.iter().find(|(matcher, _)| match matcher {
-            Matcher::Signature(listed) => listed == signature,
+            Matcher::Signature(listed) => {
+                listed == signature || listed == split_constructs(signature).0
+            }
             Matcher::Pattern(pattern) => pattern.is_match(signature) || pattern.is_match(detail),
         });
         listed.map(|(_, ticket)| ticket.as_str())

@@ -1,18 +1,34 @@
 //! From symptoms to a few reports: signatures, confirmation, reduction, grouping and the store.
 
+mod box_test;
 mod campaign;
 mod confirm;
+mod constructs;
 mod describe;
+mod filing;
+mod job;
 mod known;
+mod ledger;
+mod markdown;
+mod outline;
+mod recheck;
 mod record;
+mod reduction;
+mod shrink;
 mod signature;
 mod stack;
 mod store;
+mod trial;
+mod work;
 
-pub use campaign::{News, Sighting, Triage};
+pub use campaign::{Sighting, Triage};
 pub use confirm::confirm;
+pub use constructs::Makeup;
 pub use describe::libfuzzer_failure;
 pub use known::KnownBugs;
+pub use recheck::{Bug, Presence, first_finding};
 pub use record::{Record, StoredDifference, StoredStep};
+pub use reduction::{Reduced, reduce};
 pub use signature::{Signature, signature};
-pub use store::{Finding, Store};
+pub use store::{Finding, Store, read_entry};
+pub use work::News;

@@ -39,6 +39,8 @@ pub struct Record {
     pub steps: Vec<StoredStep>,
     /// Sets of step kinds, each enough to bring the bug about.
     pub causes: BTreeSet<BTreeSet<String>>,
+    /// What the mutants that showed it had in common once their needless steps were undone.
+    pub triggers: BTreeSet<String>,
     pub hits: u64,
     pub hits_by_mutator: BTreeMap<String, u64>,
     /// Reduction has run to its end.

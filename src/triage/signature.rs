@@ -1,7 +1,7 @@
 //! What makes two symptoms the same bug, as far as can be told without reducing them.
 
 use super::stack;
-use crate::oracle::{Evidence, Symptom, Verdict};
+use crate::oracle::{Evidence, Symptom};
 use crate::syntax::Platform;
 use std::fmt;
 
@@ -38,6 +38,39 @@ pub fn signature(symptom: &Symptom) -> Signature {
 }
 
 impl Signature {
+    /// Reads a stored signature, leaving out its constructs.
+    pub fn parse(text: &str) -> Self {
+        let (text, _) = split_constructs(text);
+        match text.split_once(" on ").filter(|_| !text.starts_with("crash")) {
+            Some((kind, backends)) => Self {
+                kind: kind.into(),
+                backends: backends.split('+').map(String::from).collect(),
+            },
+            None => Self { kind: text.into(), backends: vec![] },
+        }
+    }
+
+    pub fn is_crash(&self) -> bool {
+        self.kind.starts_with("crash")
+    }
+
+    /// Most crashes are told by their stack. Anything else must be reduced to be told from its likes.
+    pub fn identifies_a_bug(&self) -> bool {
+        self.is_crash() && !self.kind.starts_with(&format!("crash in {}", stack::VALIDATION))
+    }
+
+    pub fn shares_a_backend(&self, other: &Self) -> bool {
+        self.is_crash() || self.backends.iter().any(|backend| other.backends.contains(backend))
+    }
+
+    /// The signature of a reduced program.
+    pub fn with_constructs(&self, constructs: &[&str]) -> String {
+        if self.identifies_a_bug() {
+            return self.to_string();
+        }
+        format!("{self} [{}]", constructs.join(", "))
+    }
+
     /// Whether the same thing goes wrong, on whichever backends.
     pub fn is_same_kind(&self, other: &Self) -> bool {
         self.kind == other.kind
@@ -51,6 +84,16 @@ impl fmt::Display for Signature {
     }
 }
 
+/// The parts of `kind on backends [construct, construct]`.
+pub(super) fn split_constructs(text: &str) -> (&str, Option<Vec<&str>>) {
+    match text.strip_suffix(']').and_then(|text| text.split_once(" [")) {
+        Some((cheap, list)) => {
+            (cheap, Some(list.split(", ").filter(|name| !name.is_empty()).collect()))
+        }
+        None => (text, None),
+    }
+}
+
 /// Variants are named only where no default configuration fails, so that turning one on or off
 /// does not change a signature.
 pub(super) fn telling_backends(backends: &[String]) -> Vec<String> {
@@ -61,15 +104,6 @@ pub(super) fn telling_backends(backends: &[String]) -> Vec<String> {
         names.sort();
     }
     names
-}
-
-pub(super) fn verdict_of(symptom: &Symptom) -> Verdict {
-    match symptom.evidence {
-        Evidence::Crash(_) => Verdict::Crash,
-        Evidence::CompilerHang | Evidence::ProgramHang => Verdict::Hang,
-        Evidence::Rejection { .. } => Verdict::Disagreement,
-        _ => Verdict::Miscompilation,
-    }
 }
 
 pub(super) fn simple_name(class: &str) -> &str {

@@ -1,19 +1,257 @@
-//! The signature of a compiler crash.
+//! The signature of a compiler crash: what stays of its stack when the program or the build changes.
 
 use super::signature::simple_name;
-use crate::compiler::Crash;
+use crate::compiler::{Crash, Thrown};
+use regex::Regex;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 const COMPILER: &str = "org.jetbrains.kotlin.";
 const FRAMES: usize = 3;
+const MESSAGE_WORDS: usize = 10;
+
+/// The phase of a crash in a check of code that an earlier phase made. Its stack says who noticed
+/// the fault and not who made it, so many bugs share its signature.
+pub const VALIDATION: &str = "validation";
+
+/// Where code generators notice ill-formed IR.
+const CHECKS: [&str; 4] = [
+    "IrFrameMap.typeOf",
+    "TopLevelCodeContext.unsupported",
+    "ExpressionCodegen.visitElement",
+    "FrameMapBase.leave",
+];
+
+/// The innermost frame that is in one of these packages gives the phase. No phase names a backend.
+const PHASES: [(&str, &[&str]); 5] = [
+    ("lowering", &[".lower.", ".ir.inline.", ".optimizations."]),
+    ("codegen", &[".codegen.", ".konan.llvm.", ".irToJs.", ".ir2wasm.", ".js.translate."]),
+    ("IR generation", &[".fir.backend.", ".psi2ir."]),
+    ("serialization", &[".serialization."]),
+    (
+        "frontend",
+        &[
+            ".fir.resolve.",
+            ".fir.analysis.",
+            ".fir.builder.",
+            ".fir.lightTree.",
+            ".kotlin.resolve.calls.",
+        ],
+    ),
+];
+
+/// A method of the compiler, without what changes from build to build.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Frame<'a> {
+    class: &'a str,
+    method: &'a str,
+    /// It is a method of a tree's node or of a visitor's base class.
+    walks_tree: bool,
+}
 
 pub fn crash_signature(crash: &Crash) -> String {
     let Some(root) = crash.causes.last() else { return "crash".into() };
-    let frames = root.frames.iter().filter_map(|frame| frame.strip_prefix(COMPILER));
-    let top: Vec<String> = frames
-        .filter_map(|frame| frame.split('(').next()?.rsplit_once('.'))
-        .map(|(class, method)| format!("{}.{method}", simple_name(class)))
+    let (class, frames) = (simple_name(&root.class), top_frames(crash));
+    let place = frames.iter().map(Frame::to_string).collect::<Vec<_>>().join(" < ");
+    if let Some(complaint) = complaint(crash) {
+        return format!("crash in {VALIDATION}: {complaint}");
+    } else if frames.first().is_some_and(|top| CHECKS.contains(&top.to_string().as_str())) {
+        return format!("crash in {VALIDATION}: {class}{} at {place}", element_kind(&root.message));
+    }
+    format!("crash in {}: {class} at {place}", phase(crash))
+}
+
+/// For a title.
+pub fn headline(crash: &Crash) -> String {
+    let class = crash.causes.last().map_or("Crash", |root| simple_name(&root.class));
+    match (complaint(crash), top_frames(crash).first()) {
+        (None, Some(top)) => format!("{class} in {top}"),
+        (complaint, _) => complaint.unwrap_or(class.into()),
+    }
+}
+
+/// What a validator said, for a crash that has no frames or only those of a bytecode analysis.
+/// Which of the many analyses meets bad bytecode first is chance.
+fn complaint(crash: &Crash) -> Option<String> {
+    let root = crash.causes.last()?;
+    let class = if crash.causes.iter().any(|cause| simple_name(&cause.class) == "AnalyzerException")
+    {
+        "AnalyzerException"
+    } else if top_frames(crash).is_empty() || root.message.starts_with("[IR VALIDATION]") {
+        if root.message.starts_with("[IR VALIDATION]") {
+            "IrValidationError"
+        } else {
+            simple_name(&root.class)
+        }
+    } else {
+        return None;
+    };
+    Some(format!("{class} ({})", plain_words(&root.message)).replace(" ()", ""))
+}
+
+/// The words at the start of a message, up to the first that could be a name from the program.
+fn plain_words(message: &str) -> String {
+    static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?:\s*(?:\[IR VALIDATION\][^:\n]*|[A-Za-z ]+ \d+|Method owner):)*")
+            .expect("valid pattern")
+    });
+    let message = PREAMBLE.replace(message, "");
+    let clause = message.trim_start().split([':', '\n']).next().unwrap_or_default();
+    let is_plain = |word: &&str| {
+        let is_word = word.starts_with(|c: char| c.is_ascii_alphabetic());
+        is_word && word[1..].chars().all(|c| c.is_ascii_lowercase())
+    };
+    let words = clause.split_whitespace().map(|word| word.trim_end_matches([',', '.']));
+    words.take_while(is_plain).take(MESSAGE_WORDS).collect::<Vec<_>>().join(" ")
+}
+
+/// The kind of the first IR element that a message shows, such as ` (VALUE_PARAMETER)`.
+fn element_kind(message: &str) -> String {
+    static KIND: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|:\s)([A-Z][A-Z_]{2,}) ").expect("valid pattern"));
+    KIND.captures(message).map_or_else(String::new, |kind| format!(" ({})", &kind[1]))
+}
+
+fn phase(crash: &Crash) -> &'static str {
+    let mut frames = crash.causes.iter().rev().flat_map(|cause| &cause.frames);
+    let of_frame = |frame: &String| {
+        PHASES.iter().find(|(_, parts)| parts.iter().any(|part| frame.contains(part)))
+    };
+    match frames.find_map(of_frame) {
+        Some((name, _)) => name,
+        None if crash.after_frontend => "backend",
+        None => "frontend",
+    }
+}
+
+/// The frames down to where the compiler was walking the tree: those below depend on the code round
+/// the faulty construct, not on the fault.
+fn top_frames(crash: &Crash) -> Vec<Frame<'_>> {
+    let mut causes = crash.causes.iter().rev();
+    let Some(cause) = causes.find(|cause| frames(cause).next().is_some()) else { return vec![] };
+    if simple_name(&cause.class) == "StackOverflowError" {
+        return cycle(cause);
+    }
+    let mut top: Vec<Frame> = Vec::new();
+    for frame in frames(cause).skip_while(|frame| frame.walks_tree) {
+        let has_visitor = top.last().is_some_and(|last| last.method.starts_with("visit"));
+        if top.len() == FRAMES || frame.walks_tree || has_visitor {
+            break;
+        } else if top.iter().all(|known| known.method != frame.method) {
+            top.push(frame);
+        }
+    }
+    top
+}
+
+/// An endless recursion overflows anywhere in its cycle.
+fn cycle(overflow: &Thrown) -> Vec<Frame<'_>> {
+    let mut counts: BTreeMap<Frame, usize> = BTreeMap::new();
+    frames(overflow)
+        .filter(|frame| !frame.walks_tree)
+        .for_each(|frame| *counts.entry(frame).or_default() += 1);
+    let repeats = counts.values().copied().max().unwrap_or_default().min(3);
+    counts
+        .into_iter()
+        .filter(|&(_, count)| count >= repeats)
+        .map(|(frame, _)| frame)
         .take(FRAMES)
-        .collect();
-    let phase = if crash.after_frontend { "backend" } else { "frontend" };
-    format!("{phase} crash: {} at {}", simple_name(&root.class), top.join(" < "))
+        .collect()
+}
+
+fn frames(thrown: &Thrown) -> impl Iterator<Item = Frame<'_>> {
+    thrown.frames.iter().filter_map(|frame| Frame::parse(frame))
+}
+
+impl<'a> Frame<'a> {
+    /// `None` for what is not the compiler's own, or only passes a call or an error on.
+    fn parse(text: &'a str) -> Option<Self> {
+        let name = text.split('(').next()?.rsplit('/').next()?.strip_prefix(COMPILER)?;
+        let (path, method) = name.rsplit_once('.')?;
+        let is_name = |part: &&str| part.starts_with(char::is_uppercase) && *part != "DefaultImpls";
+        let class = simple_name(path).split('$').rfind(is_name)?;
+        let is_helper = ["com.", "utils.", "storage.", "fir.utils.exceptions."]
+            .iter()
+            .any(|p| name.starts_with(p))
+            || class.ends_with("ExceptionKt")
+            || method.starts_with(['$', '<']) && class.ends_with("Exception")
+            || ["access$", "throw", "$$$report"].iter().any(|start| method.starts_with(start))
+            || method.ends_with("$default");
+        let is_tree = ["ir.", "fir.", "psi."].iter().any(|root| {
+            let rest = name.strip_prefix(root).unwrap_or_default();
+            ["declarations.", "expressions.", "visitors.", "util.TransformKt", "Ir", "Fir", "Kt"]
+                .iter()
+                .any(|p| rest.starts_with(p))
+        });
+        let method = method.split('$').next()?;
+        let walks_tree = is_tree
+            && ["accept", "transform", "visit"].iter().any(|start| method.starts_with(start));
+        (!is_helper).then_some(Self { class, method, walks_tree })
+    }
+}
+
+impl std::fmt::Display for Frame<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}.{}", self.class, self.method)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `~` stands for the compiler's package.
+    fn signature_of(class: &str, message: &str, frames: &[&str]) -> String {
+        let frames = frames
+            .iter()
+            .map(|frame| format!("{}(A.kt:7)", frame.replace('~', COMPILER)))
+            .collect();
+        let wrapper = Thrown {
+            class: "java.lang.RuntimeException".into(),
+            message: "in /tmp/a.kt".into(),
+            frames: vec![],
+        };
+        let root = Thrown { class: class.into(), message: message.into(), frames };
+        crash_signature(&Crash { causes: vec![wrapper, root], after_frontend: true })
+    }
+
+    #[test]
+    fn names_helpers_and_the_surrounding_code_leave_no_trace() {
+        let frames = [
+            "java.util.ArrayList.get",
+            "~backend.common.CompilationExceptionKt.compilationException",
+            "~backend.common.lower.Loops$build$1.pick$lambda$3",
+            "~backend.common.lower.Loops.access$pick",
+            "~backend.common.lower.Loops.visitCall",
+            "~backend.common.lower.Loops.visitWhen",
+        ];
+        let signature = signature_of("java.lang.IllegalStateException", "no foo in Bar", &frames);
+        assert_eq!(
+            signature,
+            "crash in lowering: IllegalStateException at Loops.pick < Loops.visitCall"
+        );
+    }
+
+    #[test]
+    fn a_validator_is_known_by_its_complaint() {
+        let ir = signature_of(
+            "IrValidationError",
+            "[IR VALIDATION] SomePhase: Duplicate node found: CALL foo",
+            &[],
+        );
+        assert_eq!(ir, "crash in validation: IrValidationError (Duplicate node found)");
+        let bytecode = signature_of(
+            "asm.AnalyzerException",
+            "Error at instruction 9: Expected I, but found La/B;",
+            &["~codegen.A.b"],
+        );
+        assert_eq!(bytecode, "crash in validation: AnalyzerException (Expected I but found)");
+    }
+
+    #[test]
+    fn an_overflow_is_known_by_its_cycle() {
+        let cycle = ["~ir.types.A.f", "~ir.types.B.g"].repeat(9);
+        let overflow = |frames: &[&str]| signature_of("java.lang.StackOverflowError", "", frames);
+        assert_eq!(overflow(&cycle), overflow(&[&["~name.Name.hashCode"], &cycle[1..]].concat()));
+    }
 }

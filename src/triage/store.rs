@@ -2,12 +2,21 @@
 
 use super::record::{FORMAT, Record};
 use crate::files::write_atomically;
+use crate::skeleton::Entry;
 use anyhow::{Context, Result, ensure};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 const RECORD: &str = "finding.json";
-const ORIGINAL: &str = "original.kt";
-const REDUCED: &str = "reduced.kt";
+pub(super) const ORIGINAL: &str = "original.kt";
+pub(super) const REDUCED: &str = "reduced.kt";
+/// The program that the original must behave like, where that is all that speaks against it.
+pub(super) const EQUIVALENT: &str = "equivalent.kt";
+const EXAMPLES: &str = "examples";
+const MOST_EXAMPLES: usize = 4;
+
+/// Names within a finding's folder, with their contents.
+pub(super) type Files = Vec<(&'static str, String)>;
 
 #[derive(Debug, Clone)]
 pub struct Store {
@@ -28,8 +37,29 @@ impl Store {
         Self { directory: out.join("findings") }
     }
 
-    /// Ordered by id. A folder that cannot be read is left out with a warning.
+    /// Where programs wait that only reduction can tell from a stored finding.
+    pub fn pending(&self) -> Self {
+        Self { directory: self.directory.join(".pending") }
+    }
+
+    /// Ordered by id. A folder that cannot be read is left out with a warning. Of folders that
+    /// were copied together from several campaigns, those with one signature count as one.
     pub fn findings(&self) -> Result<Vec<Finding>> {
+        let mut findings: Vec<Finding> = Vec::new();
+        for finding in self.folders()? {
+            let signature = &finding.record.signature;
+            let is_twin =
+                |other: &&mut Finding| other.record.reduced && other.record.is_called(signature);
+            match findings.iter_mut().find(is_twin) {
+                Some(twin) => twin.record.hits += finding.record.hits,
+                None => findings.push(finding),
+            }
+        }
+        Ok(findings)
+    }
+
+    /// Every readable folder, twins included.
+    pub fn folders(&self) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
         for directory in visible_entries(&self.directory)?.into_iter().filter(|p| p.is_dir()) {
             match Finding::read(&directory) {
@@ -40,31 +70,75 @@ impl Store {
         Ok(findings)
     }
 
-    /// Makes the folder whole or not at all.
-    pub(super) fn create(&self, id: &str, record: Record, original: &str) -> Result<Finding> {
-        let directory = self.directory.join(id);
-        std::fs::create_dir_all(&self.directory)?;
-        let draft = tempfile::Builder::new().prefix(".draft").tempdir_in(&self.directory)?;
-        let finding = Finding { id: id.into(), directory: draft.path().join(id), record };
-        write_atomically(&finding.original_file(), original)?;
-        finding.save()?;
-        std::fs::rename(&finding.directory, &directory)
-            .with_context(|| format!("cannot write {}", directory.display()))?;
-        Ok(Finding { directory, ..finding })
+    /// Makes the folder whole or not at all. A damaged folder of that name is left as it is.
+    pub(super) fn create(&self, id: &str, record: Record, files: &Files) -> Result<Finding> {
+        let mut id = id.to_owned();
+        while self.directory.join(&id).exists() {
+            id.push('_');
+        }
+        let directory = self.directory.join(&id);
+        let create = || -> Result<Record> {
+            std::fs::create_dir_all(&self.directory)?;
+            let drafts = tempfile::Builder::new().prefix(".draft").tempdir_in(&self.directory)?;
+            let draft = Finding { id: id.clone(), directory: drafts.path().join(&id), record };
+            draft.write(files)?;
+            std::fs::rename(&draft.directory, &directory)?;
+            Ok(draft.record)
+        };
+        let record = create().with_context(|| format!("cannot write {}", directory.display()))?;
+        Ok(Finding { id, directory, record })
     }
 }
 
 impl Finding {
     fn read(directory: &Path) -> Result<Self> {
-        let record: Record = serde_json::from_slice(&std::fs::read(directory.join(RECORD))?)?;
+        let json = std::fs::read(directory.join(RECORD)).context(RECORD)?;
+        let record: Record = serde_json::from_slice(&json).context(RECORD)?;
         ensure!(record.format <= FORMAT, "a newer tce wrote it (format {})", record.format);
+        ensure!(record.format > 0 && !record.signature.is_empty(), "{RECORD} describes no finding");
         let id = directory.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { id, directory: directory.to_owned(), record })
     }
 
-    pub(super) fn save(&self) -> Result<()> {
+    /// Writes `files`, then the record that speaks of them.
+    pub(super) fn write(&self, files: &Files) -> Result<()> {
+        for (name, contents) in files {
+            let path = self.directory.join(name);
+            write_atomically(&path, contents)?;
+            if name.ends_with(".sh") {
+                std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))?;
+            }
+        }
         let json = serde_json::to_string_pretty(&self.record)?;
         write_atomically(&self.directory.join(RECORD), json + "\n")
+    }
+
+    /// A crash midway leaves a hidden folder, not half a finding.
+    pub(super) fn remove(&self) -> Result<()> {
+        let hidden = self.directory.with_file_name(format!(".removed-{}", self.id));
+        let remove = || {
+            std::fs::rename(&self.directory, &hidden)
+                .and_then(|()| std::fs::remove_dir_all(&hidden))
+        };
+        remove().with_context(|| format!("cannot remove {}", self.directory.display()))
+    }
+
+    /// Keeps the first few programs that were taken for this bug, so that a wrong merge can be seen.
+    /// A reduced one shows that best, and takes the place of the largest.
+    pub(super) fn add_example(&self, text: &str, is_reduced: bool) -> Result<()> {
+        let examples = self.example_files();
+        let size = |path: &&PathBuf| path.metadata().map_or(0, |metadata| metadata.len());
+        let path = self.directory.join(EXAMPLES).join(format!("{}.kt", short_hash(text)));
+        if examples.len() < MOST_EXAMPLES || examples.contains(&path) {
+            return write_atomically(&path, text);
+        }
+        match examples.iter().max_by_key(size) {
+            Some(largest) if is_reduced && size(&largest) > 2 * text.len() as u64 => {
+                write_atomically(&path, text)?;
+                Ok(std::fs::remove_file(largest)?)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The entry that first showed the bug; read it with `Entry::from_bytes`.
@@ -80,8 +154,17 @@ impl Finding {
 
     /// Further programs that were taken for the same bug.
     pub fn example_files(&self) -> Vec<PathBuf> {
-        visible_entries(&self.directory.join("examples")).unwrap_or_default()
+        visible_entries(&self.directory.join(EXAMPLES)).unwrap_or_default()
     }
+}
+
+pub fn read_entry(path: &Path) -> Result<Entry> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Entry::from_bytes(&bytes).with_context(|| format!("{} is not a program", path.display()))
+}
+
+pub(super) fn short_hash(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..10].to_owned()
 }
 
 /// Sorted; none if the directory does not exist.

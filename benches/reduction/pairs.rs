@@ -1,0 +1,56 @@
+//! Which measure of likeness better tells reduced copies of one bug from those of two.
+
+use super::Sample;
+use anyhow::Result;
+use tce::internals::compiler::{Backends, Probes, Request, Session, Stage};
+use tce::internals::syntax::{Platform, Program};
+use tce::internals::triage::Makeup;
+
+/// A block is rare if none of the `ordinary` programs reaches it.
+pub fn compare(
+    session: &mut Session,
+    backends: &Backends,
+    samples: &[Sample],
+    ordinary: &[Program],
+) -> Result<()> {
+    let samples: Vec<&Sample> =
+        samples.iter().filter(|sample| !sample.signature.is_crash()).collect();
+    let jvm = backends.enabled.iter().find(|backend| backend.platform == Platform::Jvm);
+    let backend = jvm.unwrap_or(&backends.enabled[0]);
+    let request = Request { coverage: true, ..Request::to(Stage::Compile) };
+    let mut common = Probes::default();
+    for outcome in session.compile(backend, &Vec::from_iter(ordinary), request)? {
+        common.add_all(&outcome.coverage.unwrap_or_default());
+    }
+    let mut rare = Vec::new();
+    for sample in &samples {
+        let outcome = session.compile(backend, &[&sample.program], request)?.remove(0);
+        rare.push(outcome.coverage.unwrap_or_default().without(&common));
+    }
+    let makeups: Vec<Makeup> = samples.iter().map(|sample| Makeup::of(&sample.program)).collect();
+    report("constructs", &samples, |a, b| makeups[a].similarity(&makeups[b]));
+    report("rare blocks", &samples, |a, b| {
+        let shared = rare[a].intersection(&rare[b]).count();
+        shared as f64 / (rare[a].count() + rare[b].count() - shared).max(1) as f64
+    });
+    Ok(())
+}
+
+/// Signatures are left out of it, which in a campaign keep most pairs apart.
+fn report(measure: &str, samples: &[&Sample], similarity: impl Fn(usize, usize) -> f64) {
+    let (mut same, mut different) = (Vec::new(), Vec::new());
+    for (a, first) in samples.iter().enumerate() {
+        for (b, second) in samples.iter().enumerate().skip(a + 1) {
+            if first.bug == second.bug { &mut same } else { &mut different }.push(similarity(a, b));
+        }
+    }
+    let closest = different.iter().copied().fold(0.0, f64::max);
+    let furthest = same.iter().copied().fold(1.0, f64::min);
+    let told = same.iter().filter(|&&similarity| similarity > closest).count();
+    println!(
+        "by {measure}: two bugs are at most {closest:.2} alike ({} pairs), copies at least {furthest:.2}; \
+         {told} of {} pairs of copies are closer than any two bugs",
+        different.len(),
+        same.len()
+    );
+}

@@ -1,0 +1,93 @@
+//! The findings of a campaign in memory, and which of them a program belongs to.
+
+use super::constructs::Makeup;
+use super::job::Explanation;
+use super::store::{Finding, read_entry};
+use super::{Record, Signature};
+use crate::syntax::Program;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Default)]
+pub struct Ledger {
+    pub findings: BTreeMap<String, Finding>,
+    /// The ids of those that this campaign added.
+    pub new: BTreeSet<String>,
+}
+
+impl Ledger {
+    fn id_where(&self, fits: impl Fn(&Finding) -> bool) -> Option<String> {
+        self.findings.values().find(|finding| fits(finding)).map(|finding| finding.id.clone())
+    }
+
+    /// The finding that a crash belongs to.
+    pub fn with_signature(&self, signature: &Signature) -> Option<String> {
+        let text = signature.to_string();
+        self.id_where(|finding| signature.identifies_a_bug() && finding.record.is_called(&text))
+    }
+
+    /// Whether some finding could turn out to be the same bug.
+    pub fn has_lookalike(&self, signature: &Signature) -> bool {
+        self.id_where(|finding| could_be(&finding.record, signature)).is_some()
+    }
+
+    pub fn with_trigger(&self, signature: &Signature, trigger: &str) -> Option<String> {
+        self.id_where(|finding| {
+            finding.record.triggers.contains(trigger) && could_be(&finding.record, signature)
+        })
+    }
+
+    /// The reduced finding with this signature that is most like a reduced program, if one is like enough.
+    pub fn group_of(&self, signature: &Signature, program: &Program) -> Option<String> {
+        let makeup = Makeup::of(program);
+        let full = signature.with_constructs(&super::constructs::constructs(program));
+        let peers = self.findings.values().filter(|finding| {
+            finding.record.reduced && finding.record.signatures().any(|own| own == *signature)
+        });
+        let alike = peers.filter_map(|peer| {
+            let other = Makeup::of(&read_entry(&peer.smallest_file()).ok()?.program);
+            let is_namesake = peer.record.is_called(&full) && !full.ends_with("[]");
+            (is_namesake || makeup.is_same_bug(&other))
+                .then(|| (makeup.similarity(&other), &peer.id))
+        });
+        alike.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id.clone())
+    }
+
+    /// Whether a mutant with these kinds of step has all that a stored bug is known to need.
+    pub fn explains(&self, record: &Record) -> bool {
+        let kinds: BTreeSet<String> = record.steps.iter().map(|step| step.kind.clone()).collect();
+        let signature = Signature::parse(&record.signature);
+        let has_cause = |stored: &Record| stored.causes.iter().any(|cause| cause.is_subset(&kinds));
+        self.id_where(|finding| could_be(&finding.record, &signature) && has_cause(&finding.record))
+            .is_some()
+    }
+}
+
+/// A program is not always run on every backend, so sharing one is enough.
+fn could_be(record: &Record, signature: &Signature) -> bool {
+    record.signatures().any(|own| own.is_same_kind(signature) && own.shares_a_backend(signature))
+}
+
+impl Record {
+    pub(super) fn signatures(&self) -> impl Iterator<Item = Signature> {
+        std::iter::once(&self.signature).chain(&self.aliases).map(|text| Signature::parse(text))
+    }
+
+    pub(super) fn is_called(&self, signature: &str) -> bool {
+        self.signature == signature || self.aliases.contains(signature)
+    }
+
+    pub(super) fn note(&mut self, explanation: &Explanation) {
+        self.causes.extend(explanation.cause.clone());
+        self.triggers.extend(explanation.trigger.clone());
+    }
+
+    /// Takes in the sightings of another record of the same bug.
+    pub(super) fn absorb(&mut self, other: &Record) {
+        self.hits += other.hits;
+        for (mutator, hits) in &other.hits_by_mutator {
+            *self.hits_by_mutator.entry(mutator.clone()).or_default() += hits;
+        }
+        self.causes.extend(other.causes.iter().cloned());
+        self.triggers.extend(other.triggers.iter().cloned());
+    }
+}

@@ -1,0 +1,195 @@
+//! The search against predicates that only read the text.
+
+use super::{Goal, Search, StepSearch};
+use crate::skeleton::{Entry, Step};
+use crate::syntax::{Program, Span};
+use proptest::prelude::*;
+use std::collections::BTreeSet;
+
+fn compile_goal() -> Goal {
+    Goal::Compile { hints: BTreeSet::new() }
+}
+
+fn shrink(text: &str, goal: Goal, mut keeps_bug: impl FnMut(&str) -> bool) -> String {
+    let program = Program::parse(text).unwrap();
+    let mut best = program.text().to_owned();
+    let mut search = Search::new(program, goal, false);
+    loop {
+        let batch = search.next_batch();
+        if batch.is_empty() {
+            return best;
+        }
+        let answers =
+            Vec::from_iter(batch.iter().map(|tried| keeps_bug(tried.draft.program.text())));
+        if let Some(winner) = search.answer(&batch, &answers) {
+            best = batch[winner].draft.program.text().to_owned();
+        }
+    }
+}
+
+/// Some change turns `before` into `after` in one step.
+#[track_caller]
+fn check_offers(before: &str, after: &str) {
+    let mut offered = Vec::new();
+    shrink(before, Goal::Run, |text| {
+        offered.push(text.trim_end().to_owned());
+        text.trim_end() == before
+    });
+    assert!(offered.iter().any(|text| text == after), "{offered:#?}");
+}
+
+#[test]
+fn parameters_and_type_parameters_go_with_their_arguments() {
+    check_offers(
+        "fun f(a: Int, b: Int) = b\nval x = f(1, 2) + f(b = 3, a = 4)",
+        "fun f(b: Int) = b\nval x = f(2) + f(b = 3)",
+    );
+    check_offers("fun f(g: G) = 1\nval x = f { 2 }", "fun f() = 1\nval x = f()");
+    check_offers(
+        "class A<T, U>(val t: T)\nval x = A<Long, B>(1)",
+        "class A<U>(val t: Long)\nval x = A<B>(1)",
+    );
+}
+
+#[test]
+fn supertypes_go_with_their_overrides() {
+    check_offers("class A : I, J { override fun f() = 1 }", "class A : J { fun f() = 1 }");
+}
+
+#[test]
+fn variables_and_functions_are_inlined() {
+    check_offers(
+        "fun f() {\n    val a = b + 1\n    g(a * 2, \"$a\")\n}",
+        "fun f() { g((b + 1) * 2, \"${b + 1}\") }",
+    );
+    check_offers("fun Int.f(a: Int) = this + a\nval x = g(1).f(2)", "val x = g(1) + 2");
+    check_offers(
+        "fun f(): Int {\n    if (c) return 1\n    return 2\n}",
+        "fun f(): Int = if (c) 1 else 2",
+    );
+}
+
+#[test]
+fn blocks_are_unwrapped() {
+    check_offers(
+        "fun f() {\n    if (c) {\n        g()\n        h()\n    }\n}",
+        "fun f() {\n    g()\n    h()\n}",
+    );
+    check_offers("val x = g(h(y))", "val x = h(y)");
+}
+
+#[test]
+fn a_crash_keeps_only_its_declaration_and_expects_nothing_of_box() {
+    let text = "// WITH_STDLIB\nclass Noise { fun a() = 1 }\nclass Holder {\n fun other() = Noise().a()\n \
+                fun culprit(first: Int) { println(first); crash(42) }\n}\nfun box(): String { Holder().culprit(1); return \"OK\" }";
+    let is_function = |text: &str| text.starts_with("fun ") || text.contains("\nfun ");
+    assert_eq!(
+        shrink(text, compile_goal(), |text| text.contains("crash(42)")
+            && is_function(text)
+            && text.contains("()")),
+        "fun f() = crash(42)\n"
+    );
+    let kept_box = shrink(text, compile_goal(), |text| text.contains("fun box"));
+    assert!(!Program::parse(kept_box).unwrap().is_self_checking());
+}
+
+#[test]
+fn without_a_witness_only_what_cannot_change_the_result_goes() {
+    let text = "var n = 0\nvar m = 0\nfun up() { n++ }\nfun noise(): String { m++; return \"OK\" }\nfun dead() = n--\n\
+                fun box(): String {\nif (noise() != \"OK\") return \"no\"\nup()\nval r = noise()\nif (r != \"OK\") return r\n\
+                if (n != 1) return \"bug\"\nreturn \"OK\"\n}";
+    assert_eq!(
+        shrink(text, Goal::KeepMeaning, |text| text.contains("bug")),
+        "var n = 0\nfun f() { n++ }\nfun box(): String {\n    f()\n    if (n != 1) return \"bug\"\n    return \"OK\"\n}\n"
+    );
+}
+
+fn wrapped_mutant() -> Entry {
+    let text = "fun <T> a(x: T) = x\nfun <T> b(x: T) = x\nfun box() = a(b(\"O\")) + a(\"K\")\n";
+    let span = |part: &str| text.rfind(part).map(|at| Span::new(at, at + part.len())).unwrap();
+    let step = |kind: &str, whole: &str, inner: &str| Step {
+        kind: kind.into(),
+        span: span(whole),
+        inner: Some(span(inner)),
+        ..Step::default()
+    };
+    let mut entry = Entry::untyped(Program::parse(text).unwrap());
+    entry.lineage.steps = vec![
+        step("a", "a(b(\"O\"))", "b(\"O\")"),
+        step("b", "b(\"O\")", "\"O\""),
+        step("a", "a(\"K\")", "\"K\""),
+    ];
+    entry
+}
+
+#[test]
+fn steps_are_undone_and_the_wrapper_that_is_left_is_never_edited() {
+    let mut steps = StepSearch::new(&wrapped_mutant());
+    loop {
+        let mut batch = steps.next_batch(32);
+        if batch.is_empty() {
+            break;
+        }
+        batch.retain(|(_, draft)| draft.program.text().contains("b(\""));
+        steps.accept(&Vec::from_iter(batch.into_iter().map(|(kept, _)| kept)));
+    }
+    let (program, wrappers) = steps.result();
+    assert!(program.text().ends_with("fun box() = b(\"O\") + \"K\"\n"), "{}", program.text());
+    let reduced = shrink(program.text(), Goal::Unwrap(wrappers.unwrap()), |text| {
+        text.contains("\"O\"") && text.contains("x:")
+    });
+    assert_eq!(reduced, "fun <T> b(x: T) = x\nfun box() = b(\"O\")\n");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_is_reduced_without_a_panic(words in prop::collection::vec(prop::sample::select(WORDS), 1..40), salt: u8) {
+        let text = format!("x {}", words.join(" "));
+        for goal in [compile_goal(), Goal::KeepMeaning] {
+            shrink(&text, goal, |text| blake3::hash(text.as_bytes()).as_bytes()[0] ^ salt < 40);
+        }
+    }
+}
+
+const WORDS: &[&str] = &[
+    "fun",
+    "fun box()",
+    "fun f(",
+    "val a",
+    "var",
+    "class A",
+    "object",
+    "enum class E {",
+    "a",
+    "f(a)",
+    "A<",
+    ">",
+    "(",
+    ")",
+    "{",
+    "}",
+    "{ }",
+    "\"",
+    "\"$a\"",
+    "${",
+    "'",
+    "=",
+    ":",
+    ",",
+    ".",
+    "->",
+    "@",
+    "\n",
+    "\n",
+    ";",
+    "return",
+    "if (a)",
+    "else",
+    "by",
+    "é",
+    "get()",
+    "/*",
+    "import",
+];
