@@ -91,3 +91,6 @@ impl Step {
             && self.inner.is_none_or(|inner| is_text(inner) && self.span.contains(inner))
     }
 }
+
+#[cfg(test)]
+mod tests;

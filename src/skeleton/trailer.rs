@@ -68,19 +68,26 @@ impl<'a> Trailer<'a> {
     pub fn split_off(text: &'a str) -> (String, Option<Self>) {
         let mut program = String::with_capacity(text.len());
         let mut trailer = None;
-        // Where the program ended at a trailer that may have been broken into several lines.
-        let mut unclosed_at = None;
+        let mut is_unclosed = false;
         for line in text.split_inclusive('\n') {
-            let is_closed = line.trim_end().ends_with(CLOSING);
+            let content = line.trim();
+            let is_closed = content.ends_with(CLOSING);
+            let continues = std::mem::take(&mut is_unclosed);
             if let Some(fields) = line.trim_start().strip_prefix(OPENING) {
                 trailer = Some(Self { fields });
-                unclosed_at = (!is_closed).then_some(program.len());
+                is_unclosed = !is_closed;
             } else if let Some((code, fields)) = line.split_once(OPENING).filter(|_| is_closed) {
                 program.push_str(code);
                 trailer = Some(Self { fields });
-            } else if line.trim_end().ends_with(CLOSING.trim_start()) && unclosed_at.is_some() {
-                program.truncate(unclosed_at.take().unwrap_or_default());
-            } else if !(is_closed && line.contains(" text=") || OPENING.starts_with(line)) {
+            } else if continues && (CLOSING.ends_with(content) || is_piece_of_trailer(content)) {
+                is_unclosed = !is_closed;
+            } else if is_closed && content.contains(" text=") {
+                // The opening is damaged, and may have begun on the line before.
+                let last_line = program.trim_end().rfind('\n').map_or(0, |at| at + 1);
+                if OPENING.starts_with(program[last_line..].trim_end()) {
+                    program.truncate(last_line);
+                }
+            } else if !OPENING.starts_with(line) {
                 program.push_str(line);
             }
         }
@@ -107,6 +114,12 @@ impl<'a> Trailer<'a> {
         words.next().filter(|&version| version == FORMAT_VERSION)?;
         words.find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
     }
+}
+
+/// Whether a line that follows an unclosed trailer is more of it, as after an editor's line wrap.
+fn is_piece_of_trailer(line: &str) -> bool {
+    let is_packed = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
+    line.ends_with(CLOSING) || line.split(' ').all(|word| word.chars().all(is_packed)) && line.split(' ').any(|word| word.len() > 40)
 }
 
 fn pack(bytes: &[u8]) -> Option<String> {
