@@ -35,7 +35,12 @@ fn main() -> Result<()> {
     measure(&config, &backends, &files, out.as_deref())
 }
 
-fn measure(config: &Config, backends: &Backends, files: &[PathBuf], out: Option<&Path>) -> Result<()> {
+fn measure(
+    config: &Config,
+    backends: &Backends,
+    files: &[PathBuf],
+    out: Option<&Path>,
+) -> Result<()> {
     let started = own_cpu_time()?;
     let mut session = Session::new(config)?;
     let (mut imported, mut holes) = (0, 0);

@@ -78,7 +78,8 @@ fn real_seeds_are_imported_and_bad_ones_are_explained() {
     sandbox.write("in/bad/js.kt", "// TARGET_BACKEND: JS\nval a = 1");
     sandbox.write("in/bad/wrong.kt", "val a = 1\nval b = missing");
 
-    let report = sandbox.tce(&["import", "--backends", "native,jvm", "in", "--out", "out"]).exits(0);
+    let report =
+        sandbox.tce(&["import", "--backends", "native,jvm", "in", "--out", "out"]).exits(0);
     for expected in [
         "imported 8 of 13 files into out (3 for the JVM alone, 1 compile-only)",
         "skipped in/bad/wrong.kt: rejected by the compiler (UNRESOLVED_REFERENCE): jvm, line 2: ",

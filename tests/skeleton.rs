@@ -76,9 +76,12 @@ fn facts(hole: &Hole) -> String {
 
 fn surroundings(skeleton: &Skeleton, hole: usize) -> String {
     let mut words = Vec::new();
-    words.extend(skeleton.readable_variables(hole).iter().map(|&it| {
-        format!("{}:{}", skeleton.variables[it].name, skeleton.variables[it].ty)
-    }));
+    words.extend(
+        skeleton
+            .readable_variables(hole)
+            .iter()
+            .map(|&it| format!("{}:{}", skeleton.variables[it].name, skeleton.variables[it].ty)),
+    );
     words.extend(skeleton.receivers(hole).iter().map(|this| format!("this:{}", this.ty)));
     words.extend(skeleton.type_parameters(hole).iter().map(|it| format!("<{}>", it.id.name)));
     words.extend(skeleton.return_type(hole).map(|ty| format!("return:{ty}")));
@@ -93,7 +96,9 @@ fn meaning(case: &Case, skeleton: &Skeleton, span: Span) -> String {
     let mut targets: Vec<String> = (skeleton.references.iter())
         .filter(|reference| reference.span == span)
         .map(|reference| match &reference.target {
-            Target::Variable(it) => format!("variable@{}", line(Some(skeleton.variables[*it].span))),
+            Target::Variable(it) => {
+                format!("variable@{}", line(Some(skeleton.variables[*it].span)))
+            }
             Target::Callable(it) => {
                 let callable = &declarations.callables[*it];
                 format!("{}@{}", callable.name, line(callable.span))
@@ -122,7 +127,10 @@ fn check(cases: &[Case], skeletons: &[Skeleton]) {
             };
             if found.trim_end() != *expected {
                 let code = case.program.slice(span);
-                mismatches.push(format!("{}: `{code}`\n  expected {expected}\n  found    {found}", case.name));
+                mismatches.push(format!(
+                    "{}: `{code}`\n  expected {expected}\n  found    {found}",
+                    case.name
+                ));
             }
         }
     }
@@ -148,7 +156,12 @@ fn a_skeleton_depends_on_neither_the_batch_nor_the_backend() {
     let on_jvm = skeletons(None, "jvm", &reversed);
     for ((case, jvm), native) in reversed.iter().zip(on_jvm).zip(ON_NATIVE.iter().rev()) {
         assert_eq!(jvm.declarations, native.declarations, "{}", case.name);
-        assert_eq!((&jvm.scopes, &jvm.variables), (&native.scopes, &native.variables), "{}", case.name);
+        assert_eq!(
+            (&jvm.scopes, &jvm.variables),
+            (&native.scopes, &native.variables),
+            "{}",
+            case.name
+        );
         assert_eq!(jvm.holes, native.holes, "{}", case.name);
     }
 }

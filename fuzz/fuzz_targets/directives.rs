@@ -11,7 +11,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for file in program.files() {
         assert!(end <= file.span.start && !program.slice(file.span).is_empty());
         assert!(file.module < program.modules().len());
-        assert!(Path::new(&file.name).components().all(|part| matches!(part, Component::Normal(_))));
+        assert!(
+            Path::new(&file.name).components().all(|part| matches!(part, Component::Normal(_)))
+        );
         end = file.span.end;
     }
     for (index, module) in program.modules().iter().enumerate() {

@@ -119,7 +119,9 @@ impl<'a> Trailer<'a> {
 /// Whether a line that follows an unclosed trailer is more of it, as after an editor's line wrap.
 fn is_piece_of_trailer(line: &str) -> bool {
     let is_packed = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
-    line.ends_with(CLOSING) || line.split(' ').all(|word| word.chars().all(is_packed)) && line.split(' ').any(|word| word.len() > 40)
+    line.ends_with(CLOSING)
+        || line.split(' ').all(|word| word.chars().all(is_packed))
+            && line.split(' ').any(|word| word.len() > 40)
 }
 
 fn pack(bytes: &[u8]) -> Option<String> {

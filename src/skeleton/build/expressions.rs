@@ -30,10 +30,25 @@ impl<'a> Labelled<'a> {
         Some(found)
     }
 
+    /// The code that has this one's type. An increment is desugared to a block that need not have
+    /// it, and newer compilers read `suspend {}` as a lambda with a modifier.
+    fn typed_as(self) -> Self {
+        let part = if matches!(self.node.operator(), "++" | "--") {
+            Some(self.node)
+        } else {
+            self.node.child("LAMBDA_ARGUMENT").filter(|_| is_suspend_lambda(self.node))
+        };
+        part.and_then(|part| part.operands().next()).and_then(Self::new).unwrap_or(self)
+    }
+
     /// The compiler gives some expressions the range of their label.
     pub fn find<T>(self, lookup: impl Fn(&Span) -> Option<T>) -> Option<T> {
         lookup(&self.node.span()).or_else(|| lookup(&self.span))
     }
+}
+
+fn is_suspend_lambda(call: Node) -> bool {
+    call.operands().next().is_some_and(|callee| callee.text() == "suspend")
 }
 
 fn is_assignment(operator: &str) -> bool {
@@ -71,10 +86,7 @@ impl<'a> Walker<'a, '_> {
         if code.node.kind() == "BLOCK" {
             return self.block(code.node, position);
         }
-        // An increment is desugared to a block, which need not have the type of its value.
-        let is_increment = matches!(code.node.operator(), "++" | "--");
-        let typed = code.node.operands().next().filter(|_| is_increment).and_then(Labelled::new);
-        let fact = typed.unwrap_or(code).find(|span| self.file.expressions.get(span).copied());
+        let fact = code.typed_as().find(|span| self.file.expressions.get(span).copied());
         let is_qualifier = fact.is_some_and(|fact| fact.is_qualifier);
         if is_qualifier && !self.is_object_value(code.node, fact) {
             return;
@@ -366,7 +378,10 @@ impl<'a> Walker<'a, '_> {
             );
         }
         for lambda in call.children().filter(|part| part.kind() == "LAMBDA_ARGUMENT") {
-            self.operands(lambda, &Position::at(Place::TrailingLambda));
+            self.operands(
+                lambda,
+                &Position::at(Place::TrailingLambda).pinned_if(is_suspend_lambda(call)),
+            );
         }
     }
 }

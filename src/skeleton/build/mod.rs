@@ -17,7 +17,7 @@ mod walker;
 use super::facts::Report;
 use super::{FileFacts, Skeleton, Target};
 use crate::syntax::{Language, Program, Span};
-use crate::types::Name;
+use crate::types::{ClassId, Name};
 use anyhow::{Result, ensure};
 use file::File;
 use std::collections::{HashMap, HashSet};
@@ -126,8 +126,16 @@ impl<'a> Draft<'a> {
     /// What a key of the plugin's means in `file`; `None` for something that the compiler made up.
     fn target(&self, file: &File, key: &'a str) -> Option<Target> {
         let own = self.keys.get(&(Some(file.index), key)).or_else(|| self.keys.get(&(None, key)));
+        if own.is_some() {
+            return own.cloned();
+        }
         let path = key.rsplit_once(' ').map_or(key, |(path, _)| path);
-        let library = || Target::Library(path.replace('/', ".").into());
-        own.cloned().or_else(|| (!key.starts_with("<local>")).then(library))
+        // The compiler adds these to a data or value class without declaring them.
+        if let Some((owner, member @ ("equals" | "hashCode" | "toString"))) = path.rsplit_once('.')
+            && self.skeleton.class(&ClassId::new(owner)).is_some()
+        {
+            return Some(Target::Library(format!("kotlin.Any.{member}").into()));
+        }
+        (!key.starts_with("<local>")).then(|| Target::Library(path.replace('/', ".").into()))
     }
 }

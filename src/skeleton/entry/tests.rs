@@ -14,13 +14,16 @@ fn types() -> impl Strategy<Value = Type> {
             Just(Argument::Star),
             inner.clone().prop_map(|ty| Argument::Type(Variance::Out, ty)),
         ];
-        let function = (any::<bool>(), parts(), prop::option::of(inner.clone()), parts(), inner.clone());
+        let function =
+            (any::<bool>(), parts(), prop::option::of(inner.clone()), parts(), inner.clone());
         let shapes = prop_oneof![
             prop::collection::vec(argument, 0..3)
                 .prop_map(|arguments| Shape::Class { id: ClassId::new("a/B"), arguments }),
             parts().prop_map(Shape::Intersection),
             function.prop_map(|(is_suspend, contexts, receiver, parameters, result)| {
-                Shape::Function(FunctionType { is_suspend, contexts, receiver, parameters, result }.into())
+                Shape::Function(
+                    FunctionType { is_suspend, contexts, receiver, parameters, result }.into(),
+                )
             }),
         ];
         (shapes, prop::sample::select(&[Nullability::Plain, Nullability::Nullable][..]))
@@ -117,7 +120,11 @@ fn a_trailer_cut_or_broken_anywhere_leaves_only_the_program() {
             let mut damaged = text.clone().into_bytes();
             damaged[at] = byte;
             let program = read(damaged).program;
-            assert_eq!(program.text().trim_end(), entry.program.text().trim_end(), "{byte} at {at}");
+            assert_eq!(
+                program.text().trim_end(),
+                entry.program.text().trim_end(),
+                "{byte} at {at}"
+            );
         }
     }
 }

@@ -44,11 +44,11 @@ final class Expressions {
             Fir target = node.get("getLValue");
             expect(node.get("getRValue"), types.write(typeOf(target.get("getOriginalExpression").or(target))));
         }
-        if (!node.is("FirExpression")) {
-            return;
-        }
         if (node.is("FirCall")) {
             expectArguments(node);
+        }
+        if (!node.is("FirExpression")) {
+            return;
         }
         String span = Json.span(node);
         if (span == null || !typeOf(node).exists()) {
