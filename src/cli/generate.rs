@@ -1,12 +1,168 @@
 //! `tce generate`.
 
 use super::Status;
+use crate::compiler::{Backends, Session, typing};
 use crate::config::Config;
-use anyhow::Result;
+use crate::files::{program_files, write_atomically};
+use crate::mutate::{Guidance, Input, Mutant, Random, Resources, Strategy, Typed, mutate};
+use crate::skeleton::Entry;
+use crate::{engine, interrupt};
+use anyhow::{Result, ensure};
+use rand::SeedableRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use serde::Serialize;
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
+/// The most seeds that are typed and held at once.
+const WINDOW: usize = 512;
+/// How many seeds beyond the parents are typed, to be merged in and to stand in for bad ones.
+const SPARE_SEEDS: usize = 16;
+/// After this many rounds over some seeds without a new mutant, they have no more to give.
+const BARREN_ROUNDS: usize = 20;
+
+/// Write mutants of seeds, without compiling them
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "\
+Examples:
+  tce generate --seeds corpus --count 100 --out mutants
+  tce generate --seeds box --count 1000 --seed 7 --strategy tce --out mutants
+  tce check mutants                 judge them afterwards
 
-pub fn run(_arguments: Arguments, _config: Config) -> Result<Status> {
-    anyhow::bail!("not built yet")
+The same seeds, options and compiler give the same mutants. OUT/manifest.jsonl has a line for each,
+with its `file`, its `parent` and its number of `fills`.")]
+pub struct Arguments {
+    /// Kotlin files or corpus entries, or a directory of them; may be repeated
+    #[arg(long, value_name = "DIR", required = true)]
+    seeds: Vec<PathBuf>,
+    /// How many mutants to write
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    count: usize,
+    /// The seed of the random choices
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Where to write them
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How to mutate [env: TCE_STRATEGY] [default: all]
+    #[arg(long, value_name = "NAME")]
+    strategy: Option<Strategy>,
+}
+
+#[derive(Serialize)]
+struct ManifestLine<'a> {
+    file: &'a str,
+    parent: &'a str,
+    fills: usize,
+}
+
+struct Seed {
+    name: String,
+    entry: Entry,
+}
+
+pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
+    let mut files = program_files(&arguments.seeds)?;
+    ensure!(!files.is_empty(), "there are no Kotlin files in {}", arguments.seeds[0].display());
+    let manifest = arguments.out.join("manifest.jsonl");
+    write_atomically(&manifest, "")?;
+    let backends = Backends::resolve(&config)?;
+    let mut session = Session::new(&config)?;
+    let mut output = Output {
+        resources: engine::load_resources(&mut session, &backends, &config)?,
+        strategy: arguments.strategy.unwrap_or(config.strategy),
+        random: Random::seed_from_u64(arguments.seed),
+        directory: &arguments.out,
+        manifest: String::new(),
+        written: HashSet::new(),
+    };
+    files.shuffle(&mut output.random);
+    let load = |files: &[PathBuf]| typed_seeds(&mut session, &backends, files, &arguments.seeds);
+    let generated = output.generate(arguments.count, &files, load);
+    // What was written before a failure or an interrupt is still accounted for.
+    write_atomically(&manifest, &output.manifest)?;
+    generated?;
+    let count = output.written.len();
+    ensure!(count == arguments.count, "the seeds gave only {count} of {} mutants", arguments.count);
+    writeln!(std::io::stdout(), "wrote {count} mutants to {}", arguments.out.display())?;
+    Ok(Status::NothingFound)
+}
+
+fn typed_seeds(session: &mut Session, backends: &Backends, files: &[PathBuf], roots: &[PathBuf]) -> Result<Vec<Seed>> {
+    let mut seeds = vec![];
+    typing::load_typed(session, backends, files, |path, typed| {
+        let within = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
+        let name = within.chain(path.file_name().map(Path::new)).find(|name| name.file_name().is_some());
+        match typed {
+            Ok(entry) => seeds.push(Seed { name: name.unwrap_or(path).display().to_string(), entry }),
+            Err(why) => eprintln!("tce: skipping {}: {why}", path.display()),
+        }
+        Ok(())
+    })?;
+    // Entries that were typed already may come first, which must not change the mutants.
+    seeds.sort_by_cached_key(|seed| *seed.entry.program.hash().as_bytes());
+    Ok(seeds)
+}
+
+struct Output<'a> {
+    resources: Resources,
+    strategy: Strategy,
+    random: Random,
+    directory: &'a Path,
+    manifest: String,
+    written: HashSet<blake3::Hash>,
+}
+
+impl Output<'_> {
+    /// Types no more of `files` than it needs, and spreads the mutants evenly over those.
+    fn generate(&mut self, count: usize, mut files: &[PathBuf], mut load: impl FnMut(&[PathBuf]) -> Result<Vec<Seed>>) -> Result<()> {
+        let mut last = vec![];
+        while self.written.len() < count && !files.is_empty() {
+            let wanted = count - self.written.len();
+            let (window, rest) = files.split_at(wanted.saturating_add(SPARE_SEEDS).min(WINDOW).min(files.len()));
+            let mut seeds = load(window)?;
+            seeds.shuffle(&mut self.random);
+            let share = wanted.saturating_mul(window.len()).div_ceil(files.len());
+            self.mutate_each(&seeds, share.max(seeds.len()).min(wanted))?;
+            files = rest;
+            if !seeds.is_empty() {
+                last = seeds;
+            }
+        }
+        ensure!(count == 0 || !last.is_empty(), "none of the seeds could be used");
+        self.mutate_each(&last, count - self.written.len())
+    }
+
+    /// Goes round `seeds` until they have given `quota` mutants or give no more.
+    fn mutate_each(&mut self, seeds: &[Seed], quota: usize) -> Result<()> {
+        let (goal, mut barren) = (self.written.len() + quota, 0);
+        for seed in seeds.iter().cycle() {
+            interrupt::check()?;
+            if self.written.len() == goal || barren == BARREN_ROUNDS * seeds.len() {
+                break;
+            }
+            barren += 1;
+            let partner = seeds.choose(&mut self.random).and_then(|other| Typed::of(&other.entry));
+            let Some(parent) = Typed::of(&seed.entry) else { continue };
+            let input = Input { parent, partner, resources: &self.resources, guidance: &Guidance::default() };
+            let mutant = mutate(self.strategy, &input, &mut self.random);
+            if let Some(mutant) = mutant.filter(|mutant| !self.written.contains(&mutant.program.hash())) {
+                self.write(mutant, seed)?;
+                barren = 0;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, mutant: Mutant, parent: &Seed) -> Result<()> {
+        let file = format!("mutant-{:06}.kt", self.written.len());
+        let fills = mutant.steps.iter().filter(|step| step.is_fill()).count();
+        let hash = mutant.program.hash();
+        write_atomically(&self.directory.join(&file), mutant.into_entry(&parent.entry.lineage).to_text())?;
+        self.written.insert(hash);
+        self.manifest += &serde_json::to_string(&ManifestLine { file: &file, parent: &parent.name, fills })?;
+        self.manifest.push('\n');
+        Ok(())
+    }
 }
