@@ -8,7 +8,9 @@ use regex::Regex;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use tce::internals::compiler::{Backends, Compilation, Ending, Outcome, Request, Session, Stage, typing};
+use tce::internals::compiler::{
+    Backends, Compilation, Ending, Outcome, Request, Session, Stage, typing,
+};
 use tce::internals::config::Config;
 use tce::internals::mutate::{Guidance, Input, Random, Strategy, Typed, mutate};
 use tce::internals::skeleton::{Entry, Step};
@@ -60,11 +62,17 @@ impl Judges {
         for name in &self.names {
             let backend = self.backends.enabled.iter().find(|backend| backend.name == *name);
             let backend = backend.with_context(|| format!("the backend {name} is not enabled"))?;
-            let is_due = |at: &usize| outcomes[*at].is_none() && programs[*at].targeted_platforms().contains(backend.platform);
+            let is_due = |at: &usize| {
+                outcomes[*at].is_none()
+                    && programs[*at].targeted_platforms().contains(backend.platform)
+            };
             let due: Vec<usize> = (0..programs.len()).filter(is_due).collect();
             let batch: Vec<&Program> = due.iter().map(|&at| programs[at]).collect();
-            for (at, outcome) in due.into_iter().zip(self.session.compile(backend, &batch, Request::to(stage))?) {
-                outcomes[at] = Some(outcome).filter(|outcome| !matches!(outcome.compilation, Compilation::Unsupported(_)));
+            for (at, outcome) in
+                due.into_iter().zip(self.session.compile(backend, &batch, Request::to(stage))?)
+            {
+                outcomes[at] = Some(outcome)
+                    .filter(|outcome| !matches!(outcome.compilation, Compilation::Unsupported(_)));
             }
         }
         Ok(outcomes)
@@ -123,7 +131,8 @@ fn share(part: usize, whole: usize) -> String {
 /// The text that a step wrote, without the code that it kept.
 fn new_text(program: &Program, step: &Step) -> String {
     let inner = step.inner.unwrap_or(Span::at(step.span.end));
-    program.slice(Span::new(step.span.start, inner.start)).to_owned() + program.slice(Span::new(inner.end, step.span.end))
+    program.slice(Span::new(step.span.start, inner.start)).to_owned()
+        + program.slice(Span::new(inner.end, step.span.end))
 }
 
 /// The text without comments and layout, each name numbered by its first occurrence.
@@ -143,15 +152,21 @@ fn shape(program: &Program, tokens: &Regex) -> String {
 fn report_makeup(mutants: &[(String, Entry)]) {
     let pattern = |text| Regex::new(text).expect("valid pattern");
     let entries = || mutants.iter().map(|(_, entry)| entry);
-    let all = || entries().flat_map(|entry| fills(entry).map(|step| (step, new_text(&entry.program, step))));
+    let all = || {
+        entries().flat_map(|entry| fills(entry).map(|step| (step, new_text(&entry.program, step))))
+    };
     let matching = |text| {
         let pattern = pattern(text);
         all().filter(|(_, written)| pattern.is_match(written)).count()
     };
     let total = all().count();
     let empty = entries().filter(|entry| fills(entry).next().is_none()).count();
-    println!("fills: {:.1} a mutant; {empty} mutants have none", total as f64 / mutants.len().max(1) as f64);
-    let merged = entries().filter(|entry| entry.lineage.steps.iter().any(|step| step.kind == "merge"));
+    println!(
+        "fills: {:.1} a mutant; {empty} mutants have none",
+        total as f64 / mutants.len().max(1) as f64
+    );
+    let merged =
+        entries().filter(|entry| entry.lineage.steps.iter().any(|step| step.kind == "merge"));
     println!("merged with a second seed: {}", share(merged.count(), mutants.len()));
     let calls = all().filter(|(step, _)| CALL_KINDS.contains(&step.kind.as_str())).count();
     println!("calls, constructors and chains: {}", share(calls, total));
@@ -164,7 +179,11 @@ fn report_makeup(mutants: &[(String, Entry)]) {
 }
 
 /// Returns the valid mutants. One that crashes the compiler after its frontend is valid.
-fn report_validity<'a>(mutants: &'a [(String, Entry)], outcomes: &[Option<Outcome>], shows_errors: bool) -> Vec<&'a Entry> {
+fn report_validity<'a>(
+    mutants: &'a [(String, Entry)],
+    outcomes: &[Option<Outcome>],
+    shows_errors: bool,
+) -> Vec<&'a Entry> {
     let mut valid = vec![];
     let mut diagnostics: BTreeMap<&str, usize> = BTreeMap::new();
     // For each kind of step, how many there were and how many held a mutant's first error.
@@ -174,18 +193,27 @@ fn report_validity<'a>(mutants: &'a [(String, Entry)], outcomes: &[Option<Outcom
         match outcome.as_ref().map(|outcome| &outcome.compilation) {
             Some(Compilation::Accepted) => valid.push(entry),
             Some(Compilation::Crashed(crash)) => {
-                println!("{file}: crash: {}", crash.causes.last().map_or("", |cause| cause.message.lines().next().unwrap_or(&cause.class)));
+                println!(
+                    "{file}: crash: {}",
+                    crash.causes.last().map_or("", |cause| cause
+                        .message
+                        .lines()
+                        .next()
+                        .unwrap_or(&cause.class))
+                );
                 valid.extend(crash.after_frontend.then_some(entry));
             }
             Some(Compilation::Rejected(errors)) => {
                 let (error, offset) = (&errors[0], errors[0].offset.unwrap_or_default());
                 *diagnostics.entry(&error.name).or_default() += 1;
-                let step = entry.lineage.steps.iter().rfind(|step| step.span.range().contains(&offset));
+                let step =
+                    entry.lineage.steps.iter().rfind(|step| step.span.range().contains(&offset));
                 let kind = step.map_or("(outside any step)", |step| &step.kind);
                 kinds.entry(kind).or_default().1 += 1;
                 if shows_errors {
                     let line = entry.program.line_of(offset);
-                    let source = entry.program.text().lines().nth(line - 1).unwrap_or_default().trim();
+                    let source =
+                        entry.program.text().lines().nth(line - 1).unwrap_or_default().trim();
                     let message = error.message.lines().next().unwrap_or_default();
                     println!("{file}:{line}: {kind}: {}: {message}\n    {source}", error.name);
                 }
@@ -207,11 +235,14 @@ fn report_validity<'a>(mutants: &'a [(String, Entry)], outcomes: &[Option<Outcom
 fn marked(entry: &Entry) -> Option<Program> {
     let (mut opening, mut closing) = (vec![], vec![]);
     for (number, step) in fills(entry).enumerate() {
-        let (Span { start, end }, print) = (step.span, format!("kotlin.io.println(\"{MARK}{number};\"); "));
+        let (Span { start, end }, print) =
+            (step.span, format!("kotlin.io.println(\"{MARK}{number};\"); "));
         let brace = usize::from(step.place == "short-template-entry");
         match step.place.as_str() {
             "assignment-target" => {}
-            "statement" if step.undo.as_deref() == Some("") => opening.push(Edit::insert(start, print)),
+            "statement" if step.undo.as_deref() == Some("") => {
+                opening.push(Edit::insert(start, print))
+            }
             _ => {
                 opening.push(Edit::insert(start + brace, format!("kotlin.run {{ {print}(")));
                 closing.push(Edit::insert(end - brace, ") }"));
@@ -223,14 +254,16 @@ fn marked(entry: &Entry) -> Option<Program> {
 
 fn report_execution(judges: &mut Judges, valid: &[&Entry]) -> Result<()> {
     let runnable = valid.iter().filter(|entry| !entry.program.is_marked_compile_only());
-    let sample: Vec<(&Entry, Program)> = runnable.filter_map(|entry| Some((*entry, marked(entry)?))).collect();
+    let sample: Vec<(&Entry, Program)> =
+        runnable.filter_map(|entry| Some((*entry, marked(entry)?))).collect();
     let programs: Vec<&Program> = sample.iter().map(|(_, program)| program).collect();
     let (mut executed, mut total) = (0, 0);
     let mut endings: BTreeMap<String, usize> = BTreeMap::new();
     for ((entry, _), outcome) in sample.iter().zip(judges.compile(&programs, Stage::Run)?) {
         let Some(run) = outcome.and_then(|outcome| outcome.run) else { continue };
         let count = fills(entry).count();
-        executed += (0..count).filter(|number| run.output.contains(&format!("{MARK}{number};"))).count();
+        executed +=
+            (0..count).filter(|number| run.output.contains(&format!("{MARK}{number};"))).count();
         total += count;
         let ending = match run.ending {
             Ending::Returned(_) => "returned".to_owned(),
@@ -243,11 +276,17 @@ fn report_execution(judges: &mut Judges, valid: &[&Entry]) -> Result<()> {
     Ok(())
 }
 
-fn mutation_cost(judges: &mut Judges, config: &Config, seeds: &Path, strategy: Strategy) -> Result<Duration> {
+fn mutation_cost(
+    judges: &mut Judges,
+    config: &Config,
+    seeds: &Path,
+    strategy: Strategy,
+) -> Result<Duration> {
     let Judges { session, backends, .. } = judges;
     let resources = engine::load_resources(session, backends, config)?;
     let all = files::program_files(&[seeds.to_owned()])?;
-    let sample: Vec<PathBuf> = all.iter().step_by(all.len().div_ceil(TIMED_SEEDS)).cloned().collect();
+    let sample: Vec<PathBuf> =
+        all.iter().step_by(all.len().div_ceil(TIMED_SEEDS)).cloned().collect();
     let mut entries = vec![];
     typing::load_typed(session, backends, &sample, |_, typed| {
         entries.extend(typed.ok());
@@ -257,7 +296,12 @@ fn mutation_cost(judges: &mut Judges, config: &Config, seeds: &Path, strategy: S
     let (mut random, start) = (Random::seed_from_u64(0), own_cpu_time()?);
     let pairs = typed.iter().zip(typed.iter().rev()).cycle().take(5 * typed.len());
     let made = pairs.filter_map(|(&parent, &partner)| {
-        let input = Input { parent, partner: Some(partner), resources: &resources, guidance: &Guidance::default() };
+        let input = Input {
+            parent,
+            partner: Some(partner),
+            resources: &resources,
+            guidance: &Guidance::default(),
+        };
         mutate(strategy, &input, &mut random)
     });
     let made = made.count().max(1) as u32;

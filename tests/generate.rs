@@ -6,9 +6,13 @@ use common::{Sandbox, in_repository};
 use rand::SeedableRng;
 use regex::Regex;
 use std::sync::{LazyLock, Mutex};
-use tce::internals::compiler::{Backends, Compilation, Ending, Outcome, Request, Session, Stage, typing};
+use tce::internals::compiler::{
+    Backends, Compilation, Ending, Outcome, Request, Session, Stage, typing,
+};
 use tce::internals::config::Config;
-use tce::internals::mutate::{Guidance, Input, MAX_MUTANT_BYTES, Mutant, Random, Resources, Strategy, Typed, mutate};
+use tce::internals::mutate::{
+    Guidance, Input, MAX_MUTANT_BYTES, Mutant, Random, Resources, Strategy, Typed, mutate,
+};
 use tce::internals::skeleton::Entry;
 use tce::internals::syntax::{Edit, Program};
 use tce::internals::{engine, files};
@@ -68,7 +72,8 @@ struct Bench {
 static BENCH: LazyLock<Mutex<Bench>> = LazyLock::new(|| {
     let mut config = Config::default();
     config.set_backends("jvm");
-    let (mut session, backends) = (Session::new(&config).unwrap(), Backends::resolve(&config).unwrap());
+    let (mut session, backends) =
+        (Session::new(&config).unwrap(), Backends::resolve(&config).unwrap());
     let resources = engine::load_resources(&mut session, &backends, &config).unwrap();
     Mutex::new(Bench { session, backends, resources })
 });
@@ -91,7 +96,9 @@ impl Bench {
             resources: &self.resources,
             guidance: &Guidance::default(),
         };
-        (0..count).filter_map(|seed| mutate(Strategy::Tce, &input, &mut Random::seed_from_u64(seed))).collect()
+        (0..count)
+            .filter_map(|seed| mutate(Strategy::Tce, &input, &mut Random::seed_from_u64(seed)))
+            .collect()
     }
 
     fn compile(&mut self, programs: &[&Program], stage: Stage) -> Vec<Outcome> {
@@ -116,10 +123,14 @@ fn generated_mutants_repeat_and_are_valid() {
         let fixed = "generate --backends jvm --strategy tce --seeds seeds --count 120".split(' ');
         sandbox.tce(&fixed.chain(["--seed", seed, "--out", out]).collect::<Vec<_>>()).exits(0);
         let manifest = sandbox.read(&format!("{out}/manifest.jsonl"));
-        let lines = manifest.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        let lines =
+            manifest.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
         let read = |line: serde_json::Value| {
             assert!(sandbox.path("seeds").join(line["parent"].as_str().unwrap()).is_file());
-            (sandbox.read(&format!("{out}/{}", line["file"].as_str().unwrap())), line["fills"].as_u64().unwrap())
+            (
+                sandbox.read(&format!("{out}/{}", line["file"].as_str().unwrap())),
+                line["fills"].as_u64().unwrap(),
+            )
         };
         lines.map(read).collect::<Vec<_>>()
     };
@@ -130,11 +141,14 @@ fn generated_mutants_repeat_and_are_valid() {
     assert!(mutants.iter().all(|(_, fills)| *fills > 0));
     assert!(mutants.iter().map(|(_, fills)| fills).sum::<u64>() >= 5 * 120);
 
-    let entries: Vec<Entry> = mutants.iter().map(|(text, _)| Entry::from_bytes(text.as_bytes()).unwrap()).collect();
+    let entries: Vec<Entry> =
+        mutants.iter().map(|(text, _)| Entry::from_bytes(text.as_bytes()).unwrap()).collect();
     assert!(entries.iter().all(|entry| !entry.program.is_self_checking()));
-    let outcomes = bench.compile(&entries.iter().map(|entry| &entry.program).collect::<Vec<_>>(), Stage::Check);
+    let outcomes = bench
+        .compile(&entries.iter().map(|entry| &entry.program).collect::<Vec<_>>(), Stage::Check);
     let is_rejected = |outcome: &&Outcome| matches!(outcome.compilation, Compilation::Rejected(_));
-    let rejected: Vec<_> = outcomes.iter().filter(is_rejected).map(|outcome| &outcome.compilation).collect();
+    let rejected: Vec<_> =
+        outcomes.iter().filter(is_rejected).map(|outcome| &outcome.compilation).collect();
     assert!(100 * (120 - rejected.len()) >= VALIDITY_FLOOR * 120, "{rejected:#?}");
 }
 
@@ -143,7 +157,9 @@ fn fills_use_every_kind_of_declaration_and_call() {
     let mut bench = bench();
     let seed = bench.typed(&[SHAPES]).remove(0);
     let mutants = bench.mutants(&seed, None, 300);
-    let fills = mutants.iter().flat_map(|mutant| mutant.steps.iter().map(|step| mutant.program.slice(step.span)));
+    let fills = mutants
+        .iter()
+        .flat_map(|mutant| mutant.steps.iter().map(|step| mutant.program.slice(step.span)));
     let written = fills.collect::<Vec<_>>().join("\n");
     for (what, pattern) in [
         ("an anonymous object", r"object : Shape"),
@@ -167,14 +183,21 @@ fn fills_use_every_kind_of_declaration_and_call() {
 fn merged_programs_run_to_their_end() {
     let mut bench = bench();
     let seeds = bench.typed(&[COUNTDOWN, SHAPES]);
-    let mutants: Vec<Mutant> = bench.mutants(&seeds[0], Some(&seeds[1]), 40).into_iter().filter(is_merged).collect();
+    let mutants: Vec<Mutant> =
+        bench.mutants(&seeds[0], Some(&seeds[1]), 40).into_iter().filter(is_merged).collect();
     assert!(mutants.len() >= 10);
     for text in mutants.iter().map(|mutant| mutant.program.text()) {
-        assert!(text.contains("fun next(") && text.contains("fun next2(") && text.contains("println(box2())"));
+        assert!(
+            text.contains("fun next(")
+                && text.contains("fun next2(")
+                && text.contains("println(box2())")
+        );
     }
-    let outcomes = bench.compile(&mutants.iter().map(|mutant| &mutant.program).collect::<Vec<_>>(), Stage::Run);
+    let outcomes = bench
+        .compile(&mutants.iter().map(|mutant| &mutant.program).collect::<Vec<_>>(), Stage::Run);
     let runs = outcomes.iter().filter_map(|outcome| outcome.run.as_ref());
-    let finished = runs.filter(|run| matches!(run.ending, Ending::Returned(_)) && run.output.contains("end\n"));
+    let finished = runs
+        .filter(|run| matches!(run.ending, Ending::Returned(_)) && run.output.contains("end\n"));
     assert!(10 * finished.count() >= 8 * mutants.len(), "{outcomes:#?}");
 }
 
@@ -197,11 +220,20 @@ fn undoing_the_steps_gives_the_parent() {
 fn a_merge_keeps_marks_flags_and_platforms_sound() {
     let mut bench = bench();
     let with = |directive: &str| format!("// {directive}\n{SHAPES}");
-    let texts = [COUNTDOWN.into(), with("TARGET_BACKEND: JVM"), with("TCE_COMPILE_ONLY"), with("OPT_IN: kotlin.ExperimentalStdlibApi")];
-    let [plain, jvm_only, compile_only, opted_in] = &bench.typed(&texts)[..] else { panic!("a seed was skipped") };
+    let texts = [
+        COUNTDOWN.into(),
+        with("TARGET_BACKEND: JVM"),
+        with("TCE_COMPILE_ONLY"),
+        with("OPT_IN: kotlin.ExperimentalStdlibApi"),
+    ];
+    let [plain, jvm_only, compile_only, opted_in] = &bench.typed(&texts)[..] else {
+        panic!("a seed was skipped")
+    };
     assert!(!bench.mutants(plain, Some(jvm_only), 10).iter().any(is_merged));
     assert!(!bench.mutants(plain, Some(compile_only), 10).iter().any(is_merged));
-    let merged = |host, guest| bench.mutants(host, Some(guest), 10).into_iter().find(is_merged).unwrap().program;
+    let merged = |host, guest| {
+        bench.mutants(host, Some(guest), 10).into_iter().find(is_merged).unwrap().program
+    };
     assert_eq!(merged(jvm_only, plain).platforms(), jvm_only.program.platforms());
     assert!(merged(compile_only, plain).is_marked_compile_only());
     assert_eq!(merged(plain, opted_in).flags(), opted_in.program.flags());
@@ -220,7 +252,8 @@ fn a_program_stops_growing_at_the_limit() {
 #[test]
 fn missing_seeds_are_named() {
     let sandbox = Sandbox::new();
-    let generate = |seeds| sandbox.tce(&["generate", "--seeds", seeds, "--out", "out"]).exits(2).stderr;
+    let generate =
+        |seeds| sandbox.tce(&["generate", "--seeds", seeds, "--out", "out"]).exits(2).stderr;
     assert!(generate("nowhere").contains("cannot read nowhere"));
     sandbox.write("empty/notes.txt", "");
     assert!(generate("empty").contains("no Kotlin files in empty"));

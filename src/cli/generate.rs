@@ -89,13 +89,21 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     Ok(Status::NothingFound)
 }
 
-fn typed_seeds(session: &mut Session, backends: &Backends, files: &[PathBuf], roots: &[PathBuf]) -> Result<Vec<Seed>> {
+fn typed_seeds(
+    session: &mut Session,
+    backends: &Backends,
+    files: &[PathBuf],
+    roots: &[PathBuf],
+) -> Result<Vec<Seed>> {
     let mut seeds = vec![];
     typing::load_typed(session, backends, files, |path, typed| {
         let within = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
-        let name = within.chain(path.file_name().map(Path::new)).find(|name| name.file_name().is_some());
+        let name =
+            within.chain(path.file_name().map(Path::new)).find(|name| name.file_name().is_some());
         match typed {
-            Ok(entry) => seeds.push(Seed { name: name.unwrap_or(path).display().to_string(), entry }),
+            Ok(entry) => {
+                seeds.push(Seed { name: name.unwrap_or(path).display().to_string(), entry })
+            }
             Err(why) => eprintln!("tce: skipping {}: {why}", path.display()),
         }
         Ok(())
@@ -116,11 +124,17 @@ struct Output<'a> {
 
 impl Output<'_> {
     /// Types no more of `files` than it needs, and spreads the mutants evenly over those.
-    fn generate(&mut self, count: usize, mut files: &[PathBuf], mut load: impl FnMut(&[PathBuf]) -> Result<Vec<Seed>>) -> Result<()> {
+    fn generate(
+        &mut self,
+        count: usize,
+        mut files: &[PathBuf],
+        mut load: impl FnMut(&[PathBuf]) -> Result<Vec<Seed>>,
+    ) -> Result<()> {
         let mut last = vec![];
         while self.written.len() < count && !files.is_empty() {
             let wanted = count - self.written.len();
-            let (window, rest) = files.split_at(wanted.saturating_add(SPARE_SEEDS).min(WINDOW).min(files.len()));
+            let (window, rest) =
+                files.split_at(wanted.saturating_add(SPARE_SEEDS).min(WINDOW).min(files.len()));
             let mut seeds = load(window)?;
             seeds.shuffle(&mut self.random);
             let share = wanted.saturating_mul(window.len()).div_ceil(files.len());
@@ -145,9 +159,16 @@ impl Output<'_> {
             barren += 1;
             let partner = seeds.choose(&mut self.random).and_then(|other| Typed::of(&other.entry));
             let Some(parent) = Typed::of(&seed.entry) else { continue };
-            let input = Input { parent, partner, resources: &self.resources, guidance: &Guidance::default() };
+            let input = Input {
+                parent,
+                partner,
+                resources: &self.resources,
+                guidance: &Guidance::default(),
+            };
             let mutant = mutate(self.strategy, &input, &mut self.random);
-            if let Some(mutant) = mutant.filter(|mutant| !self.written.contains(&mutant.program.hash())) {
+            if let Some(mutant) =
+                mutant.filter(|mutant| !self.written.contains(&mutant.program.hash()))
+            {
                 self.write(mutant, seed)?;
                 barren = 0;
             }
@@ -159,9 +180,13 @@ impl Output<'_> {
         let file = format!("mutant-{:06}.kt", self.written.len());
         let fills = mutant.steps.iter().filter(|step| step.is_fill()).count();
         let hash = mutant.program.hash();
-        write_atomically(&self.directory.join(&file), mutant.into_entry(&parent.entry.lineage).to_text())?;
+        write_atomically(
+            &self.directory.join(&file),
+            mutant.into_entry(&parent.entry.lineage).to_text(),
+        )?;
         self.written.insert(hash);
-        self.manifest += &serde_json::to_string(&ManifestLine { file: &file, parent: &parent.name, fills })?;
+        self.manifest +=
+            &serde_json::to_string(&ManifestLine { file: &file, parent: &parent.name, fills })?;
         self.manifest.push('\n');
         Ok(())
     }

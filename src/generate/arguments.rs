@@ -70,6 +70,7 @@ impl Generator<'_> {
     pub(super) fn operand(&mut self, rule: &Operand, goal: Goal, depth: i32) -> Option<Code> {
         match rule {
             Operand::Any => self.expression(goal, depth),
+            Operand::Lambda => self.function(goal, depth),
             Operand::Number(range) => self.small_number(goal.ty, range.clone()),
             Operand::Fresh => self.fresh(goal, depth),
             Operand::NonEmpty => self.non_empty(goal, depth),

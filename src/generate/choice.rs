@@ -1,6 +1,7 @@
 //! Choosing what to call: the pool of a program's declarations, the library, and chains of both.
 
 use super::call::Callee;
+
 use super::site::Usable;
 use super::{Code, Fit, Generator, Goal, Kind};
 use crate::types::{
@@ -32,7 +33,7 @@ impl<'g> Generator<'g> {
         let sources = vec![
             (4, specific),
             (if goal.ty.is_primitive() { 3 } else { 1 }, own),
-            (2, library.producing(&None)),
+            (1, library.producing(&None)),
         ];
         self.call_library(&sources, goal, None, depth)
     }
@@ -137,7 +138,7 @@ impl<'g> Generator<'g> {
         }
         let library = self.world.table.library;
         let result: Classifier = goal.ty.class_id().cloned();
-        let mut sources = vec![(1, library.converting(&None, &None))];
+        let mut sources = vec![];
         for class in self.world.table.ancestors(&operand.ty).iter().filter_map(Type::class_id) {
             let class = Some(class.clone());
             sources.extend([
@@ -145,7 +146,14 @@ impl<'g> Generator<'g> {
                 (1, library.converting(&class, &None)),
             ]);
         }
-        self.call_library(&sources, goal, Some(operand), depth)
+        // `let` and its like take anything, and would crowd out all else.
+        let universal = [(1, library.converting(&None, &None))];
+        let specific =
+            self.chance(92).then(|| self.call_library(&sources, goal, Some(operand), depth));
+        let is_last_resort = depth > 0 && !self.nesting.in_closure;
+        specific.flatten().or_else(|| {
+            is_last_resort.then(|| self.call_library(&universal, goal, Some(operand), depth))?
+        })
     }
 
     /// The same by way of one of the program's callables, whatever that gives.
@@ -190,7 +198,7 @@ impl<'g> Generator<'g> {
         match (&result.shape, goal.ty.class_id()) {
             (Shape::Parameter(_), _) => true,
             (_, Some(_)) if goal.fit == Fit::Exact => result.class_id() == goal.ty.class_id(),
-            (_, Some(class)) => self.world.table.view_as(result, class).is_some(),
+            (_, Some(class)) => self.world.table.inherits(result, class),
             (shape, None) => matches!(shape, Shape::Function(_)) && goal.ty.as_function().is_some(),
         }
     }
@@ -199,7 +207,7 @@ impl<'g> Generator<'g> {
     fn may_take(&self, callable: &Callable, operand: &Type) -> bool {
         let table = &self.world.table;
         let parameters = callable.parameters.iter().map(|parameter| &parameter.ty);
-        callable.dispatch_class().is_some_and(|class| table.view_as(operand, class).is_some())
+        callable.dispatch_class().is_some_and(|class| table.inherits(operand, class))
             || callable
                 .receiver
                 .iter()
@@ -237,6 +245,7 @@ impl<'g> Generator<'g> {
             let drawn =
                 overloads.choose_multiple(self.random, 3).map(|&index| library.callable(index));
             let callable = drawn.min_by_key(|callable| rarity(callable))?;
+
             // `Float` has 64 bits in JavaScript, so it is used only where the seed has it.
             let has_float = |ty: &Type| {
                 ty.contains(&|part| {

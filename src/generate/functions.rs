@@ -114,7 +114,7 @@ impl Generator<'_> {
         let inputs: Vec<&Type> = function.inputs().collect();
         let mut candidates = self.pool(|this, callable| {
             let gives = this.world.table.is_subtype(&callable.result, &function.result)
-                || function.result.is_unit() && !callable.is_value();
+                || function.result.is_unit() && callable.kind == CallableKind::Function;
             gives
                 && !callable.has(Modifier::Suspend)
                 && callable.kind != CallableKind::EnumEntry

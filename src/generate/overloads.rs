@@ -17,7 +17,7 @@ impl Generator<'_> {
             }
             _ if actual.is_nullable() && !declared.is_nullable() => false,
             _ if actual.is_class("kotlin/Nothing") || declared.is_class("kotlin/Any") => true,
-            (Shape::Class { id, .. }, _) => table.view_as(actual, id).is_some(),
+            (Shape::Class { id, .. }, _) => table.inherits(actual, id),
             (Shape::Function(declared), Shape::Function(actual)) => {
                 declared.inputs().count() == actual.inputs().count()
                     && self.accepts(&declared.result, &actual.result)
@@ -125,13 +125,16 @@ impl Generator<'_> {
         if is_override {
             let is_below =
                 rival.owner.as_ref().zip(meant.owner.as_ref()).is_some_and(|(own, above)| {
-                    self.world.table.view_as(&Type::applied(own.clone(), []), above).is_some()
+                    self.world.table.inherits(&Type::applied(own.clone(), []), above)
                 });
             // An override may narrow the result, and may do what the call graph has ruled out here.
             return !is_below
                 || rival.result == call.result && rival.visibility == Visibility::Public;
         }
-        if are_both_library && rival.result.to_string() == meant.result.to_string() {
+        let passes_null =
+            call.arguments.iter().any(|passed| passed.code.ty.is_class("kotlin/Nothing"));
+        if are_both_library && !passes_null && rival.result.to_string() == meant.result.to_string()
+        {
             return true;
         }
         let is_same_level = is_member(meant) == is_member(rival)

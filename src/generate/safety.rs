@@ -14,7 +14,7 @@ const HAZARDS: &str = "next previous require check getValue setValue getOrThrow 
     provideDelegate generateSequence constrainOnce coerceIn copyInto roundTo digitTo enumValue \
     valueOf decodeTo encodeTo equals fromClosedRange single hexTo toHex addSuppressed ulp \
     deleteAt deleteRange toCharArray endExclusive";
-const HAZARDOUS_CLASSES: [&str; 3] = ["KotlinVersion", "DeepRecursive", "Iterator"];
+const HAZARDOUS_CLASSES: [&str; 4] = ["KotlinVersion", "DeepRecursive", "Iterator", "HexFormat"];
 
 /// What may be passed for a parameter or as a receiver.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub enum Operand {
     NonEmpty,
     /// A new object, since the call changes it and the seed may be iterating over its own.
     Fresh,
+    /// A function written on the spot, which an overload can be chosen by and which is inlined.
+    Lambda,
 }
 
 /// Whether some values of its operands make the function with this dotted name throw or run long.
@@ -60,6 +62,8 @@ pub fn is_safe(callable: &Callable, library: &Library) -> bool {
         || HAZARDOUS_CLASSES.iter().any(|class| owner.contains(class))
         || owner.starts_with("Abstract")
         || owner == "Any"
+// It has an overload for each number of contexts, and nothing generated would use them.
+|| name == "context"
         || ["Char", "inc", "dec"].contains(&name) && callable.owner.is_none()
         || name.starts_with("component") && callable.owner.is_none() && name != "component1"
         || callable.parameters.iter().any(takes_positions)
@@ -130,6 +134,7 @@ pub fn argument(callable: &Callable, parameter: &Parameter) -> Operand {
         "radix" => Operand::Number(10..=16),
         "destination" | "buffer" => Operand::Fresh,
         "loadFactor" => Operand::Number(1..=1),
+        _ if parameter.ty.as_function().is_some() => Operand::Lambda,
         _ if is_index(parameter) => Operand::Number(0..=0),
         _ if DIVISIONS.contains(&&*callable.name) => Operand::Number(1..=9),
         _ if *callable.name == *"downTo" => Operand::Number(0..=2),

@@ -73,9 +73,7 @@ impl Generator<'_> {
         let below: Vec<&Class> = (self.site.classes.iter().copied())
             .filter(|class| {
                 let above = bound.class_id();
-                above.is_some_and(|above| {
-                    self.world.table.view_as(&class.own_type(), above).is_some()
-                })
+                above.is_some_and(|above| self.world.table.inherits(&class.own_type(), above))
             })
             .collect();
         match below.choose(self.random) {

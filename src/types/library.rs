@@ -164,30 +164,31 @@ impl Callable {
     }
 }
 
-/// What one platform has. Classes go by their short names, since the JVM's `ArrayList` and
-/// `StringBuilder` are aliases of Java's classes, which its library mentions and does not declare.
+/// What one platform has.
 struct Offer {
     signatures: HashSet<String>,
-    declared: HashSet<ClassId>,
-    mentioned: HashSet<String>,
+    /// The JVM's `ArrayList` and `StringBuilder` are Java's classes, and come without members.
+    aliases: HashSet<ClassId>,
 }
 
 impl Offer {
     fn of(platform: &Declarations) -> Self {
-        let types = platform.callables.iter().flat_map(Callable::signature_types);
         let current = platform.callables.iter().filter(|callable| is_current(&callable.modifiers));
-        Self {
-            signatures: current.map(signature).collect(),
-            declared: platform.classes.iter().map(|class| class.id.clone()).collect(),
-            mentioned: types.filter_map(|ty| Some(ty.class_id()?.relative_name().into())).collect(),
+        let mut aliases: HashSet<ClassId> = platform
+            .classes
+            .iter()
+            .filter(|class| class.modifiers.contains(&Modifier::Actual))
+            .map(|class| class.id.clone())
+            .collect();
+        for owner in platform.callables.iter().filter_map(|callable| callable.owner.as_ref()) {
+            aliases.remove(owner);
         }
+        Self { signatures: current.map(signature).collect(), aliases }
     }
 
     fn has(&self, callable: &Callable, signature: &str) -> bool {
         self.signatures.contains(signature)
-            || callable.owner.as_ref().is_some_and(|owner| {
-                !self.declared.contains(owner) && self.mentioned.contains(owner.relative_name())
-            })
+            || callable.owner.as_ref().is_some_and(|owner| self.aliases.contains(owner))
     }
 }
 

@@ -106,10 +106,34 @@ impl<'a> ClassTable<'a> {
 
     /// `ty` seen as one of its superclasses: `List<Int>` as `Iterable` is `Iterable<Int>`.
     pub fn view_as(&self, ty: &Type, class: &ClassId) -> Option<Type> {
-        if ty.class_id() == Some(class) {
-            return Some(ty.non_null());
+        let mut view = ty.non_null();
+        for _ in 0..MAX_DEPTH {
+            if view.class_id() == Some(class) {
+                return Some(view.non_null());
+            }
+            view = self.parents(&view).into_iter().find(|parent| self.inherits(parent, class))?;
         }
-        self.ancestors(ty).into_iter().find(|ancestor| ancestor.class_id() == Some(class))
+        None
+    }
+
+    /// Whether [`view_as`](Self::view_as) would find `class`, without the cost of substituting.
+    pub fn inherits(&self, ty: &Type, class: &ClassId) -> bool {
+        let mut fuel = MAX_ANCESTORS;
+        self.inherits_within(ty, class, &mut fuel)
+    }
+
+    fn inherits_within(&self, ty: &Type, class: &ClassId, fuel: &mut usize) -> bool {
+        let parents: &[Type] = match &ty.shape {
+            _ if *fuel == 0 => return false,
+            Shape::Class { id, .. } if id == class => return true,
+            Shape::Class { id, .. } => self.class(id).map_or(&[], |found| &found.supertypes),
+            Shape::Parameter(id) => self.parameters.get(id).map_or(&[], |found| &found.bounds),
+            Shape::Intersection(parts) => parts,
+            Shape::Function(_) => return *class.0 == *"kotlin/Function",
+            Shape::Unknown => return false,
+        };
+        *fuel -= 1;
+        parents.iter().any(|parent| self.inherits_within(parent, class, fuel))
     }
 
     pub fn is_subtype(&self, sub: &Type, of: &Type) -> bool {
@@ -157,6 +181,7 @@ impl<'a> ClassTable<'a> {
                     && holds(&own.result, &other.result)
             }
             (_, Shape::Function(_)) => self.parents(sub).iter().any(|parent| holds(parent, of)),
+            (_, Shape::Class { id, arguments }) if arguments.is_empty() => self.inherits(sub, id),
             (_, Shape::Class { id, arguments }) => self.view_as(sub, id).is_some_and(|view| {
                 let pairs = view.arguments().iter().zip(arguments).enumerate();
                 view.arguments().len() == arguments.len()

@@ -55,11 +55,10 @@ impl<'a> Holes<'a> {
         self.likelihood[hole] > UNREACHED
     }
 
-    /// How much a fill is wanted here; 0 where there can be none.
+    /// How much a fill is wanted here.
     pub fn weight(&self, index: usize) -> u32 {
         let hole = &self.world.skeleton.holes[index];
         let appeal = match (hole.construct, hole.place) {
-            _ if self.opening(index).is_none() => 0,
             (_, Place::AssignmentTarget | Place::Statement) => 1,
             _ if hole.must_be_constant => 1,
             (Construct::Lambda | Construct::If | Construct::When | Construct::Try, _) => 1,
@@ -103,6 +102,7 @@ impl<'a> Holes<'a> {
         });
         let is_step_of_loop = !hole.is_constant && is_in_open_loop(self.world, index);
         let can_replace = !is_step_of_loop
+            && !hole.crossings.uses_field
             && inside().all(|inner| {
                 !skeleton.holes[inner].is_pinned && !self.is_fragile[inner]
                     || hole.place == Place::LoopRange
@@ -131,7 +131,8 @@ impl<'a> Holes<'a> {
         let before = program.text()[..hole.span.start].trim_end();
         let is_selector =
             before.ends_with('.') && !before.ends_with("..") || before.ends_with("::");
-        let is_callee = hole.place == Place::Receiver && hole.ty.as_function().is_some();
+        let after = program.text()[hole.span.end..].trim_start_matches(' ');
+        let is_callee = hole.place == Place::Receiver && after.starts_with(['(', '{', '<']);
         let tied_by = |outer: &Hole| {
             // The `1` of `val l: Long = 1 + 2` or of `-2147483648` is not what it seems.
             let is_converted = outer.is_constant
@@ -155,6 +156,8 @@ impl<'a> Holes<'a> {
             || matches!(hole.place, Place::TrailingLambda | Place::Other)
             || is_selector
             || is_callee
+// A type test that is sure to fail is an error, and a smart cast may be all that prevents it.
+|| hole.crossings.smart_cast_in && parent.is_some_and(|it| it.construct == Construct::TypeTest)
             || is_identity
             || is_first_value
             || skeleton.ancestors(index).any(|outer| tied_by(&skeleton.holes[outer]))
