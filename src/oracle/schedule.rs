@@ -11,20 +11,27 @@ use anyhow::Result;
 /// So many rejections with no acceptance, or timeouts with no finish, settle a program.
 const SECOND_OPINION: usize = 2;
 
-/// The outcomes that every judgement needs. Traced programs go first, since they have fuel.
+/// The outcomes that every judgement needs. A mutant that may never end is run traced first, for the
+/// fuel; a test is run untraced first, so that one that does not compile is not tried twice.
 pub fn gather(session: &mut Session, cases: &mut [Case], plan: Plan) -> Result<()> {
     type_where(session, cases, plan, |_, case| {
         case.reason_not_to_run().is_some() && !case.program().is_marked_compile_only()
     })?;
-    if plan.tracing != Tracing::Off {
-        sweep(session, cases, plan, Form::Traced, |_, case, backend| {
-            (wants_trace_on(case, backend) && may_trace_on(case, backend)).then_some(Stage::Run)
-        })?;
-    }
+    let traced = |case: &Case, backend| {
+        (wants_trace_on(case, backend) && may_trace_on(case, backend)).then_some(Stage::Run)
+    };
+    sweep(session, cases, plan, Form::Traced, |_, case, backend| {
+        let goes_first = plan.tracing == Tracing::On || !case.program().is_self_checking();
+        let is_doubtful = case.compilations(Form::Plain).any(|(_, found)| is_rejection(found));
+        traced(case, backend).filter(|_| goes_first && !is_doubtful)
+    })?;
     let needed: Vec<bool> = cases.iter().map(needs_plain_form).collect();
     sweep(session, cases, plan, Form::Plain, |index, case, backend| {
         let is_covered = !needed[index] && case.run(Form::Traced, backend).is_some();
         (!is_covered).then(|| if is_worth_running(case) { Stage::Run } else { Stage::Compile })
+    })?;
+    sweep(session, cases, plan, Form::Traced, |_, case, backend| {
+        traced(case, backend).filter(|_| case.run(Form::Plain, backend).is_some())
     })?;
     sweep(session, cases, plan, Form::Equivalent, |_, case, backend| {
         wants_equivalent_on(case, backend).then_some(Stage::Run)
@@ -47,13 +54,16 @@ pub fn settle(
 
 fn wants_trace_on(case: &Case, backend: usize) -> bool {
     let all = case.plan.backends;
-    let running = || case.backends().map(|index| &all[index]).filter(|it| it.cannot_run.is_none());
-    let is_invalid = case.compilations(Form::Plain).any(|(_, found)| is_rejection(found));
-    let defaults = running().filter(|backend| !backend.is_variant).count();
+    let able = || case.backends().filter(|&other| may_trace_on(case, other));
+    let defaults = able().filter(|&other| !all[other].is_variant).count();
     let is_affordable = case.plan.pristine || !all[backend].is_variant || defaults < 2;
     // Alone, a trace has nothing to be compared with, and serves only for its fuel.
-    let is_of_use = running().count() > 1 || !case.program().is_self_checking();
-    !is_invalid && (case.plan.tracing == Tracing::On || is_affordable && is_of_use)
+    let is_of_use = able().count() > 1 || !case.program().is_self_checking();
+    match case.plan.tracing {
+        Tracing::Off => false,
+        Tracing::On => true,
+        Tracing::Both => is_affordable && is_of_use,
+    }
 }
 
 fn may_trace_on(case: &Case, backend: usize) -> bool {
@@ -62,6 +72,7 @@ fn may_trace_on(case: &Case, backend: usize) -> bool {
         && case
             .compilation(Form::Plain, backend)
             .is_none_or(|found| *found == Compilation::Accepted)
+        && case.run(Form::Plain, backend).is_none_or(|run| run.ending != Ending::NoEntryPoint)
         && !keeps_timing_out(case, Form::Traced)
 }
 
