@@ -1,17 +1,17 @@
 //! `tce check`.
 
 use super::Status;
+use crate::compiler::typing::read_entry;
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::files::program_files;
 use crate::oracle::{Judgement, Plan, Subject, Symptom, Tracing, Verdict, judge};
-use crate::skeleton::Entry;
 use crate::triage::{KnownBugs, confirm, signature};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
@@ -130,7 +130,7 @@ impl Checker<'_> {
     }
 
     fn check(&self, session: &mut Session, files: &[PathBuf]) -> Result<Vec<Checked>> {
-        let entries: Vec<Result<Entry>> = files.iter().map(|file| read(file)).collect();
+        let entries: Vec<_> = files.iter().map(|file| read_entry(file)).collect();
         let subjects: Vec<Subject> = entries.iter().flatten().map(Subject::new).collect();
         let plan =
             Plan { backends: &self.backends.enabled, tracing: Tracing::Both, pristine: false };
@@ -143,7 +143,7 @@ impl Checker<'_> {
                 ran: vec![],
                 signature: None,
                 backend: None,
-                reason: entry.as_ref().err().map(|error| format!("{error:#}")),
+                reason: entry.as_ref().err().map(|error| error.to_string()),
                 excused: vec![],
                 is_unreadable: entry.is_err(),
             };
@@ -188,11 +188,6 @@ impl Checker<'_> {
         }
         Ok(checked)
     }
-}
-
-fn read(file: &Path) -> Result<Entry> {
-    let bytes = std::fs::read(file).context("cannot read it")?;
-    Entry::from_bytes(&bytes).context("not a program")
 }
 
 fn print(checked: &Checked, as_json: bool) -> Result<()> {

@@ -148,12 +148,11 @@ impl Inquiry<'_> {
 
     fn verdict_without_symptoms(&self, ran: &[usize], compared: bool) -> (Verdict, Option<String>) {
         let case = self.case;
-        let excuse = |rule: &Rule| Some(format!("{}: {}", rule.name, rule.reason));
         if let Some(limit) = self.limit {
             return (Verdict::Known, Some(limit.into()));
         }
         if let Some(rule) = self.excused.iter().find(|rule| rule.is_known_bug) {
-            return (Verdict::Known, excuse(rule));
+            return (Verdict::Known, Some(rule.to_string()));
         }
         if !case.backends().any(|backend| case.is_accepted_by(backend)) {
             return why_not_compiled(case);
@@ -165,7 +164,7 @@ impl Inquiry<'_> {
         let obstacle = match self.excused.first() {
             _ if self.obstacle.is_some() => self.obstacle.clone(),
             _ if compared => None,
-            Some(rule) => excuse(rule),
+            Some(rule) => Some(rule.to_string()),
             None if ran.is_empty() => Some(why_not_run(case)),
             None if ran.iter().all(has_ended) => None,
             None => Some("it runs out of time, fuel, stack or memory".into()),

@@ -131,6 +131,8 @@ impl Inquiry<'_> {
         }
         if !passing.is_empty() || fails_everywhere {
             self.report_alike(form, failures, &witnesses);
+        } else if let Some(rule) = self.excused.last().filter(|_| !failures.is_empty()) {
+            self.obstacle = Some(rule.to_string());
         }
     }
 
@@ -179,10 +181,9 @@ impl Inquiry<'_> {
             }
         }
         let all = self.case.plan.backends;
-        // With no majority the JVM's default is believed, as the oldest and most used.
+        // Between two platforms the JVM is believed, as the oldest and most used.
         groups.sort_by_key(|(behaviour, members)| {
-            let is_jvm =
-                members.iter().any(|&it| all[it].platform == Platform::Jvm && !all[it].is_variant);
+            let is_jvm = members.iter().any(|&it| all[it].platform == Platform::Jvm);
             Reverse((self.platforms(members), behaviour.has_ended(), is_jvm, members.len()))
         });
         for (index, (actual, members)) in groups.iter().enumerate() {

@@ -247,16 +247,18 @@ pub fn companion_effects(source: &Source) -> Vec<Span> {
         let mut members = child(object, "class_body").into_iter().flat_map(children);
         members.any(|member| source.has_modifier(member, "const"))
     };
-    with_effects(source, |found| match found.owner.kind() {
+    let found = with_effects(source, |found| match found.owner.kind() {
         "companion_object" => true,
         "object_declaration" => has_constants(found.owner),
         _ => false,
-    })
+    });
+    [found, source.unread(&["companion"])].concat()
 }
 
 /// The initialisers that run once and could throw.
 pub fn static_code(source: &Source) -> Vec<Span> {
     let is_literal = |code: Node| code.kind().ends_with("_literal") && code.named_child_count() < 2;
     let once = initialisers(source).into_iter().filter(runs_once);
-    once.filter(|found| !is_literal(found.code)).map(|found| found.code.into()).collect()
+    let running = once.filter(|found| !is_literal(found.code)).map(|found| found.code.into());
+    running.chain(source.unread(&["object", "enum"])).collect()
 }

@@ -1,8 +1,5 @@
 //! What a platform cannot do, as opposed to what its compiler gets wrong.
 
-use regex::Regex;
-use std::sync::LazyLock;
-
 const CLASS_FILE_LIMIT: &str = "the program exceeds a limit of the class-file format";
 
 const CLASS_FILE_PHRASES: [&str; 9] = [
@@ -55,33 +52,25 @@ pub enum Peer {
     NewerRelease,
 }
 
-/// Errors that follow from what a library declares.
-static FROM_LIBRARY: LazyLock<Regex> = LazyLock::new(|| {
-    let names = r"(?x) ^$ | UNRESOLVED | INVISIBLE | DEPRECAT | OPT_IN | NONE_APPLICABLE | INAPPLICABLE
-        | MISMATCH | AMBIGU | CANNOT_INFER | ARGUMENT | PARAMETER | SUPERTYPE | OVERRID | HIDDEN
-        | NOT_IMPLEMENTED | MISSING | FUNCTION_EXPECTED | UNSAFE_ | ANNOTATION | OPERATOR_MODIFIER
-        | UPPER_BOUND | CONFLICTING | INHERITED | ABSTRACT | EXPECT | ACTUAL | VAL_REASSIGNMENT";
-    Regex::new(names).expect("valid pattern")
-});
-
-/// Errors of the checkers that only some platforms have.
-static FROM_PLATFORM: LazyLock<Regex> = LazyLock::new(|| {
-    let names = r"(?x) JVM | JAVA | (^|_)JS(_|$) | NATIVE | WASM | KLIB | OBJC | EXTERNAL | DYNAMIC
-        | EXPORT | UNSUPPORTED | NOT_YET_SUPPORTED | CLASH | CHARS | CHARACTERS | REFLECTION | THROWS
-        | DUPLICATE_CLASS | SYNCHRONIZED | OVERLOADS | SUSPENSION_POINT | TYPEOF_ | ^IR_PRIVATE
-        | IMPLEMENTING_FUNCTION | MULTIPLE_INHERITANCE | REPEAT | SUBCLASS_CANT_CALL | VALUE_TYPE
-        | DIFFERENT_GENERIC_SIGNATURE | INTERFACE_CANT_CALL | PRIVATE_TYPE_USED | REDECLARATION
-        | CONST_VAL_WITH_NON_CONST | EVALUATION_ERROR";
-    Regex::new(names).expect("valid pattern")
-});
+/// All platforms share one frontend, so its errors differ by their libraries and their own checkers.
+/// These are the errors that depend on neither.
+const PLATFORM_FREE_ERRORS: [&str; 9] = [
+    "SYNTAX",
+    "INLINE_CALL_CYCLE",
+    "RECURSION_IN_INLINE",
+    "UNINITIALIZED_VARIABLE",
+    "RETURN_NOT_ALLOWED",
+    "NON_LOCAL_RETURN_NOT_ALLOWED",
+    "NON_LOCAL_RETURN_IN_DISABLED_INLINE",
+    "BREAK_OR_CONTINUE_JUMPS_ACROSS_FUNCTION_BOUNDARY",
+    "NO_RETURN_IN_FUNCTION_WITH_BLOCK_BODY",
+];
 
 /// Whether an error with this name may be given by one configuration and not by its peer.
 pub fn explains_rejection(diagnostic: &str, peer: Peer) -> bool {
     match peer {
         Peer::SamePlatform => false,
-        Peer::OtherPlatform => {
-            FROM_LIBRARY.is_match(diagnostic) || FROM_PLATFORM.is_match(diagnostic)
-        }
+        Peer::OtherPlatform => !PLATFORM_FREE_ERRORS.contains(&diagnostic),
         Peer::NewerRelease => {
             ["", "SYNTAX", "UNSUPPORTED", "UNSUPPORTED_FEATURE", "UNRESOLVED_REFERENCE"]
                 .contains(&diagnostic)

@@ -16,6 +16,6 @@ mod values;
 pub use limits::{Peer, compiler_limit, explains_rejection, run_time_limit};
 pub use names::{is_unportable, renders_its_operands};
 pub use rule::{Effect, Hazard, Observed, Rule, hazards, rules_in};
-pub use source::{child, children};
+pub use source::{child, children, syntax_trees};
 pub use table::RULES;
 pub use types::{has_stable_identity, is_portable_type_test, renders_portably};

@@ -1,10 +1,11 @@
 //! What a row of the table is made of.
 
 use super::RULES;
-use super::source::Source;
+use super::source::{Source, syntax_trees};
 use crate::skeleton::Skeleton;
-use crate::syntax::{Platform, Program, Span, SyntaxTree};
+use crate::syntax::{Platform, Program, Span};
 use std::collections::BTreeSet;
+use std::fmt;
 
 /// One permitted difference.
 #[derive(Debug)]
@@ -22,6 +23,12 @@ pub struct Rule {
     pub(super) find: fn(&Source) -> Vec<Span>,
     /// Whether the runs look as they would if it were the cause.
     pub fits: fn(&Observed) -> bool,
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.name, self.reason)
+    }
 }
 
 /// Which runs can no longer be compared.
@@ -77,7 +84,7 @@ impl Observed {
 
 /// Every hazard of a program, in the table's order. Without a skeleton they are found by syntax.
 pub fn hazards(program: &Program, skeleton: Option<&Skeleton>) -> Vec<Hazard> {
-    let trees = SyntaxTree::parse_all(program);
+    let trees = syntax_trees(program);
     let source = Source::new(program, skeleton, &trees);
     let reports = source.failure_reports();
     let mut found = Vec::new();

@@ -44,6 +44,13 @@ impl<'a> Source<'a> {
         vec![Span::new(0, self.program.text().len())]
     }
 
+    /// Everywhere, if the grammar could not read all of a program that has one of these words.
+    pub fn unread(&self, words: &[&str]) -> Vec<Span> {
+        let is_unread = self.nodes(&["ERROR"]).next().is_some()
+            && words.iter().any(|word| self.program.text().contains(word));
+        if is_unread { self.everywhere() } else { vec![] }
+    }
+
     pub fn has_word(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.words.contains(word))
     }
@@ -120,6 +127,28 @@ impl<'a> Source<'a> {
         child(declaration, "modifiers")
             .is_some_and(|all| self.text(all).split_whitespace().any(|word| word == modifier))
     }
+}
+
+/// The syntax of each file. The grammar fails on a class whose last member shares a line with the
+/// closing brace, so a file with errors is read again with a line end in place of that space.
+pub fn syntax_trees(program: &Program) -> Vec<SyntaxTree> {
+    let errors = |tree: &SyntaxTree| descendants(tree.root()).filter(Node::is_error).count();
+    let trees = SyntaxTree::parse_all(program);
+    if trees.iter().all(|tree| !tree.root().has_error()) {
+        return trees;
+    }
+    let open_up = |line: &str| {
+        let (code, comment) = line.split_at(line.find("//").unwrap_or(line.len()));
+        code.replace(" }", "\n}") + comment
+    };
+    let opened =
+        Program::parse(program.text().split_inclusive('\n').map(open_up).collect::<String>());
+    let again = opened.map(|opened| SyntaxTree::parse_all(&opened)).unwrap_or_default();
+    if again.len() != trees.len() {
+        return trees;
+    }
+    let better = |(first, second)| if errors(&second) <= errors(&first) { second } else { first };
+    trees.into_iter().zip(again).map(better).collect()
 }
 
 pub fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {

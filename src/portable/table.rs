@@ -40,6 +40,10 @@ impl Rule {
 /// Rules that need a sign in the runs come first: the first that fits is credited.
 #[rustfmt::skip]
 pub static RULES: &[Rule] = &[
+    rule("exhaustion", AnyTwoRuns, |source| source.everywhere(),
+        "stacks and heaps differ in size, and only some platforms let a program catch their end")
+        .when(|seen| seen.is_long && seen.may_hide_exceptions
+            || seen.exceptions.contains("StackOverflowError") || seen.exceptions.contains("OutOfMemoryError")),
     rule("js-division", LeaveOut(Js), values::js_divisions,
         "JS does not throw ArithmeticException on integer division by zero (KT-17719)")
         .when(|seen| seen.may_have_thrown("ArithmeticException")).known_bug(),
@@ -67,17 +71,13 @@ pub static RULES: &[Rule] = &[
         .when(|seen| seen.may_have_thrown("ClassCastException") || seen.may_have_thrown("NullPointerException")
             || seen.failed_with(&["illegal cast", "null pointer", "SIG", "signal", "ArrayStore", "TypeError"]))
         .fatal(),
-    rule("exhaustion", AnyTwoRuns, |source| source.everywhere(),
-        "stacks and heaps differ in size, and only some platforms let a program catch their end")
-        .when(|seen| seen.is_long && seen.may_hide_exceptions
-            || seen.exceptions.contains("StackOverflowError") || seen.exceptions.contains("OutOfMemoryError")),
     rule("concurrent-modification", AcrossPlatforms, |source| source.everywhere(),
         "detecting a change during iteration is a best effort")
         .when(|seen| seen.exceptions.contains("ConcurrentModificationException")),
     rule("library-exception", AcrossPlatforms, |source| source.everywhere(),
         "the libraries refuse some bad arguments with different exceptions")
         .when(|seen| seen.rival_exceptions.as_ref().is_some_and(|both| both.iter().all(|class| is_refusal(class)))),
-    rule("exception-text", Unstable, values::exception_text,
+    rule("exception-text", Unstable, |source| source.uses(names::EXCEPTION_TEXT),
         "the messages and stack traces of built-in exceptions are each platform's own")
         .when(|seen| seen.may_hide_exceptions || !seen.exceptions.is_empty()),
     rule("float-digits", AcrossPlatforms, rendering::floats,
@@ -138,8 +138,6 @@ pub static RULES: &[Rule] = &[
         "outside ASCII each platform follows its own version of Unicode"),
     rule("host-maths", AcrossPlatforms, |source| source.uses(names::HOST_MATHS),
         "the last digits of sin and its kin, and the bits of a NaN, are the host's"),
-    rule("platform-code", AcrossPlatforms, values::platform_code,
-        "external declarations and platform annotations mean something on one platform only").fatal(),
     rule("older-than-wasm", LeaveOut(Wasm), values::only_passes_on_jvm,
         "a test that is known to fail on JS or Native, whose libraries Wasm shares, may predate Wasm").fatal(),
 ];

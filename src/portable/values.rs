@@ -260,23 +260,10 @@ pub fn callbacks(source: &Source) -> Vec<Span> {
     if is_library_driven { source.everywhere() } else { source.uses(names::SORTING) }
 }
 
-pub fn exception_text(source: &Source) -> Vec<Span> {
-    source.uses(names::EXCEPTION_TEXT)
-}
-
 pub fn stale_views(source: &Source) -> Vec<Span> {
     let holes = source.skeleton.iter().flat_map(|skeleton| &skeleton.holes);
     let entries = holes.filter(|hole| standard_name(&hole.ty) == Some("MutableMap.MutableEntry"));
     entries.map(|hole| hole.span).chain(source.uses(names::STALE_VIEWS)).collect()
-}
-
-pub fn platform_code(source: &Source) -> Vec<Span> {
-    let is_bound = source.nodes(&["external", "dynamic"]).next().is_some()
-        || source.nodes(&["annotation"]).any(|annotation| {
-            let name = classifier(source.text(annotation)).trim_start_matches('@');
-            ["Js", "Wasm", "EagerInitialization"].iter().any(|prefix| name.starts_with(prefix))
-        });
-    if is_bound { source.everywhere() } else { vec![] }
 }
 
 /// Tests older than the Wasm backend could not list it.

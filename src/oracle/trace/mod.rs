@@ -6,7 +6,8 @@
 mod locals;
 mod rewrite;
 
-use crate::syntax::{Edit, Program, Span, SyntaxTree};
+use crate::portable::syntax_trees;
+use crate::syntax::{Edit, Program, Span};
 use rewrite::Rewriter;
 
 /// Begins each line of a trace in a program's output.
@@ -39,7 +40,7 @@ pub struct Probe {
 pub fn trace(program: &Program) -> Option<Traced> {
     let mut edits = Vec::new();
     let mut probes = Vec::new();
-    for (index, tree) in SyntaxTree::parse_all(program).iter().enumerate() {
+    for (index, tree) in syntax_trees(program).iter().enumerate() {
         // One a file, so that no module or package needs to see another.
         let tracer = format!("TceTracer{index}");
         let added = Rewriter::new(program, &tracer, &mut probes).rewrite(tree.root());
@@ -123,6 +124,11 @@ mod tests {
         assert!(
             !outline(text).contains(|c: char| c == ',') && outline(text).matches("<>").count() == 2
         );
+    }
+
+    #[test]
+    fn a_class_on_one_line_is_traced() {
+        assert_eq!(outline("object A { init { f() } }"), "object A { init {<>;  f() } }");
     }
 
     #[test]
