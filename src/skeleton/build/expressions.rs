@@ -369,8 +369,7 @@ impl<'a> Walker<'a, '_> {
     pub fn arguments(&mut self, call: Node<'a>, place: Place) {
         for argument in call.child("VALUE_ARGUMENT_LIST").into_iter().flat_map(Node::children) {
             let Some(value) = argument.operands().next_back() else { continue };
-            let before =
-                &argument.text()[..value.span().start.saturating_sub(argument.span().start)];
+            let before = argument.text().strip_suffix(value.text()).unwrap_or_default();
             let is_spread = before.trim_end().ends_with('*');
             self.expression(
                 value,

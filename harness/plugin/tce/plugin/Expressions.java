@@ -64,7 +64,7 @@ final class Expressions {
         } else if (standsForItsText(node, fakeKind)) {
             typed.add(Json.object()
                     .put("span", span)
-                    .put("ty", typeIndex(typeOf(node)))
+                    .put("ty", index(types.writeApproximated(typeOf(node))))
                     .flag("is_desugared", !fakeKind.isEmpty())
                     .flag("is_qualifier", node.is("FirResolvedQualifier"))
                     .flag("is_inferred", node.is("FirQualifiedAccessExpression")

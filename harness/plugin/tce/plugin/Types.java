@@ -1,6 +1,7 @@
 package tce.plugin;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,20 @@ final class Types {
     /** Writes a type with type parameters, by their symbols, replaced. */
     String write(Fir type, Map<Object, Type> substitution) {
         return convert(type, substitution, 0).toString();
+    }
+
+    /**
+     * Writes the type of a value. What a projection hides, as in an element of a vararg, is known by
+     * its upper bound.
+     */
+    String writeApproximated(Fir type) {
+        if (type.is("ConeCapturedType")) {
+            List<Fir> bounds = type.get("getConstructor").list("getSupertypes");
+            bounds.sort(Comparator.comparing(bound -> "kotlin/Any".equals(symbols.className(symbols.classOf(bound)))));
+            Type bound = bounds.isEmpty() ? UNKNOWN : convert(bounds.get(0));
+            return (isMarkedNullable(type) ? bound.with("Nullable") : bound).toString();
+        }
+        return write(type);
     }
 
     Type convert(Fir type) {
