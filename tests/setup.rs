@@ -17,14 +17,20 @@ fn assert_refused(command: &mut Command, expected: &[&str]) {
 
 fn on_path(name: &str) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap();
-    std::env::split_paths(&path).map(|directory| directory.join(name)).find(|file| file.is_file()).unwrap()
+    std::env::split_paths(&path)
+        .map(|directory| directory.join(name))
+        .find(|file| file.is_file())
+        .unwrap()
 }
 
 #[test]
 fn a_missing_jdk_or_maven_is_named() {
     let sandbox = Sandbox::new();
     let mut setup = sandbox.command(&["setup"]);
-    setup.env("PATH", sandbox.path("bin")).env("TCE_CACHE", sandbox.path("cache")).env_remove("JAVA_HOME");
+    setup
+        .env("PATH", sandbox.path("bin"))
+        .env("TCE_CACHE", sandbox.path("cache"))
+        .env_remove("JAVA_HOME");
     assert_refused(&mut setup, &["`java` was not found", "install a JDK"]);
 
     std::fs::create_dir(sandbox.path("bin")).unwrap();
@@ -61,7 +67,10 @@ fn without_a_network_the_cache_stays_clean() {
 fn an_unwritable_cache_is_named() {
     let sandbox = Sandbox::new();
     let file = sandbox.write("file", "");
-    assert_refused(sandbox.command(&["setup"]).env("TCE_CACHE", file.join("cache")), &["cannot write to the cache", "TCE_CACHE"]);
+    assert_refused(
+        sandbox.command(&["setup"]).env("TCE_CACHE", file.join("cache")),
+        &["cannot write to the cache", "TCE_CACHE"],
+    );
 }
 
 #[test]
