@@ -100,7 +100,7 @@ impl Progress {
                 "tce: {pending} suspects still wait for reduction; the next campaign here takes them up"
             );
         }
-        //PENDING eprintln!("tce: report: {}", crate::report::write(&campaign.out)?.display());
+        eprintln!("tce: report: {}", crate::report::write(&campaign.out)?.display());
         Ok(stats)
     }
 }
