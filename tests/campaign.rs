@@ -33,7 +33,9 @@ impl<'a> Running<'a> {
         let started = Instant::now();
         loop {
             let stats = std::fs::read(self.sandbox.path("out/stats.json")).ok();
-            if let Some(stats) = stats.map(|bytes| serde_json::from_slice(&bytes).unwrap()).filter(&condition) {
+            if let Some(stats) =
+                stats.map(|bytes| serde_json::from_slice(&bytes).unwrap()).filter(&condition)
+            {
                 return stats;
             }
             let is_alive = self.child.try_wait().unwrap().is_none();
@@ -44,8 +46,15 @@ impl<'a> Running<'a> {
 
     fn children(&self) -> Vec<i32> {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
-        let lists = threads.flatten().filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok());
-        lists.collect::<Vec<_>>().join(" ").split_whitespace().map(|pid| pid.parse().unwrap()).collect()
+        let lists = threads
+            .flatten()
+            .filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok());
+        lists
+            .collect::<Vec<_>>()
+            .join(" ")
+            .split_whitespace()
+            .map(|pid| pid.parse().unwrap())
+            .collect()
     }
 
     /// Sends `signal`, and waits for the campaign and all its children to end.
@@ -56,7 +65,11 @@ impl<'a> Running<'a> {
         let code = self.child.wait().unwrap().code();
         let started = Instant::now();
         while let Some(pid) = children.iter().find(|&&pid| !command_line(pid).is_empty()) {
-            assert!(started.elapsed() < Duration::from_secs(60), "left running: {}", command_line(*pid));
+            assert!(
+                started.elapsed() < Duration::from_secs(60),
+                "left running: {}",
+                command_line(*pid)
+            );
             std::thread::sleep(Duration::from_millis(100));
         }
         Ran { code, stdout: String::new(), stderr: self.sandbox.read("log") }
@@ -72,7 +85,8 @@ impl Drop for Running<'_> {
 
 /// Empty once the process has ended.
 fn command_line(pid: i32) -> String {
-    String::from_utf8_lossy(&std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default()).into_owned()
+    String::from_utf8_lossy(&std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default())
+        .into_owned()
 }
 
 fn count(stats: &Value, field: &str) -> u64 {
@@ -83,7 +97,9 @@ fn count(stats: &Value, field: &str) -> u64 {
 fn a_campaign_finds_crashes_grows_its_corpus_and_resumes() {
     let sandbox = Sandbox::new();
     for name in ["native.kt", "jvm.kt"] {
-        let crash = std::fs::read_to_string(in_repository("tests/fixtures/campaign/crashes").join(name)).unwrap();
+        let crash =
+            std::fs::read_to_string(in_repository("tests/fixtures/campaign/crashes").join(name))
+                .unwrap();
         sandbox.write(&format!("more/{name}"), &crash);
         sandbox.write(&format!("more/again-{name}"), crash + "val another = 1\n");
     }
@@ -92,20 +108,29 @@ fn a_campaign_finds_crashes_grows_its_corpus_and_resumes() {
     let arguments = ["--backends", "native,jvm", "--seeds", "more"];
 
     let mut campaign = Running::start(&sandbox, &arguments);
-    let stats = campaign.wait_until(|stats| count(stats, "kept") > 0 && !sandbox.list("out/corpus").is_empty());
+    let stats = campaign
+        .wait_until(|stats| count(stats, "kept") > 0 && !sandbox.list("out/corpus").is_empty());
     assert!(count(&stats, "seed_coverage") > 50_000 && count(&stats, "compared") > 0, "{stats}");
     let second = sandbox.tce(&["fuzz", "--out", "out", "--backends", "jvm"]).exits(2);
     assert!(second.stderr.contains("another campaign is using out"), "{}", second.stderr);
     let ended = campaign.stop(Signal::INT).exits(1);
-    assert!(ended.stderr.contains("new finding") && ended.stderr.contains("done:"), "{}", ended.stderr);
+    assert!(
+        ended.stderr.contains("new finding") && ended.stderr.contains("done:"),
+        "{}",
+        ended.stderr
+    );
     assert_eq!(sandbox.list("tmp"), Vec::<std::path::PathBuf>::new());
 
     let findings = sandbox.tce(&["findings", "--out", "out", "--json"]).json_lines();
     for (backend, marker) in [("native", "BREAK_OR_CONTINUE"), ("jvm", "NO_VALUE_FOR_PARAMETER")] {
-        let shows = |finding: &&Value| sandbox.read(finding["file"].as_str().unwrap()).contains(marker);
+        let shows =
+            |finding: &&Value| sandbox.read(finding["file"].as_str().unwrap()).contains(marker);
         let stored: Vec<&Value> = findings.iter().filter(shows).collect();
         assert_eq!(stored.len(), 1, "{findings:?}");
-        assert_eq!((&stored[0]["verdict"], &stored[0]["backend"]), (&"crash".into(), &backend.into()));
+        assert_eq!(
+            (&stored[0]["verdict"], &stored[0]["backend"]),
+            (&"crash".into(), &backend.into())
+        );
     }
     let corpus = sandbox.list("out/corpus");
     let checked = sandbox.tce(&["check", "--json", "--backends", "jvm", "out/corpus"]).json_lines();
@@ -115,7 +140,10 @@ fn a_campaign_finds_crashes_grows_its_corpus_and_resumes() {
     let mut resumed = Running::start(&sandbox, &arguments);
     let again = resumed.wait_until(|stats| count(stats, "seed_coverage") > 0);
     assert!(count(&again, "seed_coverage") > count(&stats, "seed_coverage"), "{again}");
-    assert_eq!((count(&again, "findings"), count(&again, "new_findings")), (findings.len() as u64, 0));
+    assert_eq!(
+        (count(&again, "findings"), count(&again, "new_findings")),
+        (findings.len() as u64, 0)
+    );
     resumed.stop(Signal::KILL);
     assert!(corpus.iter().all(|entry| entry.exists()));
 }
@@ -125,7 +153,8 @@ fn a_killed_compiler_is_replaced_and_is_no_finding() {
     let sandbox = Sandbox::new();
     let mut campaign = Running::start(&sandbox, &["--backends", "jvm", "--strategy", "tce"]);
     let before = campaign.wait_until(|stats| count(stats, "programs") > 0);
-    let jvms: Vec<i32> = campaign.children().into_iter().filter(|&pid| command_line(pid).contains("java")).collect();
+    let jvms: Vec<i32> =
+        campaign.children().into_iter().filter(|&pid| command_line(pid).contains("java")).collect();
     assert!(!jvms.is_empty());
     for pid in jvms {
         let _ = kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL);
@@ -140,5 +169,9 @@ fn seeds_that_all_fail_end_the_campaign_with_the_cause() {
     let sandbox = Sandbox::new();
     sandbox.write("seeds/empty.kt", "");
     let ran = sandbox.tce(&["fuzz", "--backends", "jvm", "--seeds", "seeds"]).exits(2);
-    assert!(ran.stderr.contains("empty.kt: it holds no code") && ran.stderr.contains("accepts none"), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains("empty.kt: it holds no code") && ran.stderr.contains("accepts none"),
+        "{}",
+        ran.stderr
+    );
 }

@@ -25,7 +25,10 @@ fn crash(name: &str) -> std::path::PathBuf {
 
 /// The `cov:` of libFuzzer's line for `event`.
 fn coverage_at(event: &str, log: &str) -> u64 {
-    let line = log.lines().find(|line| line.contains(event) && line.contains("cov: ")).unwrap_or_else(|| panic!("{log}"));
+    let line = log
+        .lines()
+        .find(|line| line.contains(event) && line.contains("cov: "))
+        .unwrap_or_else(|| panic!("{log}"));
     line.split_once("cov: ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
 }
 
@@ -43,7 +46,10 @@ fn with_constant_compiler_coverage_the_corpus_does_not_grow() {
     let sandbox = Sandbox::new();
     let mut fuzz = cargo_fuzz(&sandbox, "run");
     fuzz.env("TCE_CONFIG", sandbox.write("tce.toml", "feedback = false"));
-    let log = run(fuzz.arg(empty_corpus(&sandbox)).args(["--", "-runs=80", "-use_value_profile=1"])).exits(0).stderr;
+    let log =
+        run(fuzz.arg(empty_corpus(&sandbox)).args(["--", "-runs=80", "-use_value_profile=1"]))
+            .exits(0)
+            .stderr;
     assert!(stats(&sandbox)["valid"].as_u64() > Some(40), "{log}");
     assert_eq!(sandbox.list("corpus").len(), 0, "{log}");
     assert_eq!(coverage_at("DONE", &log), coverage_at("INITED", &log));
@@ -54,16 +60,21 @@ fn with_constant_compiler_coverage_the_corpus_does_not_grow() {
 fn the_corpus_grows_by_the_compilers_probes_and_cmin_keeps_them() {
     let sandbox = Sandbox::new();
     let corpus = empty_corpus(&sandbox);
-    let log = run(cargo_fuzz(&sandbox, "run").arg(&corpus).args(["--", "-runs=120"])).exits(0).stderr;
+    let log =
+        run(cargo_fuzz(&sandbox, "run").arg(&corpus).args(["--", "-runs=120"])).exits(0).stderr;
     assert!(coverage_at("DONE", &log) > coverage_at("INITED", &log), "{log}");
     let grown = sandbox.list("corpus");
     assert!(!grown.is_empty());
 
     let text = std::fs::read_to_string(&grown[0]).unwrap();
     let shown = run(cargo_fuzz(&sandbox, "fmt").arg(&grown[0])).exits(0);
-    assert!(format!("{}{}", shown.stdout, shown.stderr).contains(text.lines().find(|line| line.contains("box")).unwrap()));
+    assert!(
+        format!("{}{}", shown.stdout, shown.stderr)
+            .contains(text.lines().find(|line| line.contains("box")).unwrap())
+    );
 
-    let failed = run(cargo_fuzz(&sandbox, "cmin").arg(&corpus).env("TCE_KOTLIN", sandbox.path("out")));
+    let failed =
+        run(cargo_fuzz(&sandbox, "cmin").arg(&corpus).env("TCE_KOTLIN", sandbox.path("out")));
     assert!(failed.stderr.contains("no Kotlin compiler"), "{}", failed.stderr);
     assert_eq!(sandbox.list("corpus"), grown);
 
@@ -71,7 +82,8 @@ fn the_corpus_grows_by_the_compilers_probes_and_cmin_keeps_them() {
     run(cargo_fuzz(&sandbox, "cmin").arg(&corpus)).exits(0);
     let kept = sandbox.list("corpus");
     assert!(!kept.is_empty() && kept.iter().all(|entry| grown.contains(entry)), "{kept:?}");
-    let reloaded = run(cargo_fuzz(&sandbox, "run").arg(&corpus).args(["--", "-runs=0"])).exits(0).stderr;
+    let reloaded =
+        run(cargo_fuzz(&sandbox, "run").arg(&corpus).args(["--", "-runs=0"])).exits(0).stderr;
     assert_eq!(coverage_at("INITED", &reloaded), coverage_at("DONE", &log));
 }
 
@@ -79,9 +91,16 @@ fn the_corpus_grows_by_the_compilers_probes_and_cmin_keeps_them() {
 fn a_crash_fails_as_libfuzzer_expects() {
     let sandbox = Sandbox::new();
     for backend in ["native", "jvm"] {
-        let ran = run(cargo_fuzz(&sandbox, "run").arg(crash(&format!("{backend}.kt"))).env("TCE_BACKENDS", backend));
+        let ran = run(cargo_fuzz(&sandbox, "run")
+            .arg(crash(&format!("{backend}.kt")))
+            .env("TCE_BACKENDS", backend));
         assert_ne!(ran.code, Some(0));
-        for part in ["== Java Exception: ", "\tat org.jetbrains.kotlin.", "DEDUP_TOKEN: ", "exit status: 77"] {
+        for part in [
+            "== Java Exception: ",
+            "\tat org.jetbrains.kotlin.",
+            "DEDUP_TOKEN: ",
+            "exit status: 77",
+        ] {
             assert!(ran.stderr.contains(part), "no `{part}` in:\n{}", ran.stderr);
         }
     }
@@ -92,8 +111,13 @@ fn empty_random_and_truncated_inputs_are_no_finding() {
     let sandbox = Sandbox::new();
     let whole = std::fs::read(crash("jvm.kt")).unwrap();
     let random: Vec<u8> = blake3::hash(b"random").as_bytes().to_vec();
-    let inputs = [("empty", &[][..]), ("random", &random), ("truncated", &whole[..whole.len() / 3])];
-    let log = run(cargo_fuzz(&sandbox, "run").args(inputs.map(|(name, bytes)| sandbox.write(name, bytes)))).exits(0).stderr;
+    let inputs =
+        [("empty", &[][..]), ("random", &random), ("truncated", &whole[..whole.len() / 3])];
+    let log =
+        run(cargo_fuzz(&sandbox, "run")
+            .args(inputs.map(|(name, bytes)| sandbox.write(name, bytes))))
+        .exits(0)
+        .stderr;
     assert_eq!(log.matches("Executed ").count(), 3, "{log}");
 }
 
@@ -102,8 +126,15 @@ fn tmin_shrinks_a_crash_and_keeps_its_bug() {
     let sandbox = Sandbox::new();
     let smaller = sandbox.path("smaller");
     let mut tmin = cargo_fuzz(&sandbox, "tmin");
-    let log = run(tmin.arg(crash("jvm.kt")).arg("--").arg(format!("-exact_artifact_path={}", smaller.display()))).stderr;
+    let log = run(tmin
+        .arg(crash("jvm.kt"))
+        .arg("--")
+        .arg(format!("-exact_artifact_path={}", smaller.display())))
+    .stderr;
     let text = std::fs::read_to_string(Path::new(&smaller)).unwrap_or_else(|_| panic!("{log}"));
-    assert!(text.contains("NO_VALUE_FOR_PARAMETER") && !text.contains("Unrelated"), "{text}\n{log}");
+    assert!(
+        text.contains("NO_VALUE_FOR_PARAMETER") && !text.contains("Unrelated"),
+        "{text}\n{log}"
+    );
     assert!(log.contains("DedupToken2") && !log.contains("mismatch in dedup tokens"), "{log}");
 }

@@ -68,15 +68,14 @@ impl Minimize {
         let reproduce = Reproduce::new(config)?;
         let mut session = Session::new(&reproduce.config)?;
         let symptom = reproduce.symptom(&mut session, &entry)?.context("the input shows no bug")?;
-        /*PENDING let reduced = crate::triage::reduce(
+        let reduced = crate::triage::reduce(
             &mut session,
             &reproduce.backends,
             &entry,
             &symptom,
             deadline,
             &mut |_| Ok(()),
-        )?;*/
-        let (reduced, _) = (entry, deadline);
+        )?;
         drop(session);
         if reduced.program.text().len() >= bytes.len() {
             eprintln!("tce: no smaller program shows this bug");
