@@ -108,7 +108,7 @@ impl Job<'_> {
         let linker = llvm.and(self.session.linker.as_ref());
         let mut flags = vec![native::offline_flag(linker, root)];
         if step.kind == StepKind::Link && linker.is_none() {
-            flags.push("-Xdisable-phases=ObjectFiles,Linker".into());
+            flags.push(native::STOP_AT_BITCODE.into());
         }
         Ok(flags)
     }
@@ -119,10 +119,12 @@ fn spoils_the_host(failure: &Failure) -> bool {
     match failure {
         Failure::Errors(_) => false,
         Failure::TimedOut | Failure::Exhausted(_) => true,
-        Failure::Crash { crash, .. } => crash.causes.iter().any(|cause| {
-            cause.class == "java.lang.NoClassDefFoundError"
-                || cause.frames.iter().any(|frame| frame.contains(".<clinit>("))
-        }),
+        Failure::Crashes { crashes, .. } => {
+            crashes.iter().flat_map(|one| &one.crash.causes).any(|cause| {
+                cause.class == "java.lang.NoClassDefFoundError"
+                    || cause.frames.iter().any(|frame| frame.contains(".<clinit>("))
+            })
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::attempt::{diagnostic, facts, file_of, normalized};
 use super::host::MAX_BATCH;
 use super::plan::{Member, Plan};
-use super::report::{Failure, Message};
+use super::report::{Failure, LocatedCrash, Message};
 use super::session::TRIVIAL_PROGRAM;
 use super::source::{Source, slots_named, without_prefixes};
 use super::{Backend, Compilation, Crash, Outcome, Probes, Request, Run, Session, Stage};
@@ -16,6 +16,11 @@ use std::time::Duration;
 
 /// Keeps a batch of large programs within the time and memory of one compile.
 const MAX_BATCH_BYTES: usize = 400_000;
+
+const FOREIGN_CODE: [&str; 10] =
+    [".kts", ".js", ".mjs", ".ts", ".def", ".c", ".cpp", ".h", ".m", ".swift"];
+/// A compile shows one exception, so from here on the rest is halved to make each try cheaper.
+const MANY_CRASHES: usize = 3;
 
 /// One request for one backend.
 pub struct Job<'a> {
@@ -66,7 +71,8 @@ impl<'a> Job<'a> {
         let foreign = source.program.files().iter().find(|file| match file.language {
             Language::Kotlin => false,
             Language::Java => self.backend.platform != Platform::Jvm,
-            Language::Other => true,
+            // Any other file is an expected output of the compiler's own test runner.
+            Language::Other => FOREIGN_CODE.iter().any(|end| file.name.ends_with(end)),
         });
         let compilation = foreign.map_or(Compilation::Accepted, |file| {
             Compilation::Unsupported(format!("{} cannot take {}", self.backend.platform, file.name))
@@ -87,22 +93,28 @@ impl<'a> Job<'a> {
     }
 
     fn batches(&self, tasks: &[Task]) -> Vec<Batch> {
+        let source_of = |index: usize| tasks[index].member.source;
+        let mut open: Batch = (0..tasks.len()).collect();
+        open.retain(|&index| tasks[index].outcome.compilation == Compilation::Accepted);
+        // The first of a group gives it its modules.
+        open.sort_by_key(|&index| source_of(index).modules.len() == 1);
         let mut groups: Vec<(Option<_>, Batch)> = Vec::new();
-        for (index, Task { member: Member { source, .. }, outcome }) in tasks.iter().enumerate() {
-            if outcome.compilation != Compilation::Accepted {
-                continue;
-            }
-            let program = source.program;
-            let reflects = program.flags().reflect && self.backend.platform == Platform::Jvm;
-            let key = (self.can_share(source))
-                .then(|| (flags::for_program(self.backend, source), &source.modules, reflects));
-            match groups.iter_mut().find(|(other, _)| key.is_some() && *other == key) {
+        for index in open {
+            let source = source_of(index);
+            let reflects = source.program.flags().reflect && self.backend.platform == Platform::Jvm;
+            let key = self
+                .can_share(source)
+                .then(|| (flags::for_program(self.backend, source), reflects));
+            let joined = groups.iter_mut().find(|(other, group)| {
+                key.is_some() && *other == key && source.fits_in(&source_of(group[0]).modules)
+            });
+            match joined {
                 Some((_, group)) => group.push(index),
                 None => groups.push((key, vec![index])),
             }
         }
         let evenly = |(_, group): &(_, Batch)| {
-            let size = |&index: &usize| tasks[index].member.source.program.text().len();
+            let size = |&index: &usize| source_of(index).program.text().len();
             let bytes: usize = group.iter().map(size).sum();
             let count = group.len().div_ceil(MAX_BATCH).max(bytes.div_ceil(MAX_BATCH_BYTES));
             group.chunks(group.len().div_ceil(count)).map(Vec::from).collect::<Vec<_>>()
@@ -195,7 +207,7 @@ impl<'a> Job<'a> {
 fn could_be_the_set_up(failure: &Failure, plan: &Plan) -> bool {
     match failure {
         Failure::Errors(errors) => errors.iter().all(|error| owner(plan, error).is_none()),
-        Failure::Crash { crash, paths, .. } => suspects(crash, paths).is_empty(),
+        Failure::Crashes { crashes, .. } => crashes.iter().all(|crash| suspect(crash).is_none()),
         Failure::TimedOut | Failure::Exhausted(_) => true,
     }
 }
@@ -205,10 +217,11 @@ fn owner(plan: &Plan, error: &Message) -> Option<usize> {
     Some(file_of(plan, error)?.origin?.0)
 }
 
-/// The slots that a crash names.
-fn suspects(crash: &Crash, paths: &str) -> BTreeSet<usize> {
-    let messages = crash.causes.iter().map(|cause| cause.message.as_str());
-    messages.chain([paths]).flat_map(slots_named).collect()
+/// The slot that a crash names, unless it names several.
+fn suspect(LocatedCrash { crash, path }: &LocatedCrash) -> Option<usize> {
+    let texts = crash.causes.iter().map(|cause| &cause.message).chain([path]);
+    let named: BTreeSet<usize> = texts.flat_map(|text| slots_named(text)).collect();
+    named.first().copied().filter(|_| named.len() == 1)
 }
 
 fn halves(batch: &[usize]) -> Vec<Batch> {
@@ -219,8 +232,8 @@ impl Tried<'_, '_> {
     fn blame(&mut self, failure: Failure) -> Vec<Batch> {
         let verdict = match failure {
             Failure::Errors(errors) => return self.reject(&errors),
-            Failure::Crash { crash, paths, last_entered } => {
-                return self.blame_crash(crash, &paths, last_entered);
+            Failure::Crashes { crashes, last_entered } => {
+                return self.blame_crashes(crashes, last_entered);
             }
             // Halving would wait out the limit again at every level.
             _ if self.batch.len() > 1 => return self.batch.iter().map(|&i| vec![i]).collect(),
@@ -266,26 +279,31 @@ impl Tried<'_, '_> {
         has_changed
     }
 
-    fn blame_crash(
+    fn blame_crashes(
         &mut self,
-        crash: Crash,
-        paths: &str,
+        crashes: Vec<LocatedCrash>,
         last_entered: Option<usize>,
     ) -> Vec<Batch> {
-        let mut named = suspects(&crash, paths);
-        named.retain(|&slot| slot < self.batch.len());
-        let culprit = match named.first() {
-            _ if self.batch.len() == 1 => 0,
-            Some(&slot) if named.len() == 1 => slot,
-            _ => {
-                // A guess is tried alone. Halving the rest bounds the cost of guessing wrong.
-                let mut rest = self.batch.to_vec();
-                let guess =
-                    last_entered.filter(|&slot| slot < rest.len()).map(|slot| rest.remove(slot));
-                return guess.map(|index| vec![index]).into_iter().chain(halves(&rest)).collect();
+        let mut verdicts = BTreeMap::new();
+        for located in crashes {
+            let culprit = if self.batch.len() == 1 { Some(0) } else { suspect(&located) };
+            if let Some(slot) = culprit.filter(|&slot| slot < self.batch.len()) {
+                let crash = normalized(located.crash, self.root);
+                verdicts.entry(slot).or_insert(Compilation::Crashed(crash));
             }
-        };
-        self.settle(BTreeMap::from([(culprit, Compilation::Crashed(normalized(crash, self.root)))]))
+        }
+        if verdicts.is_empty() {
+            // A guess is tried alone. Halving the rest bounds the cost of guessing wrong.
+            let mut rest = self.batch.to_vec();
+            let guess =
+                last_entered.filter(|&slot| slot < rest.len()).map(|slot| rest.remove(slot));
+            return guess.map(|index| vec![index]).into_iter().chain(halves(&rest)).collect();
+        }
+        let again = self.settle(verdicts);
+        let crashed = |task: &&Task| matches!(task.outcome.compilation, Compilation::Crashed(_));
+        let is_common =
+            self.tasks.iter().filter(crashed).count() >= MANY_CRASHES.max(self.tasks.len() / 8);
+        if is_common { again.iter().flat_map(|batch| halves(batch)).collect() } else { again }
     }
 
     /// Gives slots their verdicts, except where moving the program may be the cause: those are

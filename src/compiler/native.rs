@@ -11,6 +11,9 @@ pub const STACK_OVERFLOW_STATUS: i32 = 113;
 /// For releases that do not name the LLVM they use: the first to read opaque pointers by default.
 const OLDEST_LLVM: u32 = 15;
 
+/// Stops the compiler before it needs clang.
+pub const STOP_AT_BITCODE: &str = "-Xdisable-phases=ObjectFiles,Linker";
+
 /// The compiler's name for this machine.
 fn host() -> &'static str {
     match (std::env::consts::OS, std::env::consts::ARCH) {
@@ -62,13 +65,26 @@ pub fn cache_flags(backend: &Backend, home: &str) -> Vec<String> {
     let is_optimised = backend.flags.iter().any(|flag| flag == "-opt");
     let mode = if is_optimised { "opt" } else { "g" };
     let is_there = |cache: &String| {
-        backend.toolchain.native_home.as_ref().is_some_and(|home| home.join(cache).is_dir())
+        // The compiler makes empty directories for the modes that it has no cache of.
+        let entries =
+            backend.toolchain.native_home.iter().flat_map(|home| home.join(cache).read_dir());
+        entries.flatten().next().is_some()
     };
-    let caches =
-        ["-system", "-pl", ""].map(|end| format!("klib/cache/{}-{mode}STATIC{end}", host()));
+    let caches = ["-system", ""].map(|end| format!("klib/cache/{}-{mode}STATIC{end}", host()));
     let Some(cache) = caches.into_iter().find(is_there) else { return Vec::new() };
     let switch = is_optimised.then(|| "-Xbinary=enableReleaseBinaryCache=true".into());
     switch.into_iter().chain([format!("-Xcache-directory={home}/{cache}")]).collect()
+}
+
+#[cfg(feature = "internals")]
+impl Backend {
+    /// What makes the stock `kotlinc-native` do the work of `Stage::Compile`, for a benchmark.
+    pub fn offline_bitcode_flags(&self, any_directory: &str) -> Vec<String> {
+        let home = self.toolchain.native_home.clone().unwrap_or_default();
+        let mut flags = cache_flags(self, &home.to_string_lossy());
+        flags.extend([offline_flag(None, any_directory), STOP_AT_BITCODE.into()]);
+        flags
+    }
 }
 
 /// An LLVM, and the system's libraries relative to `/`.

@@ -51,7 +51,7 @@ pub struct File {
 pub struct Plan<'a> {
     backend: &'a Backend,
     places: &'a Places,
-    /// All have the same modules and flags. One alone keeps its own packages.
+    /// All have the flags of the first and fit in its modules. One alone keeps its own packages.
     members: &'a [Member<'a>],
     pub files: Vec<File>,
     pub steps: Vec<Step>,
@@ -133,12 +133,13 @@ impl<'a> Plan<'a> {
         let is_for_jvm = self.backend.platform == Platform::Jvm;
         for (slot, Member { source, .. }) in self.members.iter().enumerate() {
             for (index, file) in source.program.files().iter().enumerate() {
-                let module = &self.modules()[file.module].name;
+                let module = file.module + self.modules().len() - source.modules.len();
+                let directory = format!("{}/{}", prefix(slot), self.modules()[module].name);
                 self.files.push(File {
-                    path: format!("{}/{}/{module}/{}", self.places.root, prefix(slot), file.name),
+                    path: format!("{}/{directory}/{}", self.places.root, file.name),
                     placed: source.place(index, &self.prefix(slot), is_for_jvm),
                     origin: Some((slot, index)),
-                    module: file.module,
+                    module,
                 });
             }
         }

@@ -7,6 +7,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::sync::LazyLock;
 
 const KOTLIN: &str = "org.jetbrains.kotlin.";
+const OUT_OF_MEMORY: &str = "the compiler ran out of memory";
 /// Frames of these mean that the frontend was still at work.
 const FRONTEND_FRAMES: [&str; 7] = [
     "FrontendPipelinePhase",
@@ -30,14 +31,20 @@ pub struct Message {
     pub column: usize,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub struct LocatedCrash {
+    pub crash: Crash,
+    /// The file that the compiler gave as its place; empty if it gave none.
+    pub path: String,
+}
+
 /// Why a compiler call did not succeed.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Failure {
     Errors(Vec<Message>),
-    Crash {
-        crash: Crash,
-        /// The files that the compiler gave as the place of the crash.
-        paths: String,
+    Crashes {
+        /// One exception, or all that a validator has found.
+        crashes: Vec<LocatedCrash>,
         /// The slot of the program that it entered last, where probes tell.
         last_entered: Option<usize>,
     },
@@ -57,34 +64,37 @@ pub fn failure(answer: Result<Answer, Stop>, is_linking: bool) -> Option<Failure
     if exit == "OK" && errors.is_empty() {
         return None;
     }
-    let exception = messages.iter().find(|frame| field(frame, 1) == "EXCEPTION");
-    let is_crash = exception.is_some() || exit == "INTERNAL_ERROR";
-    let trace = exception.map(|frame| field(frame, 2)).or_else(|| {
-        // The JS and Wasm compilers report their exceptions as errors.
-        let texts = errors.iter().filter(|_| is_crash).map(|error| error.text.as_str());
-        texts.clone().find(|text| text.contains("\n\tat ")).or(texts.clone().next())
+    let exception = messages.iter().position(|frame| field(frame, 1) == "EXCEPTION");
+    // The JS and Wasm compilers report their exceptions as errors.
+    let exception = exception.map(|index| &errors[index]).or_else(|| {
+        let with_trace = errors.iter().find(|error| error.text.contains("\n\tat "));
+        with_trace.or(errors.first()).filter(|_| exit == "INTERNAL_ERROR")
     });
-    let complaint = errors.iter().find_map(|error| complaint_about_own_output(error, is_linking));
-    let causes = match (complaint, trace.map(parse_trace)) {
-        // A validator says what is wrong first, and then throws an exception that does not.
-        (Some(complaint), Some(mut causes)) if complaint.class == "IrValidationError" => {
-            if let Some(root) = causes.last_mut() {
-                root.message = format!("{}\n{}", complaint.message, root.message);
-            }
-            causes
-        }
-        (_, Some(causes)) => causes,
-        (Some(complaint), None) => vec![complaint],
-        (None, None) if exit == "OOM_ERROR" => vec![unthrown("java.lang.OutOfMemoryError", "")],
-        (None, None) if errors.is_empty() => vec![unthrown("SilentFailure", exit)],
-        (None, None) => return Some(Failure::Errors(errors)),
+    let located = |causes: Vec<Thrown>, path: &str| {
+        let after_frontend = is_linking || is_after_frontend(&causes);
+        LocatedCrash { crash: Crash { causes, after_frontend }, path: path.into() }
     };
-    if causes.iter().any(|cause| cause.class == "java.lang.OutOfMemoryError") {
-        return Some(Failure::Exhausted("the compiler ran out of memory".into()));
+    // Some releases throw after validating, but only the messages say what is wrong.
+    let mut crashes: Vec<LocatedCrash> = (errors.iter())
+        .filter_map(|error| {
+            let class = complaint_about_own_output(error, is_linking && exception.is_none())?;
+            Some(located(vec![unthrown(class, &error.text)], &error.path))
+        })
+        .collect();
+    if crashes.is_empty() {
+        let causes = match exception {
+            Some(exception) => parse_trace(&exception.text),
+            None if errors.is_empty() => vec![unthrown("SilentFailure", exit)],
+            None => return Some(Failure::Errors(errors)),
+        };
+        if exit == "OOM_ERROR"
+            || causes.iter().any(|cause| cause.class == "java.lang.OutOfMemoryError")
+        {
+            return Some(Failure::Exhausted(OUT_OF_MEMORY.into()));
+        }
+        crashes.push(located(causes, exception.map_or("", |exception| &exception.path)));
     }
-    let after_frontend = is_linking || is_after_frontend(&causes);
-    let paths = errors.iter().map(|error| error.path.as_str()).collect::<Vec<_>>().join("\n");
-    Some(Failure::Crash { crash: Crash { causes, after_frontend }, paths, last_entered })
+    Some(Failure::Crashes { crashes, last_entered })
 }
 
 fn field(frame: &[String], index: usize) -> &str {
@@ -105,19 +115,16 @@ fn message(frame: &[String]) -> Message {
     }
 }
 
-/// An error that is about what the compiler made of the program, and not about the program.
-fn complaint_about_own_output(error: &Message, is_linking: bool) -> Option<Thrown> {
-    let class = if error.text.starts_with("[IR VALIDATION]") || error.name.contains("IR_VALIDATION")
-    {
-        "IrValidationError"
+/// What to call an error that is about what the compiler made of the program, and not about the program.
+fn complaint_about_own_output(error: &Message, is_linking: bool) -> Option<&'static str> {
+    if error.text.starts_with("[IR VALIDATION]") || error.name.contains("IR_VALIDATION") {
+        Some("IrValidationError")
     } else if error.text.starts_with("Failed to validate class file") {
-        "BytecodeValidationError"
-    } else if is_linking && (error.name.is_empty() || error.name.contains("LINKAGE")) {
-        "LinkError"
+        Some("BytecodeValidationError")
     } else {
-        return None;
-    };
-    Some(unthrown(class, &error.text))
+        (is_linking && (error.name.is_empty() || error.name.contains("LINKAGE")))
+            .then_some("LinkError")
+    }
 }
 
 /// A crash that came without an exception.
@@ -131,7 +138,7 @@ fn stopped(stop: Stop, is_linking: bool) -> Failure {
         |signal| [Signal::KILL, Signal::TERM].iter().any(|s| s.as_raw() == signal);
     match stop {
         Stop::TimedOut => Failure::TimedOut,
-        Stop::OutOfMemory => Failure::Exhausted("the compiler ran out of memory".into()),
+        Stop::OutOfMemory => Failure::Exhausted(OUT_OF_MEMORY.into()),
         Stop::Ended(status, log)
             if status
                 .signal()
@@ -149,7 +156,10 @@ fn stopped(stop: Stop, is_linking: bool) -> Failure {
             let log = lines.collect::<Vec<_>>().join("\n");
             let causes = vec![unthrown("CompilerDied", &format!("{status}\n{log}"))];
             let crash = Crash { causes, after_frontend: is_linking };
-            Failure::Crash { crash, paths: String::new(), last_entered: None }
+            Failure::Crashes {
+                crashes: vec![LocatedCrash { crash, path: String::new() }],
+                last_entered: None,
+            }
         }
     }
 }

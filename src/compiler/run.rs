@@ -22,6 +22,8 @@ const OUTPUT_BYTES: u64 = 1 << 20;
 const MEMORY_BYTES: u64 = 2 << 30;
 /// Class loaders and JavaScript contexts are collected late.
 const RECYCLE_AT_BYTES: u64 = 600 << 20;
+/// What a JVM or Node may take to load a program, besides its time to run.
+const LOADING: Duration = Duration::from_secs(1);
 const OUT_OF_MEMORY: &str = "Xit ran out of memory";
 
 /// A program between compiling and running, for a benchmark that plants faults in it.
@@ -163,7 +165,8 @@ impl Runners {
             None => self.start(backend, scratch)?,
         };
         let request: Vec<&str> = request.iter().map(String::as_str).collect();
-        Ok(match worker.ask(&request, self.limits)? {
+        let limits = Limits { cpu: self.limits.cpu.saturating_add(LOADING), ..self.limits };
+        Ok(match worker.ask(&request, limits)? {
             Ok(mut answer) => {
                 let mut done = answer.pop().unwrap_or_default().into_iter().skip(1);
                 let report = done.next().context("a runner did not say how a program ended")?;
@@ -191,7 +194,7 @@ impl Runners {
         } else {
             command = java_command(directory.path())?;
             command.args(["-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp"]);
-            command.arg(std::env::join_paths([&toolchain.runner_jar, &toolchain.host_jar])?);
+            command.arg(&toolchain.runner_jar);
             command.arg("tce.runner.Main").args(STANDARD_EXCEPTIONS);
         }
         Worker::start(command, directory, &self.meter)

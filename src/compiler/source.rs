@@ -154,6 +154,14 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Whether it can be compiled as part of `modules`. A lone module can be the last of several.
+    pub fn fits_in(&self, modules: &[Module]) -> bool {
+        let is_last = |own: &Module| {
+            modules.last().is_some_and(|last| last.name == own.name && last.depends_on.is_empty())
+        };
+        self.modules == modules || matches!(self.modules.as_slice(), [own] if is_last(own))
+    }
+
     /// The text of a file, under `prefix` unless that is empty.
     pub fn place(&self, file: usize, prefix: &str, is_for_jvm: bool) -> Placed {
         let edits = &self.files[file];

@@ -35,12 +35,13 @@ pub fn tokenize(text: &str) -> Vec<Token<'_>> {
         let rest = &text[start..];
         let quote = open.last().copied().filter(|opener| opener.starts_with('"'));
         let (length, is_token) = match quote {
+            Some(_) if is_named_entry(&text[..start], first) => in_code(rest, first),
             Some(quote) => in_string(rest, first, quote),
             None => in_code(rest, first),
         };
         let token = &rest[..length];
         if is_token {
-            let closes = matches!(token, ")" | "]" | "}") || quote.is_some() && token != "${";
+            let closes = matches!(token, ")" | "]" | "}") || quote == Some(token);
             if closes {
                 open.pop();
             }
@@ -52,6 +53,15 @@ pub fn tokenize(text: &str) -> Vec<Token<'_>> {
         start += length;
     }
     tokens
+}
+
+/// Whether a string goes on with the name of a `$name` entry.
+fn is_named_entry(before: &str, first: char) -> bool {
+    let escapes =
+        before.strip_suffix('$').map(|text| text.bytes().rev().take_while(|&b| b == b'\\'));
+    escapes.is_some_and(|escapes| escapes.count() % 2 == 0)
+        && is_word_part(first)
+        && !first.is_numeric()
 }
 
 /// The length of what starts `rest`, and whether that is a token.
@@ -123,6 +133,7 @@ mod tests {
     fn comments_and_literals_hide_their_text() {
         assert_eq!(shown("a /* /* { */ b */ '{' '\\'' // c\n`d {`"), "a0 `d {`0");
         assert_eq!(shown(r#""a\"${ b("}") }" c"#), r#""0 ${1 b2 (2 "3 "3 )2 }1 "0 c0"#);
+        assert_eq!(shown(r#""$a.b \$c $1""#), r#""0 a1 "0"#);
         assert_eq!(shown(r#""""\"""" a"#), r#""""0 """0 a0"#);
     }
 

@@ -5,6 +5,7 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.List;
+import tce.shared.Channel;
 
 /** Tells which flags, language features and language versions this release has. */
 final class Capabilities {

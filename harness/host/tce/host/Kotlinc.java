@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Objects;
+import tce.shared.Channel;
 
 /** One call of a command-line compiler. It is also that call's {@code MessageCollector}. */
 final class Kotlinc implements InvocationHandler {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.zip.ZipFile;
+import tce.shared.Channel;
 
 /** Serves compile requests until its socket closes. {@code src/compiler/host.rs} is the client. */
 public final class Main {

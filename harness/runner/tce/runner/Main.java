@@ -11,7 +11,7 @@ import java.net.URLClassLoader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import tce.host.Channel;
+import tce.shared.Channel;
 
 /** Verifies and runs programs, each in a class loader of its own. {@code src/compiler/run.rs} is the client. */
 public final class Main {

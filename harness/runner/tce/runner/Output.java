@@ -4,7 +4,7 @@ import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
-import tce.host.Channel;
+import tce.shared.Channel;
 
 /** A program's standard output. It is not buffered, so that killing the program loses nothing. */
 final class Output extends PrintStream {

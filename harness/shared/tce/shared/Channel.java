@@ -1,4 +1,4 @@
-package tce.host;
+package tce.shared;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,1 +1,0 @@
-../../../host/tce/host/Channel.java

@@ -1,0 +1,297 @@
+//! Every backend against the real compiler. Tests share one session, since a JVM is slow to warm.
+
+use std::os::unix::fs::PermissionsExt;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use tce::internals::compiler::*;
+use tce::internals::config::{BackendConfig, Config};
+use tce::internals::syntax::{Platform, Program};
+
+fn config(backends: &str) -> Config {
+    let mut config = Config { run_timeout: 1, ..Config::default() };
+    config.set_backends(backends);
+    config
+}
+
+fn backend(name: &str) -> Backend {
+    let backend = Backends::resolve(&config(name)).unwrap().enabled.remove(0);
+    assert_eq!(backend.cannot_run, None);
+    backend
+}
+
+fn compile_in(
+    session: &mut Session,
+    backend: &Backend,
+    texts: &[&str],
+    request: Request,
+) -> Vec<Outcome> {
+    let programs: Vec<Program> = texts.iter().map(|&text| Program::parse(text).unwrap()).collect();
+    session.compile(backend, &programs.iter().collect::<Vec<_>>(), request).unwrap()
+}
+
+fn compile(backend: &Backend, texts: &[&str], request: Request) -> Vec<Outcome> {
+    static SESSION: LazyLock<Mutex<Session>> =
+        LazyLock::new(|| Session::new(&config("")).unwrap().into());
+    compile_in(&mut SESSION.lock().unwrap_or_else(PoisonError::into_inner), backend, texts, request)
+}
+
+fn summary(outcome: &Outcome) -> String {
+    let Some(Run { ending, output }) = &outcome.run else {
+        return match &outcome.compilation {
+            Compilation::Rejected(errors) => {
+                format!("{} at {:?}", errors[0].name, errors[0].offset)
+            }
+            Compilation::Crashed(crash) if crash.after_frontend => "backend crash".into(),
+            other => format!("{other:?}"),
+        };
+    };
+    let ending = match ending {
+        Ending::Returned(Some(text)) => text.clone(),
+        Ending::Threw { class, .. } | Ending::Invalid { class, .. } => class.clone(),
+        Ending::Exhausted(_) => "exhausted".into(),
+        other => format!("{other:?}"),
+    };
+    ending + &output.lines().take(2).map(|line| format!(" | {line}")).collect::<String>()
+}
+
+/// Runs the programs together, and compares the summary of each with the one beside it.
+#[track_caller]
+fn check(backend: &Backend, cases: &[(&str, &str)]) {
+    let texts: Vec<&str> = cases.iter().map(|case| case.0).collect();
+    let outcomes = compile(backend, &texts, Request::to(Stage::Run));
+    let wrong: Vec<String> = (cases.iter().zip(&outcomes))
+        .filter(|((_, expected), outcome)| summary(outcome) != *expected)
+        .map(|((text, expected), outcome)| {
+            format!("{text}\nexpected {expected}, got {:.600}", format!("{outcome:?}"))
+        })
+        .collect();
+    assert!(wrong.is_empty(), "on {}:\n{}", backend.name, wrong.join("\n\n"));
+}
+
+const OK: &str = "fun box() = \"OK\"";
+const CRASH: &str = "@Suppress(\"UNRESOLVED_REFERENCE\")\nfun box() = missing().toString()";
+
+const ON_EVERY_PLATFORM: &[(&str, &str)] = &[
+    ("fun box(): String { println(\"é\"); print('\\uD800'); return \"OK\" }", "OK | é | \u{FFFD}"),
+    ("val é = 1; fun box(): String = nothing", "UNRESOLVED_REFERENCE at Some(32)"),
+    (CRASH, "backend crash"),
+    ("class String\nfun println() {}\nfun main() {}\nfun box() = 1", "Returned(None)"),
+    ("class Box { fun box() = 1 }", "NoEntryPoint"),
+    ("suspend fun box() = 1", "NoEntryPoint"),
+    (
+        "class Mine : NoSuchElementException()\nfun box() { print(1); throw Mine() }",
+        "NoSuchElementException | 1",
+    ),
+    ("lateinit var late: String\nfun box() = late", "UninitializedPropertyAccessException"),
+    ("fun box() { print(2); while (true) {} }", "TimedOut | 2"),
+    ("fun down(n: Int): Int = down(n + 1) xor down(n)\nfun box() = down(0)", "exhausted"),
+    (
+        "fun box() { println(3); println(4); while (true) try { print(\"x\".repeat(9999)) } catch (e: Throwable) {} }",
+        "exhausted | 3 | 4",
+    ),
+    (CRASH, "backend crash"),
+    (
+        "// FILE: a.kt\npackage one.two\n@JvmInline value class V(val text: String)\n\
+         // FILE: b.kt\nimport kotlin.test.*\nimport one.two.V as W\n\
+         fun box(): String { assertEquals(W(\"OK\"), one.two.V(\"OK\")); return W(\"OK\").text }",
+        "OK",
+    ),
+    (
+        "import helpers.*\nimport kotlin.coroutines.*\n\
+         fun box(): String { var r = \"\"; suspend { r = \"OK\" }.startCoroutine(EmptyContinuation); return r }",
+        "OK",
+    ),
+    ("// MODULE: lib\ninline fun f() = \"OK\"\n// MODULE: main(lib)\nfun box() = f()", "OK"),
+    (
+        "// LANGUAGE: +MultiPlatformProjects +FeatureThatIsGone\n// LANGUAGE_VERSION: 1.1\n\
+         // MODULE: lib\ninternal fun o() = \"O\"\n// MODULE: common\nexpect fun k(): String\n\
+         // MODULE: main()(lib)(common)\nactual fun k() = \"K\"\nfun box() = o() + k()",
+        "OK",
+    ),
+];
+
+#[test]
+fn native_compiles_and_runs() {
+    check(&backend("native"), ON_EVERY_PLATFORM);
+}
+
+#[test]
+fn the_jvm_compiles_and_runs() {
+    check(&backend("jvm"), ON_EVERY_PLATFORM);
+}
+
+#[test]
+fn js_compiles_and_runs() {
+    check(&backend("js"), ON_EVERY_PLATFORM);
+}
+
+#[test]
+fn wasm_compiles_and_runs() {
+    check(&backend("wasm"), ON_EVERY_PLATFORM);
+}
+
+#[test]
+fn the_jvm_takes_java_and_shows_programs_their_own_names() {
+    let split = |text| {
+        format!("// MODULE: lib\nfun f() = \"{text}\"\n// MODULE: main(lib)\nfun box() = f()")
+    };
+    check(
+        &backend("jvm"),
+        &[
+            (
+                "// FILE: J.java\npublic class J { @org.jetbrains.annotations.NotNull\n\
+                 public static String f() { return KKt.o() + \"K\"; } }\n\
+                 // FILE: k.kt\nfun o() = \"O\"\nfun box() = J.f()",
+                "OK",
+            ),
+            ("class A\nfun box() = A::class.java.name.length.toString()", "1"),
+            ("class A\nfun box() = A().toString().substringBefore('@')", "A"),
+            ("fun box() { kotlin.system.exitProcess(0) }", "exhausted"),
+            ("fun box() = List(1000) { LongArray(1 shl 24) }", "exhausted"),
+            ("private fun box() = \"OK\"", "OK"),
+            (&split("first"), "first"),
+            (&split("second"), "second"),
+        ],
+    );
+}
+
+#[test]
+fn a_native_segmentation_fault_is_not_taken_for_a_stack_overflow() {
+    let text = "// OPT_IN: kotlinx.cinterop.ExperimentalForeignApi\nimport kotlinx.cinterop.*\n\
+                fun box() = 8L.toCPointer<IntVar>()!!.pointed.value";
+    let run = compile(&backend("native"), &[text], Request::to(Stage::Run)).remove(0).run;
+    assert!(
+        matches!(&run, Some(Run { ending: Ending::Died(how), .. }) if how.contains("SIGSEGV")),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn each_program_of_a_batch_has_its_own_coverage_and_types() {
+    let rich = "enum class E { A, B }\nfun box() = try { when (E.A) { E.A -> \"OK\"; E.B -> \"\" } } finally { }";
+    let request = Request { coverage: true, types: true, ..Request::to(Stage::Compile) };
+    for name in ["native", "jvm"] {
+        let outcomes = compile(&backend(name), &[OK, OK, rich, OK, OK], request);
+        let [before, rich, after] = [1, 2, 3].map(|slot| outcomes[slot].coverage.clone().unwrap());
+        assert!(rich.without(&before).count() > 3000, "{name}");
+        assert!(after.without(&before).count() < 100, "{name}: {}", after.without(&before).count());
+        assert!(outcomes.iter().all(|outcome| outcome.facts.len() == 1), "{name}");
+    }
+}
+
+#[test]
+fn a_compiler_that_hangs_is_replaced_and_spares_the_neighbours() {
+    // The type doubles at every call.
+    let calls = "twice(".repeat(60) + "1" + &")".repeat(60);
+    let endless = format!("fun <T> twice(x: T) = x to x\nfun box() = {calls}");
+    let mut session = Session::new(&Config { compile_timeout: 2, ..config("") }).unwrap();
+    let mut check = |texts: &[&str]| {
+        compile_in(&mut session, &backend("jvm"), texts, Request::to(Stage::Check))
+    };
+    check(&[OK]);
+    let outcomes = check(&[OK, &endless]);
+    assert_eq!(outcomes.iter().map(summary).collect::<Vec<_>>(), ["Accepted", "TimedOut"]);
+}
+
+#[test]
+fn a_damaged_class_fails_to_verify_although_it_is_never_used() {
+    let mut session = Session::new(&config("")).unwrap();
+    session.tamper_with_code(|code| {
+        for file in code.files.iter().filter(|file| file.ends_with("Unused.class")) {
+            // `bipush 77; ireturn` becomes `bipush 77; areturn`.
+            let mut bytes = std::fs::read(file).unwrap();
+            let at = bytes.windows(3).position(|code| code == [0x10, 77, 0xAC]).unwrap();
+            bytes[at + 2] = 0xB0;
+            std::fs::write(file, bytes).unwrap();
+        }
+    });
+    let damaged = format!("class Unused {{ fun f() = 77 }}\n{OK}");
+    let outcomes =
+        compile_in(&mut session, &backend("jvm"), &[&damaged, OK], Request::to(Stage::Run));
+    assert_eq!(outcomes.iter().map(summary).collect::<Vec<_>>(), ["VerifyError", "OK"]);
+}
+
+#[test]
+fn a_variant_changes_the_code_unless_the_program_needs_a_mode() {
+    let text = "fun box() = {}.javaClass.isSynthetic.toString()";
+    check(&backend("jvm"), &[(text, "true")]);
+    check(
+        &backend("jvm-class-lambdas"),
+        &[(text, "false"), (&format!("// LAMBDAS: INDY\n{text}"), "true")],
+    );
+}
+
+#[test]
+fn the_papers_release_has_its_three_configurations() {
+    let backends = Backends::resolve(&Config { kotlin: "1.4.10".into(), ..config("") }).unwrap();
+    let names: Vec<&str> = backends.enabled.iter().map(|backend| backend.name.as_str()).collect();
+    assert_eq!(names, ["jvm", "jvm-ir", "js"]);
+    let version = "fun box() = \"${KotlinVersion.CURRENT}\"";
+    for backend in &backends.enabled {
+        check(backend, &[(version, "1.4.10"), ("fun box() { error(1) }", "IllegalStateException")]);
+    }
+    let typed =
+        compile(&backends.enabled[0], &[OK], Request { types: true, ..Request::to(Stage::Check) });
+    assert_eq!(typed[0].facts.len(), 1);
+}
+
+fn with_own_backend(kotlin: Option<&str>, flag: &str) -> anyhow::Result<Backend> {
+    let (kotlin, flags) = (kotlin.map(Into::into), vec![flag.into()]);
+    let mut config = config("mine");
+    config.backend.insert("mine".into(), BackendConfig { kind: Platform::Jvm, kotlin, flags });
+    Ok(Backends::resolve(&config)?.enabled.remove(0))
+}
+
+#[test]
+fn another_release_can_be_a_reference() {
+    let reference = with_own_backend(Some("1.4.10"), "-Xno-optimize").unwrap();
+    check(&reference, &[("fun box() = \"${KotlinVersion.CURRENT}\"", "1.4.10")]);
+}
+
+#[test]
+fn a_bad_backend_is_an_error_and_not_a_verdict() {
+    let unknown = Backends::resolve(&config("jvm,lvm")).unwrap_err().to_string();
+    assert!(unknown.contains("no backend `lvm`") && unknown.contains("native-opt"), "{unknown}");
+    let misspelt = with_own_backend(None, "-Xno-optimise").unwrap_err();
+    assert!(format!("{misspelt:#}").contains("no flag `-Xno-optimise`"), "{misspelt:#}");
+
+    let refused = with_own_backend(None, "-Xlambdas=sideways").unwrap();
+    let mut session = Session::new(&config("")).unwrap();
+    let error =
+        session.compile(&refused, &[&Program::parse(OK).unwrap()], Request::to(Stage::Check));
+    let error = error.unwrap_err().to_string();
+    assert!(
+        error.contains("`mine` cannot build even a trivial") && error.contains("sideways"),
+        "{error}"
+    );
+}
+
+#[test]
+fn the_stock_script_needs_only_a_kotlin_home() {
+    let backend = backend("jvm");
+    let scratch = tempfile::tempdir().unwrap();
+    let home = scratch.path().join("kotlin home");
+    for directory in ["bin", "lib"] {
+        std::fs::create_dir_all(home.join(directory)).unwrap();
+    }
+    for library in backend.toolchain.libraries(Platform::Jvm).unwrap() {
+        std::os::unix::fs::symlink(&library, home.join("lib").join(library.file_name().unwrap()))
+            .unwrap();
+    }
+    let launcher = format!(
+        "#!/bin/sh\nexec java $JAVA_OPTS -XX:TieredStopAtLevel=1 -cp '{}' org.jetbrains.kotlin.cli.jvm.K2JVMCompiler \"$@\"",
+        backend.toolchain.class_path[0].display()
+    );
+    std::fs::write(home.join("bin/kotlinc-jvm"), launcher).unwrap();
+    std::fs::set_permissions(home.join("bin/kotlinc-jvm"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+
+    let program =
+        Program::parse("// FILE: $(a).kt\npackage p\nval\nEND\n= \"'`\"\nfun box() = \"$END!\"")
+            .unwrap();
+    let output = std::process::Command::new("sh")
+        .args(["-c", &backend.stock_script(&program, Stage::Run)])
+        .envs([("KOTLIN_HOME", home.as_path()), ("TMPDIR", scratch.path())])
+        .output()
+        .unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "'`!\n", "{output:?}");
+}

@@ -1,0 +1,33 @@
+//! `tce doctor`.
+
+mod common;
+
+use common::Sandbox;
+
+#[test]
+fn it_proves_a_backend_and_names_the_forms_that_change_a_meaning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tce.toml", "forms = [\"forms\"]");
+    sandbox.write(
+        "forms/mine.kt",
+        "// FORM: my-once\n// RUNS: in-place\n(#E)\n\n\
+         // FORM: my-twice\n// RUNS: in-place\n(if (true) { #E; #E } else #E)\n\n\
+         // FORM: my-typo\n// RUNS: in-place\nnoSuchFunction(#E)\n",
+    );
+    let ran = sandbox.tce(&["doctor", "--backends", "jvm"]).exits(2);
+    for line in [
+        "ok     jvm: compiles, rejects, runs and shows a crash",
+        "ok     form my-once: keeps the meaning on jvm",
+        "FAILED form my-typo: forms/mine.kt:9: on jvm it was rejected",
+    ] {
+        assert!(ran.stdout.contains(line), "{line}\n{}", ran.stdout);
+    }
+    assert!(ran.stderr.contains("these need mending"), "{}", ran.stderr);
+}
+
+#[test]
+fn an_unknown_backend_is_named_with_the_choices() {
+    let ran = Sandbox::new().tce(&["doctor", "--backends", "llvm"]).exits(2);
+    assert!(ran.stderr.contains("no backend `llvm`"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("native, jvm, js, wasm"), "{}", ran.stderr);
+}
