@@ -16,7 +16,7 @@ use std::time::Duration;
 /// The most programs in one compile.
 pub const MAX_BATCH: usize = 48;
 /// LLVM and the compiler's caches of closed libraries grow outside the heap.
-const RECYCLE_AT_BYTES: u64 = 3 << 30;
+const RECYCLE_AT_BYTES: u64 = 2 << 30;
 const KILL_AT_BYTES: u64 = 6 << 30;
 /// What loading and warming a compiler may add to its first compile.
 const COLD_START: Duration = Duration::from_secs(40);

@@ -20,7 +20,6 @@ mod scratch;
 mod session;
 mod source;
 mod stock;
-mod tokens;
 pub mod typing;
 
 pub use backend::{Backend, Backends};

@@ -1,8 +1,7 @@
 //! A program as the compiler gets it. To share a compile, each program moves under a package of
 //! its own. Text is only inserted, never on a new line, so positions are easy to map back.
 
-use super::tokens::{Token, dotted_name, tokenize};
-use crate::syntax::{Language, Module, Program};
+use crate::syntax::{Language, Module, Program, Token, dotted_name, tokenize};
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

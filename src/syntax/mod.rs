@@ -6,6 +6,7 @@ mod edit;
 mod markup;
 mod platform;
 mod program;
+mod tokens;
 mod tree;
 
 pub use decode::decode;
@@ -13,6 +14,7 @@ pub use directives::Flags;
 pub use edit::{Edit, Span, apply_edits};
 pub use platform::{Platform, Platforms};
 pub use program::{Language, Module, Program, SourceFile};
+pub use tokens::{Token, dotted_name, tokenize};
 pub use tree::{SyntaxTree, descendants};
 
 /// The largest program, in bytes. The largest of the compiler's own tests is an eighth of this.

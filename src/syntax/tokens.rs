@@ -1,4 +1,4 @@
-//! Just enough lexing to find packages, imports and `box`. Unlike the grammar, it takes any text.
+//! Just enough lexing to find names. Unlike the grammar, it takes any text.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Token<'a> {
