@@ -6,6 +6,7 @@ use tce::internals::compiler::{Backends, Session};
 use tce::internals::config::Config;
 use tce::internals::skeleton::{Entry, Hole, Skeleton, Target};
 use tce::internals::syntax::{Program, Span};
+use tce::internals::types::{Declarations, Modifier};
 
 /// Cases divided by `=== name` lines. After a case's `---` line, one line describes each mark.
 const CASES: &str = include_str!("fixtures/entries/holes.txt");
@@ -35,7 +36,9 @@ fn cases() -> Vec<Case> {
         let expected = expected.trim_end().lines().collect();
         Case { name, marks, expected, program: Program::parse(text).unwrap() }
     };
-    CASES.split("=== ").skip(1).map(parse).collect()
+    let long_chain = Program::parse(format!("fun f(n: Int) = n{}", " + n".repeat(500))).unwrap();
+    let deepest = Case { name: "deepest", marks: vec![], expected: vec![], program: long_chain };
+    CASES.split("=== ").skip(1).map(parse).chain([deepest]).collect()
 }
 
 fn skeletons(kotlin: Option<&str>, backend: &str, cases: &[Case]) -> Vec<Skeleton> {
@@ -44,11 +47,29 @@ fn skeletons(kotlin: Option<&str>, backend: &str, cases: &[Case]) -> Vec<Skeleto
     config.set_backends(backend);
     let backends = Backends::resolve(&config).unwrap();
     let entries = cases.iter().map(|case| Entry::untyped(case.program.clone())).collect();
-    let typed = type_entries(&mut Session::new(&config).unwrap(), &backends, entries).unwrap();
+    let mut session = Session::new(&config).unwrap();
+    let typed = type_entries(&mut session, &backends, entries).unwrap();
+    check_library(&session.library(&backends.enabled[0]).unwrap());
     let skeleton = |(entry, case): (Result<Entry, _>, &Case)| {
         entry.unwrap_or_else(|why| panic!("{}: {why}", case.name)).skeleton.unwrap()
     };
     typed.into_iter().zip(cases).map(skeleton).collect()
+}
+
+/// Done wherever a compiler is warm already.
+fn check_library(library: &Declarations) {
+    let named = |name: &'static str| {
+        library.callables.iter().filter(move |callable| callable.dotted_name() == name)
+    };
+    for name in ["kotlin.Int.plus", "kotlin.Int.Companion.MAX_VALUE", "kotlin.collections.map"] {
+        assert!(named(name).any(|callable| !callable.has(Modifier::Deprecated)), "{name}");
+    }
+    assert!(
+        named("kotlin.let").any(|it| it.has(Modifier::Inline) && it.has(Modifier::HasContract))
+    );
+    assert!(named("kotlin.text.sumBy").any(|it| it.has(Modifier::Deprecated)));
+    assert!(named("kotlin.ubyteArrayOf").any(|it| it.has(Modifier::NeedsOptIn)));
+    assert!(library.classes.iter().any(|class| class.id.dotted() == "kotlin.Exception"));
 }
 
 static ON_NATIVE: LazyLock<Vec<Skeleton>> = LazyLock::new(|| skeletons(None, "native", &cases()));

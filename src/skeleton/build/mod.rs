@@ -84,7 +84,9 @@ impl Skeleton {
 
         let mut draft = Draft::default();
         files.iter().for_each(|file| draft.add_declarations(file));
-        files.iter().for_each(|file| Walker::walk(&mut draft, file));
+        for file in &files {
+            file.tree.with_enough_stack(|| Walker::walk(&mut draft, file))?;
+        }
         names::add_references(&mut draft, &files);
         crossings::mark(&mut draft, &files);
         smart_casts::mark(&mut draft, &files);

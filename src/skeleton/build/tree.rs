@@ -4,8 +4,11 @@ use crate::skeleton::facts::RawNode;
 use crate::syntax::Span;
 use anyhow::{Result, ensure};
 
-/// The walk is recursive. Only a very long chain of calls or operators comes near this.
-const MAX_DEPTH: usize = 600;
+/// Only a very long chain of calls or operators comes near this.
+const MAX_DEPTH: usize = 2000;
+/// A recursive walk of a tree this deep fits on any thread's stack.
+const SHALLOW: usize = 100;
+const STACK_BYTES_A_LEVEL: usize = 32 << 10;
 
 pub struct Tree<'a> {
     text: &'a str,
@@ -37,6 +40,16 @@ impl<'a> Tree<'a> {
             open.push(index);
         }
         Ok(tree)
+    }
+
+    /// Runs a recursive walk of this tree, on a stack of its own if the tree is deep.
+    pub fn with_enough_stack(&self, walk: impl FnOnce() + Send) -> Result<()> {
+        if self.nodes.iter().all(|node| node.depth < SHALLOW) {
+            walk();
+            return Ok(());
+        }
+        let thread = std::thread::Builder::new().stack_size(MAX_DEPTH * STACK_BYTES_A_LEVEL);
+        Ok(std::thread::scope(|scope| thread.spawn_scoped(scope, walk).map(drop))?)
     }
 
     /// Every node, parents first.
