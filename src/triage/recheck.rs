@@ -3,8 +3,9 @@
 use super::confirm::{cheapest, cost_rank};
 use super::{Record, Signature, confirm, signature};
 use crate::compiler::{Backend, Backends, Session};
-use crate::oracle::{Plan, Subject, Symptom, Tracing, Verdict, judge};
+use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, Verdict, judge};
 use crate::skeleton::Entry;
+use crate::syntax::Platform;
 use anyhow::{Context, Result};
 use std::fmt;
 
@@ -36,6 +37,29 @@ pub fn first_finding(
     entry: &Entry,
 ) -> Result<Result<Symptom, Presence>> {
     let subject = Subject::new(entry);
+    // Most bugs show on a few default backends, and asking them all costs as much as a reduction.
+    let defaults: Vec<Backend> =
+        backends.enabled.iter().filter(|b| !b.is_variant).cloned().collect();
+    let quick: Vec<Backend> =
+        defaults.iter().filter(|b| b.platform <= Platform::Jvm).cloned().collect();
+    for (asked, wants_crash) in [(quick, true), (defaults, false)] {
+        let is_final = |symptom: &Symptom| match symptom.evidence {
+            Evidence::Crash(_) => true,
+            Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. } => !wants_crash,
+            _ => false,
+        };
+        if asked.is_empty() || asked.len() == backends.enabled.len() {
+            continue;
+        }
+        let plan = Plan { backends: &asked, tracing: Tracing::Off, pristine: false };
+        let judged = judge(session, std::slice::from_ref(&subject), plan)?;
+        if let Some(symptom) = judged.iter().find_map(|judged| judged.symptoms.first())
+            && is_final(symptom)
+            && let Some(confirmed) = confirm(session, backends, &subject, symptom)?
+        {
+            return Ok(Ok(confirmed));
+        }
+    }
     let plan = Plan { backends: &backends.enabled, tracing: Tracing::Both, pristine: false };
     let judged = judge(session, std::slice::from_ref(&subject), plan)?.pop();
     let judgement = judged.context("the oracle gave no judgement")?;

@@ -19,6 +19,8 @@ pub struct Trial {
     pub witness: Option<Backend>,
     /// Further backends that must accept a candidate.
     pub guards: Vec<Backend>,
+    /// If not empty, exactly the same of these backends must fail a candidate.
+    pub jury: Vec<Backend>,
     /// The rules of permitted differences that the original could fall under.
     rules: BTreeSet<&'static str>,
     /// With no witness, a failed self-check must at least keep failing in the same words.
@@ -78,6 +80,7 @@ impl Trial {
             failing: failing.clone(),
             witness,
             guards,
+            jury: vec![],
             rules: rules.collect(),
             wants_same_words: false,
         })
@@ -165,7 +168,8 @@ impl Trial {
             known_outcomes: if self.symptom.traced { vec![] } else { known.clone() },
             ..Subject::new(entry)
         });
-        let plan = Plan { backends: &asked, tracing: tracing_for(&self.symptom), pristine: false };
+        let backends = if self.jury.is_empty() { &asked } else { &self.jury };
+        let plan = Plan { backends, tracing: tracing_for(&self.symptom), pristine: false };
         let judgements = judge(session, &Vec::from_iter(subjects), plan)?;
         let mut shown: Vec<Option<Shown>> = programs.iter().map(|_| None).collect();
         for ((index, entry, _), judgement) in typed.into_iter().zip(judgements) {
@@ -206,6 +210,7 @@ impl Trial {
         signature(seen).is_same_kind(&self.wanted)
             && discriminant(old) == discriminant(new)
             && (matches!(new, Evidence::Difference(_)) || (is_on_failing && has_its_witness))
+            && (self.jury.is_empty() || signature(seen) == self.wanted)
             && (!self.wants_same_words || old == new)
     }
 

@@ -1,12 +1,11 @@
 //! One reduction, a batch at a time: undo steps, shrink, then check the result on the stock compiler.
 
-use super::confirm::cost_rank;
-use super::outline::Outline;
-use super::shrink::{Candidate, Goal, NOT_SELF_CHECKING, Search, StepSearch};
-use super::trial::{Trial, compile_one, is_valid, returns_ok};
-use super::{confirm, signature};
+mod checks;
+
+use super::shrink::{Candidate, Goal, Search, StepSearch};
+use super::trial::{Trial, returns_ok};
 use crate::compiler::{Backends, Request, Session, Stage};
-use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, Verdict, judge};
+use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::{Entry, Step};
 use crate::syntax::Program;
 use anyhow::Result;
@@ -33,7 +32,8 @@ pub fn reduce(
     deadline: Option<Instant>,
     on_progress: &mut dyn FnMut(&Program) -> Result<()>,
 ) -> Result<Reduced> {
-    let mut reduction = Reduction::new(session, backends, entry, symptom)?;
+    let mut reduction =
+        Reduction { keeps_backends: true, ..Reduction::new(session, backends, entry, symptom)? };
     while !reduction.is_finished() && deadline.is_none_or(|deadline| Instant::now() < deadline) {
         if reduction.advance(session, backends)? {
             on_progress(reduction.best().0)?;
@@ -54,6 +54,8 @@ pub struct Reduction {
     history: Vec<(Program, Symptom)>,
     steps: StepSearch,
     phase: Phase,
+    /// The backends that fail must stay the same. A campaign asks them all anew instead.
+    keeps_backends: bool,
 }
 
 enum Phase {
@@ -75,6 +77,7 @@ impl Reduction {
             history: vec![(entry.program.clone(), symptom.clone())],
             steps: StepSearch::new(entry),
             phase: Phase::Undoing,
+            keeps_backends: false,
         })
     }
 
@@ -169,95 +172,6 @@ impl Reduction {
         self.phase =
             Phase::Shrinking(Box::new(Search::new(program, goal, self.trial.is_success_costly())));
         Ok(())
-    }
-
-    fn check(&mut self, session: &mut Session, backends: &Backends) -> Result<()> {
-        if self.restore_validity(session, backends)? {
-            let goal = match self.trial.ignores_meaning() {
-                true => Goal::Compile { hints: BTreeSet::new() },
-                false if self.trial.witness.is_some() => Goal::Run,
-                false => Goal::KeepMeaning,
-            };
-            return self.start_shrinking(self.best().0.clone(), goal);
-        }
-        if let Some(program) = self.with_self_check(session, backends)? {
-            self.history.push((program, self.best().1.clone()));
-        }
-        // A batch moves each program to a package of its own, which can itself cause or hide a bug.
-        let mut back = 1;
-        let is_confirmed = loop {
-            let (program, symptom) = self.best();
-            let entry = Entry::untyped(program.clone());
-            let confirmed = confirm(session, backends, &Subject::new(&entry), symptom)?;
-            if let Some(confirmed) = confirmed.filter(|new| signature(new) == signature(symptom)) {
-                self.history.push((entry.program, confirmed));
-                break true;
-            } else if self.history.len() == 1 {
-                break false;
-            }
-            self.history.truncate(self.history.len().saturating_sub(back).max(1));
-            back *= 2;
-        };
-        self.phase = Phase::Finished { is_confirmed };
-        Ok(())
-    }
-
-    /// If a platform that accepts the original rejects the best program, goes back to the last one
-    /// that it accepts and makes it a guard. That is rare, so it is not asked of every candidate.
-    fn restore_validity(&mut self, session: &mut Session, backends: &Backends) -> Result<bool> {
-        let used = self.trial.guards.iter().chain(&self.trial.witness).chain([&self.trial.failing]);
-        let mut asked: BTreeSet<_> = used.map(|backend| backend.platform).collect();
-        let platforms = self.history[0].0.platforms();
-        for backend in backends
-            .enabled
-            .iter()
-            .filter(|b| platforms.contains(b.platform) && asked.insert(b.platform))
-        {
-            if self.history.len() == 1
-                || self.is_on_invalid_code()
-                || is_valid(&compile_one(session, backend, self.best().0, Stage::Check)?)
-                || !is_valid(&compile_one(session, backend, &self.history[0].0, Stage::Check)?)
-            {
-                continue;
-            }
-            let programs: Vec<&Program> = self.history.iter().map(|(program, _)| program).collect();
-            let outcomes = session.compile(backend, &programs, Request::to(Stage::Check))?;
-            self.history.truncate(outcomes.iter().rposition(is_valid).unwrap_or_default() + 1);
-            self.trial.guards.push(backend.clone());
-            return Ok(true);
-        }
-        Ok(false)
-    }
-
-    /// The best program without the mark that clears its self-check, if a witness passes that check.
-    fn with_self_check(
-        &self,
-        session: &mut Session,
-        backends: &Backends,
-    ) -> Result<Option<Program>> {
-        let (program, symptom) = self.best();
-        let others = backends.enabled.iter().filter(|other| {
-            !symptom.backends.contains(&other.name)
-                && program.platforms().contains(other.platform)
-                && (symptom.witnesses.contains(&other.name) || !other.is_variant)
-        });
-        let has_box = Outline::new(program).top_level_function("box").is_some();
-        let witness = others.min_by_key(|other| cost_rank(other));
-        let Some(witness) = witness.filter(|_| has_box && !program.is_self_checking()) else {
-            return Ok(None);
-        };
-        let checking =
-            Program::parse(program.text().replace(&format!("{NOT_SELF_CHECKING}\n"), ""))?;
-        let entry = Entry::untyped(checking);
-        let plan = Plan {
-            backends: std::slice::from_ref(witness),
-            tracing: Tracing::Off,
-            pristine: false,
-        };
-        let judged = judge(session, &[Subject::new(&entry)], plan)?;
-        let passes =
-            judged.iter().all(|judged| judged.verdict == Verdict::Ok && !judged.ran.is_empty());
-        Ok(passes.then_some(entry.program))
     }
 }
 
