@@ -52,7 +52,8 @@ pub struct Sample {
     program: Program,
     signature: Signature,
     cpu: Duration,
-    is_no_larger: bool,
+    has_no_more_tokens: bool,
+    has_no_more_lines: bool,
     keeps_signature: bool,
 }
 
@@ -233,7 +234,8 @@ impl Bench {
             keeps_signature: signatures
                 .into_iter()
                 .any(|stored| Signature::parse(stored).is_same_kind(&signature(symptom))),
-            is_no_larger: tokens(&program) <= tokens(bug) && lines(&program) <= lines(bug),
+            has_no_more_tokens: tokens(&program) <= tokens(bug),
+            has_no_more_lines: lines(&program) <= lines(bug),
             cpu,
             program,
         };
@@ -263,8 +265,9 @@ impl Bench {
             median(self.samples.iter().map(|sample| lines(&sample.program)))
         );
         println!(
-            "no larger than the bug, in tokens and lines: {}",
-            count(|sample| sample.is_no_larger)
+            "no larger than the bug: {} in tokens, {} in lines",
+            count(|sample| sample.has_no_more_tokens),
+            count(|sample| sample.has_no_more_lines)
         );
         println!("with the bug's signature: {}", count(|sample| sample.keeps_signature));
         let cpu = median(self.samples.iter().map(|sample| sample.cpu));

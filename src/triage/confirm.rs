@@ -1,8 +1,9 @@
 //! Repeating a symptom on the stock compiler.
 
 use super::signature::signature;
-use crate::compiler::{Backend, Backends, Session};
+use crate::compiler::{Backend, Backends, Request, Session, Stage};
 use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, judge};
+use crate::skeleton::Skeleton;
 use crate::syntax::Platform;
 use anyhow::Result;
 
@@ -18,7 +19,15 @@ pub fn confirm(
     let witness =
         cheapest(backends, &symptom.witnesses).filter(|_| needs_witness(symptom, failing));
     let asked: Vec<Backend> = [Some(failing), witness].into_iter().flatten().cloned().collect();
-    let alone = Subject { known_outcomes: vec![], ..subject.clone() };
+    // Only types say that a `box()` which throws was to return a String, and the stock compiler gives none.
+    let throws = matches!(symptom.evidence, Evidence::FailedSelfCheck { thrown: Some(_), .. });
+    let mut entry = subject.entry.clone();
+    if throws && entry.skeleton.is_none() && failing.toolchain.plugin_jar.is_some() {
+        let request = Request { types: true, ..Request::to(Stage::Check) };
+        let typed = session.compile(failing, &[&entry.program], request)?.pop();
+        entry.skeleton = typed.and_then(|typed| Skeleton::build(&entry.program, &typed.facts).ok());
+    }
+    let alone = Subject { entry: &entry, known_outcomes: vec![], equivalent: subject.equivalent };
     let plan = Plan { backends: &asked, tracing: tracing_for(symptom), pristine: true };
     let seen: Vec<Symptom> =
         judge(session, &[alone], plan)?.into_iter().flat_map(|judged| judged.symptoms).collect();

@@ -1,6 +1,7 @@
 //! Asking the compiler whether candidates still show a bug.
 
 use super::confirm::{cheapest, cost_rank, needs_witness, tracing_for};
+use super::shrink::FAILURE;
 use super::{Signature, signature};
 use crate::compiler::{Backend, Backends, Compilation, Ending, Outcome, Request, Session, Stage};
 use crate::oracle::{Evidence, Plan, Subject, Symptom, judge};
@@ -205,13 +206,12 @@ impl Trial {
     fn is_same(&self, seen: &Symptom) -> bool {
         let (old, new) = (&self.symptom.evidence, &seen.evidence);
         let is_on_failing = seen.backends.contains(&self.failing.name);
-        let has_its_witness =
-            self.witness.as_ref().is_none_or(|w| seen.witnesses.contains(&w.name));
+
         signature(seen).is_same_kind(&self.wanted)
             && discriminant(old) == discriminant(new)
-            && (matches!(new, Evidence::Difference(_)) || (is_on_failing && has_its_witness))
+            && (matches!(new, Evidence::Difference(_)) || is_on_failing)
             && (self.jury.is_empty() || signature(seen) == self.wanted)
-            && (!self.wants_same_words || old == new)
+            && (!self.wants_same_words || old == new || says_only_that_it_fails(new))
     }
 
     /// The new evidence, with the original's knowledge of who is wrong.
@@ -230,6 +230,10 @@ impl Trial {
         );
         Symptom { evidence: seen.evidence, witnesses, ..self.symptom.clone() }
     }
+}
+
+fn says_only_that_it_fails(evidence: &Evidence) -> bool {
+    matches!(evidence, Evidence::FailedSelfCheck { thrown: None, detail } if detail.trim_end_matches('"').ends_with(FAILURE))
 }
 
 pub fn compile_one(

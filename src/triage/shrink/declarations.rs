@@ -107,8 +107,13 @@ fn types(outline: &Outline, declaration: &Declaration, changes: &mut Vec<Change>
     }
     let whole = outline.delete(types.start - 1..types.end);
     if ["fun", "val", "var"].contains(&outline.text(declaration.keyword)) {
-        let is_needed = declaration.body.is_some_and(|body| !outline.inside(body).is_empty());
-        changes.push(Change::new(if is_needed { Pass::Guess } else { Pass::Detail }, [whole]));
+        let body = declaration.body.map_or(0..0, |body| outline.inside(body));
+        let returns =
+            outline.mentions(body, "return").into_iter().map(|at| outline.delete(at..at + 1));
+        // Its type is what says that a `box()` which throws should have returned `OK`.
+        if outline.name(declaration) != "box" {
+            changes.push(Change::new(Pass::Detail, Vec::from_iter(returns.chain([whole]))));
+        }
         return;
     }
     let supertypes = outline.items(types.clone());
@@ -138,15 +143,13 @@ fn receiver(outline: &Outline, declaration: &Declaration) -> Option<Change> {
     Some(Change::new(Pass::Parameter, edits))
 }
 
-/// A member leaves its class, with the receivers of its calls; the class may then be unused.
+/// A member or a local takes the place of the top-level declaration that holds it.
 fn lift(outline: &Outline, member: &Declaration) -> Option<Change> {
     let owner = outline
         .declarations
         .iter()
         .find(|owner| outline.is_top_level(owner) && owner.tokens.contains(&member.keyword))?;
-    let is_local_variable =
-        outline.blocks[member.block].is_code() && outline.text(member.keyword).starts_with("va");
-    if outline.is_top_level(member) || is_local_variable {
+    if outline.is_top_level(member) {
         return None;
     }
     let start =

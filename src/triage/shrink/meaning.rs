@@ -8,6 +8,9 @@ use super::{deletions, inlining};
 use crate::triage::outline::{Declaration, Kind, Outline, Tokens};
 use std::collections::BTreeSet;
 
+/// The message that stands for any other.
+pub const FAILURE: &str = "Fail";
+
 pub fn changes(outline: &Outline, changes: &mut Vec<Change>) {
     let Some(entry) = outline.top_level_function("box") else { return };
     let dead = outline.unreachable(|declaration| declaration.keyword == entry.keyword);
@@ -20,6 +23,7 @@ pub fn changes(outline: &Outline, changes: &mut Vec<Change>) {
             changes.extend(deletions::reroot(outline, function));
         }
     }
+    changes.extend(entry.tokens.clone().filter_map(|token| plain_message(outline, token)));
     let body = entry.body.and_then(|open| outline.block_at(open));
     let Some((last, others)) = body.and_then(|body| body.statements.split_last()) else { return };
     for (index, statement) in others.iter().enumerate() {
@@ -29,6 +33,7 @@ pub fn changes(outline: &Outline, changes: &mut Vec<Change>) {
         if is_pure_check(outline, statement.clone()) {
             changes.push(Change::new(Pass::Statement, [outline.delete(statement.clone())]));
         }
+        changes.extend(first_operand(outline, statement.clone(), last.end));
         let group = entangled(outline, &[others, std::slice::from_ref(last)].concat(), index);
         if !group.contains(last) && group.iter().all(|s| only_fails(outline, s.clone())) {
             let edits: Vec<_> =
@@ -36,6 +41,36 @@ pub fn changes(outline: &Outline, changes: &mut Vec<Change>) {
             changes.push(Change::new(Pass::Statements, edits));
         }
     }
+}
+
+/// What a failure says does not matter to the right run.
+fn plain_message(outline: &Outline, open: usize) -> Option<Change> {
+    let is_returned = outline.before(open) == "return"
+        || outline.source(open.saturating_sub(4)..open) == "\"OK\" else";
+    let edit = outline.replace(outline.group(open), format!("\"{FAILURE}\""));
+    (is_returned
+        && is_failure_message(outline, open)
+        && outline.source(outline.group(open)).contains('$'))
+    .then(|| Change::new(Pass::Simplest, [edit]))
+}
+
+fn is_failure_message(outline: &Outline, open: usize) -> bool {
+    outline.opens_string(open)
+        && outline.kind(open + 1) == Kind::Text
+        && !["O", "OK"].contains(&outline.text(open + 1))
+}
+
+/// A variable of an inferred type whose only use is the first thing that the next statement evaluates.
+fn first_operand(outline: &Outline, statement: Tokens, end: usize) -> Option<Change> {
+    let variable =
+        outline.declarations.iter().find(|d| d.tokens == statement && d.types.is_empty())?;
+    let [only] = outline.mentions(statement.end..end, outline.name(variable))[..] else {
+        return None;
+    };
+    let is_first = (statement.end..only)
+        .all(|token| [";", "return", "if", "("].contains(&outline.text(token)));
+    inlining::variable(outline, variable)
+        .filter(|_| is_first && ["==", "!=", "}"].contains(&outline.text(only + 1)))
 }
 
 /// Those of some unused declarations whose initialisation cannot matter to the rest.
@@ -106,9 +141,7 @@ fn entangled(outline: &Outline, statements: &[Tokens], index: usize) -> Vec<Toke
 fn only_fails(outline: &Outline, statement: Tokens) -> bool {
     let returns = outline.mentions(statement, "return");
     returns.into_iter().all(|jump| {
-        let is_message = outline.opens_string(jump + 1)
-            && outline.kind(jump + 2) == Kind::Text
-            && !["O", "OK"].contains(&outline.text(jump + 2));
+        let is_message = is_failure_message(outline, jump + 1);
         let guard = format!("({} != \"OK\")", outline.text(jump + 1));
         let is_lone_name =
             outline.starts_line(jump + 2) || [";", "}"].contains(&outline.text(jump + 2));

@@ -13,6 +13,7 @@ mod search;
 mod steps;
 
 pub use draft::{Draft, NOT_SELF_CHECKING, Size};
+pub use meaning::FAILURE;
 pub use search::{Candidate, Goal, Search};
 pub use steps::{StepSearch, Wrappers};
 

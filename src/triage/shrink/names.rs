@@ -32,6 +32,15 @@ pub fn changes(outline: &Outline, keeps_box: bool, changes: &mut Vec<Change>) {
     changes.push(Change::new(Pass::RenameAll, all).about(outline.span(0..0)));
 }
 
+/// A `box()` under another name is a function like any other.
+pub fn retire_box(outline: &Outline) -> Option<Change> {
+    let entry = outline.top_level_function("box")?;
+    let name = ["f", "g", "h", "k"]
+        .into_iter()
+        .find(|name| outline.mentions(outline.all(), name).is_empty())?;
+    Some(Change::new(Pass::Detail, [outline.replace(entry.name?..entry.name? + 1, name)]))
+}
+
 fn alphabet(outline: &Outline, binder: usize) -> &'static str {
     let declared = outline.declarations.iter().find(|declaration| declaration.name == Some(binder));
     let is_upper = outline.text(binder).starts_with(char::is_uppercase);

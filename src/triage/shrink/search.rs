@@ -189,6 +189,7 @@ impl Search {
             _ => {
                 if is_static {
                     deletions::slices(outline, &mut changes);
+                    changes.extend(names::retire_box(outline));
                 }
                 deletions::changes(outline, &mut changes);
                 declarations::changes(outline, &mut changes);
