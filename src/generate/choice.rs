@@ -33,7 +33,7 @@ impl<'g> Generator<'g> {
         let sources = vec![
             (4, specific),
             (if goal.ty.is_primitive() { 3 } else { 1 }, own),
-            (1, library.producing(&None)),
+            (u32::from(depth > 0), library.producing(&None)),
         ];
         self.call_library(&sources, goal, None, depth)
     }
@@ -78,7 +78,12 @@ impl<'g> Generator<'g> {
             {
                 let is_literal = callable.name.ends_with("Of") && !callable.parameters.is_empty();
                 let is_generic = !callable.result.arguments().is_empty();
-                if is_generic || self.fits(&callable.result, goal) {
+                let is_cheap = is_literal
+                    || callable
+                        .parameters
+                        .iter()
+                        .all(|it| it.ty.class_id().is_some() && it.ty.depth() == 0);
+                if (is_cheap || depth > 0) && (is_generic || self.fits(&callable.result, goal)) {
                     let closeness =
                         if callable.result.class_id() == goal.ty.class_id() { 3 } else { 1 };
                     factories.push((
@@ -148,10 +153,9 @@ impl<'g> Generator<'g> {
         }
         // `let` and its like take anything, and would crowd out all else.
         let universal = [(1, library.converting(&None, &None))];
-        let specific =
-            self.chance(92).then(|| self.call_library(&sources, goal, Some(operand), depth));
-        let is_last_resort = depth > 0 && !self.nesting.in_closure;
-        specific.flatten().or_else(|| {
+        let specific = self.call_library(&sources, goal, Some(operand), depth);
+        let is_last_resort = depth > 0 && !self.nesting.in_closure && self.chance(25);
+        specific.or_else(|| {
             is_last_resort.then(|| self.call_library(&universal, goal, Some(operand), depth))?
         })
     }
@@ -238,7 +242,7 @@ impl<'g> Generator<'g> {
         depth: i32,
     ) -> Option<Code> {
         let library = self.world.table.library;
-        (0..3 * TRIES).find_map(|_| {
+        (0..if depth > 0 { 3 * TRIES } else { TRIES }).find_map(|_| {
             let weight = |(weight, names): &(u32, &[Overloads])| weight * names.len().min(8) as u32;
             let (_, names) = sources.choose_weighted(self.random, weight).ok()?;
             let overloads = names.choose(self.random)?;

@@ -96,9 +96,12 @@ impl Generator<'_> {
             }
             let goal = Goal { ty: &function.result, fit };
             let own = this.nesting.locals[outer_locals..].choose(this.random).map(Value::code);
-            let uses_own = own.filter(|_| depth > -2 && !goal.ty.is_unit() && this.chance(55));
-            let body = uses_own
-                .and_then(|own| this.attempt(|this| this.converted(&own, goal, depth.min(0))));
+            let body = own.filter(|_| depth > -2 && this.chance(80)).and_then(|own| {
+                match goal.ty.is_unit() {
+                    true => this.printed(&own),
+                    false => this.attempt(|this| this.converted(&own, goal, depth.min(0))),
+                }
+            });
             Some((declared.join(", "), body.or_else(|| this.expression(goal, depth))?))
         };
         let change = |nesting: &mut Nesting| nesting.in_closure = true;

@@ -13,8 +13,9 @@ const RANGES: [&str; 5] = ["rangeTo", "rangeUntil", "until", "downTo", "step"];
 const HAZARDS: &str = "next previous require check getValue setValue getOrThrow getOrImplicit \
     provideDelegate generateSequence constrainOnce coerceIn copyInto roundTo digitTo enumValue \
     valueOf decodeTo encodeTo equals fromClosedRange single hexTo toHex addSuppressed ulp \
-    deleteAt deleteRange toCharArray endExclusive";
-const HAZARDOUS_CLASSES: [&str; 4] = ["KotlinVersion", "DeepRecursive", "Iterator", "HexFormat"];
+    deleteAt deleteRange toChar endExclusive";
+const HAZARDOUS_CLASSES: [&str; 6] =
+    ["KotlinVersion", "DeepRecursive", "Iterator", "HexFormat", "Typography", "Char.Companion"];
 
 /// What may be passed for a parameter or as a receiver.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -129,7 +130,9 @@ pub fn receiver(callable: &Callable, ty: &Type, library: &Library) -> Operand {
 }
 
 pub fn argument(callable: &Callable, parameter: &Parameter) -> Operand {
-    let is_arithmetic = callable.result.is_primitive() || callable.result.is_unsigned();
+    // A `Char` has to stay printable.
+    let result = &callable.result;
+    let is_arithmetic = result.is_primitive() && !result.is_char() || result.is_unsigned();
     match &*parameter.name {
         "radix" => Operand::Number(10..=16),
         "destination" | "buffer" => Operand::Fresh,

@@ -156,7 +156,8 @@ impl Access<'_> {
             && !Self::OFF_LIMITS.iter().any(|&modifier| callable.has(modifier))
             && !callable.has(Modifier::Lateinit)
             && !callable.result.is_nothing()
-            && !["box", "main", "valueOf", "hashCode"].contains(&&*callable.name)
+            && !["box", "main", "valueOf", "hashCode"]
+                .contains(&callable.name.trim_end_matches(char::is_numeric))
             && !(callable.has(Modifier::Synthetic) && *callable.name == *"toString")
     }
 }

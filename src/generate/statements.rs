@@ -43,22 +43,25 @@ impl Generator<'_> {
         self.world.library_function("kotlin.io", "println")
     }
 
+    /// `println(code)`, if all platforms would print it alike and at the same time.
+    pub(super) fn printed(&self, code: &Code) -> Option<Code> {
+        let text = format!("{}({})", self.println(), code.text);
+        let is_portable = renders_portably(&code.ty) && !self.site.runs_at_start;
+        is_portable.then(|| Code::new(text, &Type::unit(), code.kind))
+    }
+
     /// Prints the value, or something computed from it, if all platforms would print it alike.
     fn shown(&mut self, code: Code) -> Option<Code> {
         let ty = self.portable_type();
-        let printable = match &code.ty {
-            unit if unit.non_null().is_unit() => return Some(code),
-            ty if renders_portably(ty) => Some(code.clone()),
-            _ => self.attempt(|this| this.converted(&code, Goal::subtype(&ty), 1)),
-        };
-        match printable {
-            Some(value) => Some(Code::new(
-                format!("{}({})", self.println(), value.text),
-                &Type::unit(),
-                value.kind,
-            )),
-            None => code.kind.is_call().then_some(code),
+        if code.ty.non_null().is_unit() {
+            return Some(code);
         }
+        let as_it_is = self.printed(&code).filter(|_| code.kind.is_call());
+        let converted = |this: &mut Self| {
+            let value = this.converted(&code, Goal::subtype(&ty), 1)?;
+            this.printed(&value)
+        };
+        as_it_is.or_else(|| self.attempt(converted)).or_else(|| code.kind.is_call().then_some(code))
     }
 
     fn computation(&mut self) -> Option<Code> {

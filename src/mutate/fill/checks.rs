@@ -29,6 +29,8 @@ pub fn reports_failure(world: &World, hole: usize) -> bool {
     });
     match hole.construct {
         Construct::Literal | Construct::Template => hole.place == Place::Branch && says_so(),
+        // What an earlier mutation made of a check.
+        Construct::Call => text.ends_with(" failed\")") || text.ends_with("(\"threw\")"),
         Construct::Jump if is_conditional => {
             says_so() || text.starts_with("return \"") && !text.contains("\"OK\"") && is_in_box()
         }
@@ -55,6 +57,7 @@ pub fn soften(world: &World, holes: &Holes, random: &mut Random) -> Vec<Patch> {
         if hole.construct == Construct::If {
             let children: Vec<usize> = skeleton.children(index).collect();
             if let [_, jump] = children[..]
+                && skeleton.holes[jump].construct == Construct::Jump
                 && reports_failure(world, jump)
             {
                 patches.push(Patch::replace(

@@ -1,6 +1,7 @@
 //! The holes whose values keep a program alive: sizes, indices, divisors, what ends a loop or a
 //! recursion, what is cast, and whatever flows into those.
 
+use super::checks::reports_failure;
 use crate::generate::{World, limits_its_operands};
 use crate::skeleton::{Construct, Place, ScopeKind, Skeleton, Target};
 use crate::types::Type;
@@ -36,7 +37,14 @@ pub fn fragile_holes(world: &World) -> Vec<bool> {
         };
         let is_decision =
             matches!(hole.place, Place::Condition | Place::WhenSubject | Place::WhenCondition);
-        if is_decision && (in_recursion() || is_in_open_loop(world, index)) {
+        // A check that causes a smart cast cannot be softened, so it has to pass.
+        let is_firm_check = || {
+            hole.parent.is_some_and(|check| {
+                skeleton.holes[check].crossings.smart_cast_out
+                    && skeleton.children(check).any(|branch| reports_failure(world, branch))
+            })
+        };
+        if is_decision && (in_recursion() || is_in_open_loop(world, index) || is_firm_check()) {
             flow.pending.push(index);
         }
     }

@@ -156,6 +156,7 @@ impl<'a> Holes<'a> {
             || matches!(hole.place, Place::TrailingLambda | Place::Other)
             || is_selector
             || is_callee
+|| hole.place == Place::DefaultValue && hole.ty.as_function().is_some() && skeleton.is_in_inline_function(index)
 // A type test that is sure to fail is an error, and a smart cast may be all that prevents it.
 || hole.crossings.smart_cast_in && parent.is_some_and(|it| it.construct == Construct::TypeTest)
             || is_identity
@@ -189,12 +190,19 @@ impl<'a> Holes<'a> {
 fn percent_of_parent(world: &World, index: usize) -> u32 {
     let hole = &world.skeleton.holes[index];
     let before = world.program.text()[..hole.span.start].trim_end_matches([' ', '(', '\n']);
+    let is_in_catch = || {
+        hole.parent.is_some_and(|parent| {
+            let head = before.get(world.skeleton.holes[parent].span.start..).unwrap_or_default();
+            head.rfind("catch") > head.rfind("finally")
+        })
+    };
     match (hole.parent.map(|parent| world.skeleton.holes[parent].construct), hole.place) {
         _ if reports_failure(world, index) => 0,
         (_, Place::DefaultValue) => 60,
         (Some(Construct::If), Place::Condition) | (_, Place::WhenSubject) => 100,
         (Some(Construct::If | Construct::When), _) => 25,
-        (Some(Construct::Try | Construct::Loop), _) => 60,
+        (Some(Construct::Try), _) if is_in_catch() => 15,
+        (Some(Construct::Try | Construct::Loop), _) => 85,
         (Some(Construct::Lambda), _) => 80,
         _ if before.ends_with("?:") => 20,
         _ if before.ends_with("&&") || before.ends_with("||") => 50,

@@ -171,7 +171,8 @@ impl<'a> Filling<'a> {
     fn insert(&mut self, hole: usize, statement: &str, kind: &'static str) -> Option<()> {
         let (text, hole) = (self.world.program.text(), &self.world.skeleton.holes[hole]);
         let before = text[..hole.span.start].trim_end();
-        if statement.len() > MAX_FILL_BYTES.min(self.room()) {
+        let is_repeat = self.patches.iter().any(|patch| patch.before.trim() == statement);
+        if is_repeat || statement.len() > MAX_FILL_BYTES.min(self.room()) {
             return None;
         }
         let mut indent = indentation(text, hole.span.start).to_owned();
