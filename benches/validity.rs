@@ -294,7 +294,7 @@ fn mutation_cost(
     })?;
     let typed: Vec<Typed> = entries.iter().filter_map(Typed::of).collect();
     let (mut random, start) = (Random::seed_from_u64(0), own_cpu_time()?);
-    let pairs = typed.iter().zip(typed.iter().rev()).cycle().take(5 * typed.len());
+    let pairs = typed.iter().zip(typed.iter().rev());
     let made = pairs.filter_map(|(&parent, &partner)| {
         let input = Input {
             parent,

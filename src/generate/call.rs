@@ -91,7 +91,7 @@ impl<'g> Generator<'g> {
         self.complete(&variables, &mut bindings, 0)?;
         let result = bindings.apply(&callable.result);
         let may_fit = |goal: Goal| self.fits(&result, goal) || self.fits(&result.non_null(), goal);
-        if !result.is_known() || !goal.is_none_or(may_fit) {
+        if !super::is_workable(&result) || !goal.is_none_or(may_fit) {
             return None;
         }
         match callee {

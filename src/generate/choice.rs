@@ -82,7 +82,7 @@ impl<'g> Generator<'g> {
                     || callable
                         .parameters
                         .iter()
-                        .all(|it| it.ty.class_id().is_some() && it.ty.depth() == 0);
+                        .all(|it| it.ty.class_id().is_some() && it.ty.arguments().is_empty());
                 if (is_cheap || depth > 0) && (is_generic || self.fits(&callable.result, goal)) {
                     let closeness =
                         if callable.result.class_id() == goal.ty.class_id() { 3 } else { 1 };

@@ -32,7 +32,9 @@ use rand_chacha::ChaCha8Rng;
 use site::{Site, Value};
 
 /// How many productions one generator may try.
-const FUEL: u32 = 250;
+const FUEL: u32 = 150;
+/// Substitution can double a type at every step, so larger ones than this are left alone.
+const MAX_TYPE_SIZE: usize = 16;
 /// Below depth 0 only what is needed to make a value at all is tried, and below this nothing.
 const LOWEST_DEPTH: i32 = -3;
 
@@ -98,7 +100,7 @@ impl<'g> Generator<'g> {
     }
 
     fn expression(&mut self, goal: Goal, depth: i32) -> Option<Code> {
-        if depth < LOWEST_DEPTH || !goal.ty.is_known() || goal.ty.is_nothing() {
+        if depth < LOWEST_DEPTH || !is_workable(goal.ty) || goal.ty.is_nothing() {
             return None;
         }
         if self.nesting.wants_small_numbers && literals::is_integer(goal.ty) {
@@ -221,6 +223,11 @@ impl<'g> Generator<'g> {
     fn take_weighted<T>(&mut self, items: &mut Vec<(u32, T)>) -> Option<(u32, T)> {
         take_weighted(items, self.random)
     }
+}
+
+/// Whether values of this type can be asked for and used.
+pub fn is_workable(ty: &Type) -> bool {
+    ty.is_no_larger_than(MAX_TYPE_SIZE) && ty.is_known()
 }
 
 /// Removes one of `items`, each as likely as its weight. `None` once only weights of 0 are left.

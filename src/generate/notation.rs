@@ -105,7 +105,9 @@ impl Generator<'_> {
     fn reference_to(&self, call: &Call, name: &str) -> Option<String> {
         let callable = call.callee.callable();
         let receiver = call.receiver.as_ref().map(Code::tight).unwrap_or_default();
-        let is_plain = callable.kind == CallableKind::Function && !name.contains('.');
+        let is_plain = callable.kind == CallableKind::Function
+            && !name.contains('.')
+            && !name.starts_with(char::is_uppercase);
         let is_object = call.receiver.as_ref().is_some_and(|code| code.kind == Kind::Property);
         (is_plain && !is_object && self.can_be_referenced(callable))
             .then(|| format!("{receiver}::{name}"))

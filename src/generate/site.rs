@@ -155,6 +155,8 @@ impl Access<'_> {
             && (self.may_suspend || !callable.has(Modifier::Suspend))
             && !Self::OFF_LIMITS.iter().any(|&modifier| callable.has(modifier))
             && !callable.has(Modifier::Lateinit)
+// A `companion` extension is called on a class name, not on an instance.
+&& !(callable.has(Modifier::Static) && callable.receiver.is_some())
             && !callable.result.is_nothing()
             && !["box", "main", "valueOf", "hashCode"]
                 .contains(&callable.name.trim_end_matches(char::is_numeric))
@@ -187,7 +189,7 @@ fn values_at(skeleton: &Skeleton, hole: usize, is_constructing: bool) -> Vec<Val
         Some(Value { text, ty: receiver.ty.clone(), is_assignable: false })
     });
     let is_usable = |value: &Value| {
-        value.ty.is_known()
+        super::is_workable(&value.ty)
             && !value.ty.is_class("kotlin/Nothing")
             && !value.text.starts_with("`<")
             && value.text != "_"

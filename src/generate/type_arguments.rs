@@ -54,7 +54,8 @@ impl Generator<'_> {
 
     fn is_allowed(&self, parameter: &TypeParameter, bindings: &Substitution) -> bool {
         let Some(ty) = bindings.get(&parameter.id).and_then(Argument::ty) else { return false };
-        (!parameter.is_reified || self.site.writer.is_reifiable(ty))
+        super::is_workable(ty)
+            && (!parameter.is_reified || self.site.writer.is_reifiable(ty))
             && !ty.is_class("kotlin/Nothing")
             && self.world.table.respects_bounds(&[parameter], bindings)
     }

@@ -257,9 +257,14 @@ impl Type {
         }
     }
 
-    /// How many levels of arguments it has; 0 for `Int`.
-    pub fn depth(&self) -> usize {
-        self.parts().into_iter().map(|part| part.depth() + 1).max().unwrap_or(0)
+    /// Whether it is made of at most `limit` types, itself included. It looks at no more than that.
+    pub fn is_no_larger_than(&self, limit: usize) -> bool {
+        let mut pending = vec![self];
+        for _ in 0..limit {
+            let Some(ty) = pending.pop() else { break };
+            pending.extend(ty.parts());
+        }
+        pending.is_empty()
     }
 }
 

@@ -159,6 +159,13 @@ fn a_projection_holds_for_one_direction_only() {
 }
 
 #[test]
+fn size_counts_every_part() {
+    let ty = Type::function(vec![Type::generic("Cell", [Type::int()])], Type::unit());
+    assert!(ty.is_no_larger_than(4));
+    assert!(!ty.is_no_larger_than(3));
+}
+
+#[test]
 fn unification_looks_through_supertypes() {
     let free = parameter("Cell", Variance::Invariant, vec![]);
     let (pattern, dog) = (Type::generic("Cell", [variable("Cell")]), Type::class("Dog"));

@@ -3,10 +3,9 @@
 //! Only names that clash change, so that a merged program still reads as its authors wrote it. A
 //! name changes in every token that spells it, which keeps labels and named arguments in step.
 
-use super::tokens::identifiers;
 use crate::mutate::Typed;
 use crate::skeleton::{ScopeKind, Skeleton, Target};
-use crate::syntax::Span;
+use crate::syntax::{Span, Token, tokenize};
 use crate::types::{Callable, ClassId, Library, Modifier, Name, ParameterId, Shape, Type};
 use crate::types::{TypeParameter, Visibility};
 use std::collections::{BTreeMap, BTreeSet};
@@ -67,7 +66,7 @@ pub fn renaming(host: Typed, guest: Typed, library: &Library) -> Option<Renaming
 }
 
 pub fn words<'a>(typed: Typed<'a>) -> BTreeSet<&'a str> {
-    identifiers(typed.program.text()).into_iter().map(|span| typed.program.slice(span)).collect()
+    tokenize(typed.program.text()).into_iter().filter_map(Token::word).collect()
 }
 
 pub fn top_level_names(skeleton: &Skeleton) -> BTreeSet<&str> {

@@ -2,7 +2,7 @@
 
 use super::checks::reports_failure;
 use super::fragile::{direct_targets, fragile_holes, is_in_open_loop};
-use crate::generate::{Binding, Fit, World};
+use crate::generate::{Binding, Fit, World, is_workable};
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target};
 use crate::types::{CallableKind, Type};
 
@@ -82,7 +82,12 @@ impl<'a> Holes<'a> {
             hole.construct,
             Construct::Jump | Construct::Assignment | Construct::Loop | Construct::Declaration
         );
-        if is_statement || self.is_tied(index) || hole.ty.is_nothing() || hole.ty.is_unit() {
+        if is_statement
+            || !hole.expected.iter().chain([&hole.ty]).all(is_workable)
+            || self.is_tied(index)
+            || hole.ty.is_nothing()
+            || hole.ty.is_unit()
+        {
             return None;
         }
         let own = hole.ty.without_platform_marks();
@@ -109,19 +114,12 @@ impl<'a> Holes<'a> {
             });
         let can_keep = has_own_type
             && !hole.must_be_constant
-            && hole.ty.is_known()
             && !matches!(
                 hole.place,
                 Place::AssignmentTarget | Place::TrailingLambda | Place::LoopRange
             )
             && !matches!(hole.construct, Construct::Lambda | Construct::CallableReference);
-        (ty.is_known() && (can_replace || can_keep)).then_some(Opening {
-            ty,
-            fit,
-            can_replace,
-            can_keep,
-            leads_on,
-        })
+        (can_replace || can_keep).then_some(Opening { ty, fit, can_replace, can_keep, leads_on })
     }
 
     /// Whether code round the hole relies on more than its type.
@@ -156,12 +154,22 @@ impl<'a> Holes<'a> {
             || matches!(hole.place, Place::TrailingLambda | Place::Other)
             || is_selector
             || is_callee
+|| hole.must_be_constant && self.is_in_library_annotation(hole)
 || hole.place == Place::DefaultValue && hole.ty.as_function().is_some() && skeleton.is_in_inline_function(index)
 // A type test that is sure to fail is an error, and a smart cast may be all that prevents it.
 || hole.crossings.smart_cast_in && parent.is_some_and(|it| it.construct == Construct::TypeTest)
             || is_identity
             || is_first_value
             || skeleton.ancestors(index).any(|outer| tied_by(&skeleton.holes[outer]))
+    }
+
+    /// The compiler reads the arguments of `@Suppress`, `@JvmName` and their like.
+    fn is_in_library_annotation(&self, hole: &Hole) -> bool {
+        let line = self.world.program.text()[..hole.span.start].rsplit('\n').next();
+        line.and_then(|line| line.rsplit_once('@')).is_some_and(|(_, annotation)| {
+            let mut classes = self.world.skeleton.declarations.classes.iter();
+            !classes.any(|class| annotation.starts_with(class.id.simple_name()))
+        })
     }
 
     /// Whether nothing is inferred from the hole's own type, and no overload chosen by it.

@@ -1,11 +1,11 @@
 //! Putting a second program, the guest, at the end of the file that has the host's `box()`.
 
 use super::anonymize::{Renamer, move_spans, renaming, top_level_names, words};
-use super::tokens::identifiers;
+
 use crate::mutate::{MAX_MUTANT_BYTES, Typed};
 use crate::skeleton::{ScopeKind, Skeleton, Target};
-use crate::syntax::{Edit, Program, Span, apply_edits};
-use crate::types::{Library, Modifier, TypeWriter};
+use crate::syntax::{Edit, Program, Span, apply_edits, tokenize};
+use crate::types::{Library, Modifier, TypeWriter, identifier};
 
 /// What a merge leaves free for fills.
 const ROOM_FOR_FILLS: usize = 2_000;
@@ -33,11 +33,12 @@ pub fn merge(host: Typed, guest: Typed, library: &Library) -> Option<Merged> {
     let file = host.program.files()[host.program.file_at(entry.start)?].span;
     let renaming = renaming(host, guest, library)?;
     let (mut edits, imports) = without_header(host, guest)?;
-    for span in identifiers(guest.program.text()) {
-        if let Some(new) = renaming.get(guest.program.slice(span))
+    for token in tokenize(guest.program.text()) {
+        let span = Span::new(token.start, token.end());
+        if let Some(new) = token.word().and_then(|word| renaming.get(word))
             && !edits.iter().any(|edit| edit.span.contains(span))
         {
-            edits.push(Edit::replace(span, new));
+            edits.push(Edit::replace(span, identifier(new)));
         }
     }
     let body = format!("\n{}", apply_edits(guest.program.text(), &edits)?);

@@ -7,7 +7,6 @@ mod holes;
 mod merge;
 mod patch;
 mod rounds;
-mod tokens;
 
 use super::{Input, Mutant, Mutator, Random, Typed};
 use crate::skeleton::Step;
