@@ -172,8 +172,9 @@ fn each_program_of_a_batch_has_its_own_coverage_and_types() {
     for name in ["native", "jvm"] {
         let outcomes = compile(&backend(name), &[OK, OK, rich, OK, OK], request);
         let [before, rich, after] = [1, 2, 3].map(|slot| outcomes[slot].coverage.clone().unwrap());
-        assert!(rich.without(&before).count() > 3000, "{name}");
-        assert!(after.without(&before).count() < 100, "{name}: {}", after.without(&before).count());
+        let own = rich.without(&before);
+        let leaked = own.intersection(&after).count();
+        assert!(own.count() > 10_000 && leaked < 200, "{name}: {leaked} of {}", own.count());
         assert!(outcomes.iter().all(|outcome| outcome.facts.len() == 1), "{name}");
     }
 }

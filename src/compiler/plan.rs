@@ -97,6 +97,7 @@ impl<'a> Plan<'a> {
         };
         plan.add_files(stage);
         let units = plan.units();
+        plan.add_last_files(&units);
         for unit in &units {
             plan.add_compile(unit);
         }
@@ -158,6 +159,21 @@ impl<'a> Plan<'a> {
                 slots.filter_map(|slot| Some((slot, self.entry_package(slot)?))).collect();
             let driver = driver::source(self.backend.platform, &packages);
             self.add_support("tcedriver.kt", self.modules().len() - 1, driver);
+        }
+    }
+
+    /// Work on a whole module follows its last file, which therefore must not be a program's.
+    fn add_last_files(&mut self, units: &[Unit]) {
+        for &Unit { module, .. } in units {
+            if self.members.len() > 1
+                && !self.files.iter().any(|file| file.origin.is_none() && file.module == module)
+            {
+                self.add_support(
+                    &format!("last{module}.kt"),
+                    module,
+                    format!("package {SUPPORT}\n"),
+                );
+            }
         }
     }
 
