@@ -1,9 +1,10 @@
 open class Repeated(private val unit: String, private val times: Int) {
     val length get() = unit.length * times
-    operator fun get(index: Int) = unit[index % unit.length]
+    fun at(index: Int) = unit[index % unit.length]
 }
 
 class Pattern(unit: String, times: Int) : Repeated(unit, times), CharSequence {
+    override fun get(index: Int) = at(index)
     override fun subSequence(startIndex: Int, endIndex: Int): String =
         (startIndex..<endIndex).map(::get).joinToString("")
 }

@@ -9,5 +9,7 @@ fun box(): String {
 
     log.append(':')
     val products = windows.toList()
-    return if (products == listOf(2, 8) && log.toString() == ":12345") "OK" else "$products $log"
+    if (products != listOf(2, 8)) return "products $products"
+
+    return if (log.toString() == ":12345") "OK" else log.toString()
 }

@@ -9,6 +9,7 @@ fun box(): String {
     val top = clerk.promote(++evaluated)?.promote(++evaluated)?.promote(++evaluated)?.promote(++evaluated)
     chief.boss?.bonus = ++evaluated
     clerk.boss?.boss?.bonus = clerk.bonus?.plus(10L)?.toInt()
+
     val text = "${top?.name?.length ?: -1} $evaluated ${clerk.boss?.bonus} ${chief.bonus}"
     return if (text == "-1 3 2 11") "OK" else text
 }

@@ -1,7 +1,7 @@
 fun primes(limit: Int) = iterator {
     val found = mutableListOf<Int>()
     var candidate = 1
-    search@ do {
+    search@ while (candidate < limit) {
         candidate++
         for (prime in found) {
             if (prime * prime > candidate) break
@@ -9,7 +9,7 @@ fun primes(limit: Int) = iterator {
         }
         found += candidate
         yield(candidate)
-    } while (candidate < limit)
+    }
     yieldAll(found.takeLast(1).map(Int::unaryMinus))
 }
 

@@ -20,6 +20,6 @@ inline fun <T> counted(block: () -> T) = block().also { uses++ }
 import tools.*
 
 fun box(): String {
-    val text = counted { listOf("a", "bc").joinToString("", transform = String::padded) } + ::uses.get()
+    val text = counted { listOf("a", "bc").joinToString("") { it.padded() } } + uses
     return if (text == "a...bc..1") "OK" else text
 }

@@ -10,10 +10,7 @@ fun String.tickets(start: Int): List<String> {
             override fun print() = super.print() + "+" + prize
         }
     }
-    val red = object : Roll('r') {
-        fun special() = Golden(next * 2)
-    }
-    return listOf(Roll('b').Ticket(), red.special()).map { it.print() }
+    return listOf(Roll('b').Ticket(), Roll('r').Golden(next * 2)).map { it.print() }
 }
 
 fun box(): String {

@@ -9,7 +9,7 @@ fun swap(left: CPointer<IntVar>, right: CPointer<IntVar>) {
 
 fun box(): String = memScoped {
     val single = alloc<IntVar>().apply { value = 7 }
-    val squares = allocArray<LongVar>(3) { index -> value = index * index.toLong() }
+    val squares = allocArray<LongVar>(3) { index: Int -> value = index * index.toLong() }
     val cells = intArrayOf(1, 2)
     cells.usePinned { swap(single.ptr, it.addressOf(1)) }
     val text = "${single.value} ${cells[1]} ${squares[2]} ${sizeOf<LongVar>()} ${"hi".cstr.ptr.toKString()}"

@@ -9,6 +9,7 @@ fun format(prefix: String = "[", vararg items: Any?, suffix: String = prefix.rev
 fun box(): String = Tracer().run {
     val named = format(suffix = mark('s', ">"), items = mark('i', arrayOf(1, null)), prefix = mark('p', "<"))
     val spread = format(mark('a', "(:"), *mark('b', arrayOf("x")), mark('c', 'y'), *mark('d', emptyArray<Any>()))
+
     val text = named + spread + format()
     if (text == "<1null>(:xy:([[" && order == "sipabcd") "OK" else "$text $order"
 }

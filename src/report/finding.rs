@@ -11,8 +11,8 @@ use std::path::Path;
 /// Wrong code comes first, since a user of the compiler cannot see it; crashes on invalid code last.
 const VERDICTS: [&str; 4] = ["miscompilation", "crash", "hang", "disagreement"];
 /// The files of a finding that the page links to, where they exist.
-const LINKED_FILES: [&str; 5] =
-    ["report.md", "reproduce.sh", "test.kt", "reduced.kt", "original.kt"];
+const LINKED_FILES: [&str; 6] =
+    ["report.md", "reproduce.sh", "expected.sh", "box.kt", "reduced.kt", "original.kt"];
 
 pub fn rank(record: &Record) -> impl Ord + use<> {
     let verdict = VERDICTS.iter().position(|&verdict| verdict == record.verdict);
