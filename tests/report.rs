@@ -36,6 +36,7 @@ fn campaign() -> Sandbox {
 
     let crash = json!({
         "format": 1, "verdict": "crash", "title": "JVM: NullPointerException in a loop", "hits": 1_200,
+        "signature": "crash Loops.build",
         "backends": ["jvm"], "summary": "NullPointerException", "detail": "NullPointerException\n\tat Loops.build",
     });
     sandbox.write("tce-out/findings/a/finding.json", crash.to_string());
@@ -45,6 +46,7 @@ fn campaign() -> Sandbox {
     );
     let miscompilation = json!({
         "format": 1, "verdict": "miscompilation", "title": "Native: wrong value of a shift", "hits": 3,
+        "signature": "value on native",
         "backends": ["native"], "witnesses": ["jvm"], "reduced": true, "summary": "the value differs at line 3",
         "difference": { "line": 3, "expected": ["a = 33", "b = 2", "returns"], "actual": ["a = 33", "b = 0"] },
     });
@@ -132,6 +134,7 @@ fn programs_and_messages_stay_text() {
     let stats = json!({ "kotlin": MARKUP, "backends": [MARKUP], "mutators": { MARKUP: {} } });
     sandbox.write("tce-out/stats.json", stats.to_string());
     let record = json!({
+        "format": 1,
         "verdict": "\" onclick=\"x", "title": MARKUP, "summary": MARKUP, "signature": MARKUP,
         "difference": { "expected": [MARKUP], "actual": ["{{ 6 * 7 }}"] },
     });
