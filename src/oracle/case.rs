@@ -118,8 +118,10 @@ impl<'a> Case<'a> {
         plain.or(self.compilation(Form::Traced, backend)) == Some(&Compilation::Accepted)
     }
 
+    /// A run that a caller made of a program that may not be run counts for nothing.
     pub fn run(&self, form: Form, backend: usize) -> Option<&Run> {
-        self.outcomes[form as usize][backend].as_ref()?.run.as_ref()
+        let outcome = self.outcomes[form as usize][backend].as_ref()?;
+        outcome.run.as_ref().filter(|_| self.reason_not_to_run.is_none())
     }
 
     pub fn runs(&self, form: Form) -> impl Iterator<Item = (usize, &Run)> {

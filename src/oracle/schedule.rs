@@ -105,10 +105,11 @@ fn keeps_timing_out(case: &Case, form: Form) -> bool {
 
 /// Wherever a self-check fails. Without one, on one backend: the others are compared with that.
 fn wants_equivalent_on(case: &Case, backend: usize) -> bool {
-    let may_run = case
-        .subject
-        .equivalent
-        .is_some_and(|entry| reason_not_to_run(&entry.program, entry.skeleton.as_ref()).is_none());
+    // Untyped, it is as safe as the subject, which does the same and has run.
+    let may_run = case.subject.equivalent.is_some_and(|entry| match &entry.skeleton {
+        Some(skeleton) => reason_not_to_run(&entry.program, Some(skeleton)).is_none(),
+        None => !entry.program.is_marked_compile_only(),
+    });
     let has_ended = |backend| case.behaviour(Form::Plain, backend).is_some_and(|it| it.has_ended());
     if !may_run || !has_ended(backend) {
         return false;
