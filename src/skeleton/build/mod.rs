@@ -9,6 +9,7 @@ mod declarations;
 mod expressions;
 mod file;
 mod names;
+mod operands;
 mod refine;
 mod smart_casts;
 mod tree;

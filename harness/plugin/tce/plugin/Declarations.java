@@ -160,7 +160,8 @@ final class Declarations {
     /** Whether a deprecation keeps it from being resolved at all. */
     boolean isHidden(Fir declaration) {
         Fir level = argument(annotation(declaration, "kotlin/Deprecated"), "level");
-        return level.get("getEnumEntryName").or(level.get("getCalleeReference").get("getName")).toString().equals("HIDDEN")
+        Fir levelName = level.get("getEnumEntryName").or(level.get("getCalleeReference").get("getName"));
+        return levelName.toString().equals("HIDDEN")
                 || argument(annotation(declaration, "kotlin/DeprecatedSinceKotlin"), "hiddenSince").exists();
     }
 

@@ -124,7 +124,8 @@ final class Expressions {
         List<Fir> parameters = callee(call).list("getTypeParameters");
         List<Fir> arguments = call.list("getTypeArguments");
         for (int i = 0; i < Math.min(parameters.size(), arguments.size()); i++) {
-            substitution.put(parameters.get(i).get("getSymbol").value, types.convert(arguments.get(i).get("getTypeRef").cone()));
+            Fir argument = arguments.get(i).get("getTypeRef").cone();
+            substitution.put(parameters.get(i).get("getSymbol").value, types.convert(argument));
         }
         for (Map.Entry<?, ?> pair : call.get("getArgumentList").get("getMapping").entries()) {
             Fir argument = Fir.of(pair.getKey());
@@ -133,7 +134,8 @@ final class Expressions {
                 continue;
             }
             String type = types.writeElement(parameter, substitution);
-            for (Fir element : argument.is("FirVarargArgumentsExpression") ? argument.list("getArguments") : List.of(argument)) {
+            boolean isVararg = argument.is("FirVarargArgumentsExpression");
+            for (Fir element : isVararg ? argument.list("getArguments") : List.of(argument)) {
                 boolean isWholeArray = parameter.flag("isVararg") && element.is("FirWrappedArgumentExpression");
                 if (!isWholeArray) {
                     expect(element, type);

@@ -81,10 +81,8 @@ final class FileReport extends FirVisitor<Void, Void> {
         } else if (Declarations.isCallable(node)) {
             boolean isSynthetic = !node.isWritten() && !node.fakeKind().endsWith("PropertyFromParameter");
             List<String> modifiers = new ArrayList<>(isSynthetic ? List.of("Synthetic") : List.of());
-            callables.add(Json.object()
-                    .text("key", symbols.key(node))
-                    .put("callable", declarations.writeCallable(node, owner, modifiers).put("span", isSynthetic ? null : span).end())
-                    .end());
+            Json callable = declarations.writeCallable(node, owner, modifiers).put("span", isSynthetic ? null : span);
+            callables.add(Json.object().text("key", symbols.key(node)).put("callable", callable.end()).end());
         }
     }
 

@@ -42,7 +42,8 @@ final class LibraryReport {
     /** A provider made of others knows no names if one of them cannot list its own, so ask each. */
     private static SortedSet<String> names(Fir provider, String question, FqName inPackage) {
         SortedSet<String> names = new TreeSet<>();
-        provider.get("getSymbolNamesProvider").call(question, inPackage).items().forEach(it -> names.add(it.toString()));
+        Fir answer = provider.get("getSymbolNamesProvider").call(question, inPackage);
+        answer.items().forEach(name -> names.add(name.toString()));
         provider.list("getProviders").forEach(part -> names.addAll(names(part, question, inPackage)));
         return names;
     }
@@ -54,7 +55,7 @@ final class LibraryReport {
         if (!declaration.is("FirRegularClass") || !isVisible(declaration)) {
             return;
         }
-        classes.add(declarations.writeClass(declaration, outer, new ArrayList<>(outerWarnings)).put("span", null).end());
+        classes.add(declarations.writeClass(declaration, outer, new ArrayList<>(outerWarnings)).end());
         List<String> warnings = declarations.warnings(declaration);
         warnings.addAll(outerWarnings);
         for (Fir member : declaration.list("getDeclarations")) {
@@ -67,13 +68,13 @@ final class LibraryReport {
     private void addPlatformClass(Fir alias) {
         Fir expansion = symbols.expandedClassOf(alias.get("getExpandedTypeRef").cone());
         if (symbols.className(alias).equals(symbols.className(expansion))) {
-            classes.add(declarations.writeClass(expansion, Fir.NONE, new ArrayList<>(List.of("Actual"))).put("span", null).end());
+            classes.add(declarations.writeClass(expansion, Fir.NONE, new ArrayList<>(List.of("Actual"))).end());
         }
     }
 
     private void addCallable(Fir declaration, Fir owner, List<String> ownerWarnings) {
         if (Declarations.isCallable(declaration) && isVisible(declaration)) {
-            callables.add(declarations.writeCallable(declaration, owner, new ArrayList<>(ownerWarnings)).put("span", null).end());
+            callables.add(declarations.writeCallable(declaration, owner, new ArrayList<>(ownerWarnings)).end());
         }
     }
 

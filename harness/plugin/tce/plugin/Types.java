@@ -124,7 +124,8 @@ final class Types {
         List<String> written = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {
             String variance = Json.quote(variance(projections.get(i).text("getKind")));
-            written.add(arguments.get(i) == null ? "\"Star\"" : "{\"Type\":[" + variance + "," + arguments.get(i) + "]}");
+            Type argument = arguments.get(i);
+            written.add(argument == null ? "\"Star\"" : "{\"Type\":[" + variance + "," + argument + "]}");
         }
         return plain("Class", Json.object().text("id", name).put("arguments", Json.array(written)).end());
     }

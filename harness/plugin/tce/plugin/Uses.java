@@ -65,7 +65,8 @@ final class Uses {
             return;
         }
         String key = symbols.key(original);
-        if (node.is("FirDelegatedConstructorCall") && (key.startsWith("kotlin/Any.") || key.startsWith("kotlin/Enum."))) {
+        boolean isOfRootClass = key.startsWith("kotlin/Any.") || key.startsWith("kotlin/Enum.");
+        if (node.is("FirDelegatedConstructorCall") && isOfRootClass) {
             return;
         }
         boolean isNamed = !original.is("FirConstructor") && !node.is("FirImplicitInvokeCall");
@@ -110,8 +111,8 @@ final class Uses {
             if (parameters.get(i).flag("isReified")) {
                 List<Fir> parts = new ArrayList<>();
                 Types.collectParts(arguments.get(i).get("getTypeRef").cone(), parts);
-                parts.stream().map(Types::parameterSymbol).filter(Fir::exists).forEach(symbol -> reified.add(
-                        Json.object().put("span", Json.span(call)).put("parameter", symbols.parameterId(symbol)).end()));
+                parts.stream().map(Types::parameterSymbol).filter(Fir::exists).map(symbols::parameterId).forEach(
+                        id -> reified.add(Json.object().put("span", Json.span(call)).put("parameter", id).end()));
             }
         }
     }
