@@ -2,7 +2,7 @@
 
 use super::form::{ARGUMENTS, Form, Helper, PARAMETERS, Slot, TYPE, expand};
 use super::site::{Code, Site};
-use super::words::words;
+use super::words::{fresh_number, words};
 use crate::mutate::Mutant;
 use crate::skeleton::Step;
 use crate::syntax::{Platform, Platforms, Program, Span, SyntaxTree};
@@ -74,12 +74,11 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let number = |word: &str| word.rsplit_once('_')?.1.parse().ok();
         Self {
             program,
             head: "",
             changes: Vec::new(),
-            taken: words(program.text()).filter_map(|word| number(word.text)).collect(),
+            taken: words(program.text()).filter_map(|word| fresh_number(word.text)).collect(),
             helpers: BTreeMap::new(),
             imports: BTreeSet::new(),
             declarations: BTreeMap::new(),
@@ -97,8 +96,8 @@ impl<'a> Draft<'a> {
         self.head = head;
     }
 
-    pub fn kinds(&self) -> BTreeSet<&str> {
-        self.changes.iter().filter_map(|change| Some(change.step.as_ref()?.0.as_str())).collect()
+    pub fn kinds(&self) -> BTreeSet<String> {
+        self.changes.iter().filter_map(|change| Some(change.step.as_ref()?.0.clone())).collect()
     }
 
     /// Whether `span` lies in text that is gone.
@@ -141,7 +140,7 @@ impl<'a> Draft<'a> {
         let is_statement = matches!(code, Code::Assignment | Code::Statement);
         if is_statement && forms.iter().any(|form| form.slot() != Slot::Statement) {
             let as_expression = Change::around(site.span, "when { else -> { ", "; Unit } }");
-            self.add(as_expression.step(&innermost.name, &innermost.name));
+            self.add(as_expression.step(&site.kind(innermost), &innermost.name));
             code = Code::Loose;
         }
         for (depth, form) in forms.iter().enumerate().rev() {
@@ -158,7 +157,7 @@ impl<'a> Draft<'a> {
                 (before, after) = (format!("({before}"), format!("{after})"));
             }
             let place = depth.checked_sub(1).map_or(site.place, |outer| &forms[outer].name);
-            self.add(Change::around(site.span, before, after).step(&form.name, place));
+            self.add(Change::around(site.span, before, after).step(&site.kind(form), place));
         }
     }
 

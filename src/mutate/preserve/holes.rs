@@ -61,6 +61,7 @@ impl Survey<'_> {
             reach: self.reach(hole)?,
             refuses: those_that_hold(refuses),
             labels: labels(text),
+            has_jump: hole.ty.is_nothing() || crossings.returns || crossings.breaks,
             needs_parentheses: next.starts_with(['(', '{', '<']) || hole.place == Place::Delegate,
         })
     }
@@ -105,7 +106,10 @@ impl Survey<'_> {
             && matches!(hole.construct, Construct::Call | Construct::Property | Construct::Cast)
             && !hole.ty.is_unit()
             && !hole.ty.mentions_parameters();
+        // Reading a constant does not initialise the object that holds it.
+        let is_skipped = !hole.is_constant && self.ancestors(hole).any(|outer| outer.is_constant);
         is_default_store
+            || is_skipped
             || may_be_mistyped
             || self.compares_identity && !has_stable_identity(&hole.ty) && !hole.ty.is_unit()
             || self.is_needed_for_folding(hole)
@@ -162,8 +166,9 @@ impl Survey<'_> {
         }
         // Naming a platform type would add or drop a null check.
         let is_writable = |ty: &&Type| {
-            !ty.contains(&|part| part.nullability == Nullability::Platform)
-                && writer.write(ty).is_some()
+            !ty.contains(&|part| {
+                part.nullability == Nullability::Platform || self.breaks_bound(part)
+            }) && writer.write(ty).is_some()
         };
         let own = Some(&hole.ty).filter(is_writable);
         let expected = hole.expected.as_ref().filter(is_writable).filter(|expected| {
@@ -191,6 +196,12 @@ impl Survey<'_> {
             Code::Loose
         };
         Some((ty.clone(), code))
+    }
+
+    /// `T::class` has the type `KClass<T>` even for a `T` that `KClass` does not take.
+    fn breaks_bound(&self, ty: &Type) -> bool {
+        let mut arguments = ty.arguments().iter().filter_map(|argument| argument.ty());
+        ty.is_class("kotlin/reflect/KClass") && arguments.any(|of| !self.classes.excludes_null(of))
     }
 
     fn is_safely_reifiable(&self, ty: &Type, writer: &TypeWriter) -> bool {

@@ -85,6 +85,7 @@ fn site(survey: &Survey, function: &Function) -> Option<Site> {
             (Brings::Inline, function.has_local_declarations || takes_lambda),
         ]),
         labels: labels(survey.program.slice(body)),
+        has_jump: false,
         needs_parentheses: false,
     })
 }

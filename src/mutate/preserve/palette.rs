@@ -67,11 +67,13 @@ impl<'a> Palette<'a> {
     }
 
     /// Whether a step of `kind` beside those in `used` would only find a stored bug again.
-    pub fn is_exhausted(&self, kind: &str, used: &BTreeSet<&str>) -> bool {
+    pub fn is_exhausted(&self, kind: &str, used: &BTreeSet<String>) -> bool {
         self.heeds_exhaustion
-            && self.guidance.exhausted.iter().any(|set| {
-                set.contains(kind) && set.iter().all(|k| k == kind || used.contains(k.as_str()))
-            })
+            && self
+                .guidance
+                .exhausted
+                .iter()
+                .any(|set| set.contains(kind) && set.iter().all(|k| k == kind || used.contains(k)))
     }
 
     /// A form for `site`, the likelier the less it has been tried in `place`.
@@ -79,16 +81,16 @@ impl<'a> Palette<'a> {
         &self,
         site: &Site,
         place: &str,
-        used: &BTreeSet<&str>,
+        used: &BTreeSet<String>,
         filter: impl Fn(&Form) -> bool,
         random: &mut Random,
     ) -> Option<&'a Form> {
         let mut key = (String::new(), place.to_owned());
         let candidates: Vec<(&Form, f64)> = (self.forms.iter())
             .filter(|(form, _)| site.admits(form) && filter(form))
-            .filter(|(form, _)| !self.is_exhausted(&form.name, used))
+            .filter(|(form, _)| !self.is_exhausted(&site.kind(form), used))
             .map(|&(form, weight)| {
-                key.0.clone_from(&form.name);
+                key.0.replace_range(.., &site.kind(form));
                 let tried = self.guidance.tried.get(&key).copied().unwrap_or_default();
                 (form, weight / (1.0 + f64::from(tried)).sqrt())
             })

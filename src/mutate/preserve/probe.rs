@@ -29,11 +29,17 @@ impl FormProbe {
 
 const CASE_MARK: &str = "// Case: ";
 
+/// The parameter of a body that has one, as declared and as passed on.
+const PARAMETER: (&str, &str) = ("count: Long", "count");
+
 const PRELUDE: &str = "import kotlin.coroutines.*
 var calls = 0
 fun <V> note(item: V): V { calls++; return item }
 class Alarm : Throwable()
-fun start(block: suspend () -> Unit) = block.startCoroutine(Continuation(EmptyCoroutineContext) { it.getOrThrow() })
+inline fun fails(check: () -> Boolean): Boolean =
+    try { !check() } catch (e: Throwable) { true }
+fun start(block: suspend () -> Unit) =
+    block.startCoroutine(Continuation(EmptyCoroutineContext) { it.getOrThrow() })
 ";
 
 /// A function `CHECK` that is true if the code between `«` and `»` did its work, and did it once.
@@ -65,6 +71,7 @@ impl Case {
             reach: Runs::Closure,
             refuses: BTreeSet::new(),
             labels: BTreeSet::new(),
+            has_jump: false,
             needs_parentheses: false,
         };
         Self { what: what.into(), text: text.into(), site }
@@ -73,6 +80,10 @@ impl Case {
     fn with(mut self, change: impl FnOnce(&mut Site)) -> Self {
         change(&mut self.site);
         self
+    }
+
+    fn has_parameter(&self) -> bool {
+        self.text.contains(PARAMETER.0)
     }
 
     fn lacking(self, need: Need) -> Self {
@@ -99,52 +110,119 @@ const VALUES: [(&str, &str); 11] = [
     ("ULong", "ULong.MAX_VALUE"),
 ];
 
+const VALUE_CASE: &str = "fun CHECK(): Boolean {
+    val got = «note<TYPE>(VALUE)»
+    val typed: TYPE = got
+    return calls == 1 && note<Any?>(typed) == note<Any?>(note<TYPE>(VALUE))
+}";
+const CONSTANT_CASE: &str = "const val CHECKED: TYPE = «VALUE»\nfun CHECK() = CHECKED == VALUE";
+
 fn cases(form: &Form) -> Vec<Case> {
     let mut cases = Vec::new();
     for &(ty, value) in &VALUES[..if form.types.is_empty() { 3 } else { VALUES.len() }] {
-        let text = format!(
-            "fun CHECK(): Boolean {{ val got = «note<{ty}>({value})»; val typed: {ty} = got; return note<Any?>(typed) == note<Any?>(note<{ty}>({value})) && calls == 4 }}"
-        );
-        cases.push(Case::new(&format!("a value of type {ty}"), ty, &text));
+        let case = |what: &str, text: &str| {
+            let text = text.replace("TYPE", ty).replace("VALUE", value);
+            Case::new(&format!("{what} of type {ty}"), ty, &text)
+        };
+        cases.push(case("a value", VALUE_CASE));
         if form.runs == Runs::Constant && !ty.ends_with('?') {
-            let text =
-                format!("const val CHECKED: {ty} = «{value}»\nfun CHECK() = CHECKED == {value}");
-            cases.push(Case::new(&format!("a constant of type {ty}"), ty, &text));
+            cases.push(case("a constant", CONSTANT_CASE));
         }
     }
-    cases.extend([
-        Case::new("an exception", "Nothing", "fun CHECK(): Boolean = try { «throw Alarm()» } catch (e: Alarm) { true }"),
-        Case::new("an assignment", "Unit", "fun CHECK(): Boolean { var n = 1; «n += 2»; return n == 3 }")
-            .with(|site| site.code = Code::Assignment),
-        Case::new("a value of a type parameter", "W", "fun <W> CHECKED(w: W): W = «w»\nfun CHECK() = Any().let { CHECKED(it) === it }"),
-        Case::new("a literal that takes its type from its place", "Long", "fun CHECK(): Boolean { val got: Long = «7»; return got == 7L }")
-            .lacking(Need::OwnType),
-        Case::new("a lambda", "(Int) -> Int", "fun CHECK(): Boolean { val got: (Int) -> Int = «{ n -> n + 1 }»; return got(1) == 2 }")
-            .lacking(Need::OwnType)
-            .with(|site| site.code = Code::Fragile),
-        Case::new("a `return`, which RUNS allows", "Nothing", "fun CHECK(): Boolean { if (note(true)) «return true»; return false }")
-            .reaching(Runs::Inlined, None),
-        Case::new("a `break`, as BRINGS lacks `loop`", "Int", "fun CHECK(): Boolean { for (i in 0..1) { note(«if (i == 0) break else 1») }; return calls == 0 }")
-            .reaching(Runs::InPlace, Some(Brings::Loop)),
-        Case::new("an `it`, as BRINGS lacks `it`", "String", "fun CHECK() = \"it\".let { «it» } == \"it\"")
-            .reaching(Runs::Closure, Some(Brings::It)),
-        Case::new("a `this`, as BRINGS lacks `this`", "String", "fun String.CHECKED(): String = «this»\nfun CHECK() = \"me\".CHECKED() == \"me\"")
-            .reaching(Runs::Closure, Some(Brings::This)),
-        Case::new("code in an inline function, as NEEDS lacks `declarations`", "Int", "inline fun CHECKED(n: Int): Int = «n + 1»\nfun CHECK() = CHECKED(1) == 2")
-            .lacking(Need::Declarations),
-        Case::new("a suspend call, which RUNS allows", "Int", "suspend fun CHECKED() = note(5)\nfun CHECK(): Boolean { var got = 0; start { got = «CHECKED()» }; return got == 5 && calls == 1 }")
-            .reaching(Runs::Inlined, Some(Brings::Lock))
-            .with(|site| site.offers.extend([Need::Suspend])),
-        Case::new("a block body", "Int", "fun CHECKED(): Int «{ if (note(true)) return 5; return 6 }»\nfun CHECK() = CHECKED() == 5 && calls == 1")
-            .reaching(Runs::Body, None),
-    ]);
-    if form.mentions(PARAMETERS) {
-        let text =
-            "fun CHECKED(n: Long): Long «= note(n)»\nfun CHECK() = CHECKED(5) == 5L && calls == 1";
-        cases.push(Case::new("a body with a parameter", "Long", text).reaching(Runs::Body, None));
-    }
-    cases.retain(|case| case.site.admits(form));
+    cases.extend(kinds_of_code().into_iter().chain(crossings()).chain(bodies()));
+    let takes_parameters = form.mentions(PARAMETERS);
+    cases.retain(|case| case.site.admits(form) && (takes_parameters || !case.has_parameter()));
     cases
+}
+
+fn kinds_of_code() -> [Case; 6] {
+    [
+        Case::new(
+            "an exception",
+            "Nothing",
+            "fun CHECK(): Boolean = try { «throw Alarm()» } catch (e: Alarm) { true }",
+        ),
+        Case::new(
+            "an assignment",
+            "Unit",
+            "fun CHECK(): Boolean { var n = 1; «n += 2»; return n == 3 }",
+        )
+        .with(|site| site.code = Code::Assignment),
+        Case::new(
+            "a value of a type parameter",
+            "W",
+            "fun <W> CHECKED(w: W): W = «w»\nfun CHECK() = Any().let { CHECKED(it) === it }",
+        ),
+        Case::new(
+            "a literal that takes its type from its place",
+            "Long",
+            "fun CHECK(): Boolean { val got: Long = «7»; return got == 7L }",
+        )
+        .lacking(Need::OwnType),
+        Case::new(
+            "a lambda",
+            "(Int) -> Int",
+            "fun CHECK(): Boolean { val f: (Int) -> Int = «{ n -> n + 1 }»; return f(1) == 2 }",
+        )
+        .lacking(Need::OwnType)
+        .with(|site| site.code = Code::Fragile),
+        Case::new(
+            "code in an inline function, as NEEDS lacks `declarations`",
+            "Int",
+            "inline fun CHECKED(n: Int): Int = «n + 1»\nfun CHECK() = CHECKED(1) == 2",
+        )
+        .lacking(Need::Declarations),
+    ]
+}
+
+fn crossings() -> [Case; 5] {
+    [
+        Case::new(
+            "a `return`, which RUNS allows",
+            "Nothing",
+            "fun CHECK(): Boolean { if (note(true)) «return true»; return false }",
+        )
+        .reaching(Runs::Inlined, None),
+        Case::new(
+            "a `break`, as BRINGS lacks `loop`",
+            "Int",
+            "fun CHECK(): Boolean {\n\
+             for (i in 0..1) { note(«if (i == 0) break else 1») }; return calls == 0 }",
+        )
+        .reaching(Runs::InPlace, Some(Brings::Loop)),
+        Case::new(
+            "an `it`, as BRINGS lacks `it`",
+            "String",
+            r#"fun CHECK() = "it".let { «it» } == "it""#,
+        )
+        .reaching(Runs::Closure, Some(Brings::It)),
+        Case::new(
+            "a `this`, as BRINGS lacks `this`",
+            "String",
+            "fun String.CHECKED(): String = «this»\nfun CHECK() = \"me\".CHECKED() == \"me\"",
+        )
+        .reaching(Runs::Closure, Some(Brings::This)),
+        Case::new(
+            "a suspend call, which RUNS allows",
+            "Int",
+            "suspend fun CHECKED() = note(5)\n\
+             fun CHECK(): Boolean { var n = 0; start { n = «CHECKED()» }; return n + calls == 6 }",
+        )
+        .reaching(Runs::Inlined, Some(Brings::Lock))
+        .with(|site| site.offers.extend([Need::Suspend])),
+    ]
+}
+
+fn bodies() -> [Case; 2] {
+    let check = "\nfun CHECK() = CHECKED(ARGUMENT) == 5L && calls == 1";
+    [
+        ("a block body", "fun CHECKED(): Long «{ if (note(true)) return 5; return 6 }»", ""),
+        ("a body with a parameter", "fun CHECKED(count: Long): Long «= note(count)»", "5"),
+    ]
+    .map(|(what, text, argument)| {
+        let text = text.to_owned() + &check.replace("ARGUMENT", argument);
+        Case::new(what, "Long", &text).reaching(Runs::Body, None)
+    })
 }
 
 impl Forms {
@@ -176,7 +254,9 @@ impl Forms {
                 checks += &format!("    wrong += \"{}: {problem}. \"\n", form.name);
             }
             cases.truncate(max_cases);
-            for Case { what, text: code, mut site } in cases {
+            for case in cases {
+                let has_parameter = case.has_parameter();
+                let Case { what, text: code, mut site } = case;
                 let check = format!("check{}", sites.len());
                 let code = code.replace("CHECK", &check);
                 let (before, rest) = code.split_once('«')?;
@@ -185,8 +265,9 @@ impl Forms {
                 site.span = Span::new(text.len(), text.len() + inside.len());
                 text += &format!("{inside}{after}\n");
                 let problem = format!("{}: it changes the value or effects of {what}. ", form.name);
-                checks += &format!("    calls = 0; if (!{check}()) wrong += \"{problem}\"\n");
-                sites.push((form, site, before.ends_with("(n: Long): Long ")));
+                checks +=
+                    &format!("    calls = 0; if (fails {{ {check}() }}) wrong += \"{problem}\"\n");
+                sites.push((form, site, has_parameter));
             }
         }
         text += "fun box(): String {\n    var wrong = \"\"\n";
@@ -195,8 +276,7 @@ impl Forms {
         let mut draft = Draft::new(&program);
         for (form, site, has_parameter) in sites {
             if form.runs == Runs::Body {
-                let (parameters, arguments) =
-                    if has_parameter { ("n: Long", "n") } else { ("", "") };
+                let (parameters, arguments) = if has_parameter { PARAMETER } else { ("", "") };
                 let fillings = Fillings { ty: &site.ty, parameters, arguments };
                 let (before, after) = draft.fill(form, site.span.start, fillings);
                 draft.add(Change::around(site.span, before, after));

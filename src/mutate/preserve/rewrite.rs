@@ -109,7 +109,7 @@ impl<'a> Rewrite<'a> {
             let Some(form) = self.palette.choose(&site, place, &used, fits, random) else { break };
             room -= size(form, &site.ty);
             site.enter(form);
-            used.insert(&form.name);
+            used.insert(site.kind(form).into());
             nest.push(form);
         }
         nest

@@ -2,6 +2,7 @@
 
 use super::form::{Brings, Form, Need, Runs};
 use crate::syntax::Span;
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 /// What kind of text a site holds.
@@ -34,6 +35,8 @@ pub struct Site {
     pub refuses: BTreeSet<Brings>,
     /// The labels that it refers to, which a form's lambdas must not take over.
     pub labels: BTreeSet<String>,
+    /// A jump leaves its code.
+    pub has_jump: bool,
     /// The text round it would run into any wrapper that is not between parentheses.
     pub needs_parentheses: bool,
 }
@@ -46,6 +49,12 @@ impl Site {
             && form.brings.is_disjoint(&self.refuses)
             && (form.types.is_empty() || form.types.contains(&self.ty))
             && self.labels.is_disjoint(&form.vocabulary.at_hole)
+    }
+
+    /// The kind of the step that puts `form` here. A jump makes it a kind of its own: many bugs
+    /// need one, and backing off from those must leave the form in use elsewhere.
+    pub fn kind<'f>(&self, form: &'f Form) -> Cow<'f, str> {
+        if self.has_jump { format!("{}+jump", form.name).into() } else { Cow::from(&form.name) }
     }
 
     /// Makes this the site that lies inside `form`.

@@ -1,11 +1,11 @@
 //! What a whole program means for changes to it: the names that it takes, and what it can observe.
 
 use super::form::{Form, Version};
-use super::words::{has_unlabelled, words};
+use super::words::{fresh_number, has_unlabelled, words};
 use crate::mutate::{Input, Typed};
-use crate::skeleton::{Hole, Reference, Scope, Skeleton};
+use crate::skeleton::{Construct, Hole, Reference, Scope, Skeleton};
 use crate::syntax::{Program, Span};
-use crate::types::{CallableKind, ClassTable, Type, Visibility};
+use crate::types::{CallableKind, ClassTable, ParameterId, Type, Visibility};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -53,13 +53,6 @@ impl<'a> Survey<'a> {
             Some((major.parse().ok()?, minor.parse().ok()?))
         });
         let mentions = |any: &[&str]| any.iter().any(|word| text.contains(word));
-        let is_unchecked = |hole: &Hole| {
-            hole.construct == crate::skeleton::Construct::Cast
-                && !hole.ty.is_reifiable(&|parameter| {
-                    let mut all = skeleton.scopes.iter().flat_map(|scope| &scope.type_parameters);
-                    all.any(|found| found.id == *parameter && found.is_reified)
-                })
-        };
         let mut survey = Self {
             program,
             skeleton,
@@ -68,7 +61,7 @@ impl<'a> Survey<'a> {
             compares_identity: mentions(&["===", "!==", "Same(", "identityHashCode"]),
             reflects: flags.reflect
                 || mentions(&["reflect.full", "reflect.jvm", ".java", "javaClass"]),
-            pollutes_types: skeleton.holes.iter().any(is_unchecked),
+            pollutes_types: skeleton.holes.iter().any(|hole| is_unchecked_cast(hole, skeleton)),
             declared: BTreeSet::new(),
             top_level: BTreeSet::new(),
             extensions: BTreeSet::new(),
@@ -176,4 +169,19 @@ impl<'a> Survey<'a> {
         let text = self.program.text();
         (text.get(..span.start).unwrap_or_default(), text.get(span.end..).unwrap_or_default())
     }
+}
+
+fn is_unchecked_cast(hole: &Hole, skeleton: &Skeleton) -> bool {
+    let is_reified = |parameter: &ParameterId| {
+        let mut all = skeleton.scopes.iter().flat_map(|scope| &scope.type_parameters);
+        all.any(|found| found.id == *parameter && found.is_reified)
+    };
+    // The helper of an earlier mutation casts a value back to the type that it had.
+    let is_in_helper = || {
+        skeleton.declarations.callables.iter().any(|callable| {
+            fresh_number(&callable.name).is_some()
+                && callable.span.is_some_and(|span| span.contains(hole.span))
+        })
+    };
+    hole.construct == Construct::Cast && !hole.ty.is_reifiable(&is_reified) && !is_in_helper()
 }

@@ -34,6 +34,11 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     })
 }
 
+/// The number that ends a name such as `pass_2`.
+pub fn fresh_number(name: &str) -> Option<u32> {
+    name.rsplit_once('_')?.1.parse().ok()
+}
+
 pub fn has_word(text: &str, word: &str) -> bool {
     words(text).any(|found| found.text == word)
 }

@@ -1,0 +1,257 @@
+//! Forms and the mutators of the strategy `preserve`, against the real compiler.
+
+use rand::{Rng, SeedableRng};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{LazyLock, Mutex, MutexGuard};
+use tce::internals::compiler::{Backend, Backends, Compilation, Ending, Outcome};
+use tce::internals::compiler::{Request, Session, Stage, typing};
+use tce::internals::config::Config;
+use tce::internals::mutate::{Forms, Guidance, Input, MAX_MUTANT_BYTES, Mutant, Random};
+use tce::internals::mutate::{Resources, Strategy, Typed};
+use tce::internals::skeleton::Entry;
+use tce::internals::syntax::{Edit, Platform, Program, Span};
+
+const VERSION: (u32, u32) = (2, 4);
+const FORMS_IN_A_PROGRAM: usize = 60;
+
+/// Forms whose first probe meets a bug of Kotlin 2.4.20, and where.
+const COMPILER_BUGS: &[(&str, Platform)] = &[
+    // BootstrapMethodError for a lambda whose parameter's type is bounded by Int.
+    ("primitive-bound", Platform::Jvm),
+    // ClassCastException for a generic value class as an inline function's default value.
+    ("value-class-default-argument", Platform::Jvm),
+    // "is not a function" for an object that implements a suspend function type.
+    ("suspend-function-supertype", Platform::Js),
+];
+
+/// Every part is there to be spoilt by a careless change.
+const DELICATE: &str = r#"
+const val BASE = 40
+var log = ""
+class Pair(val code: Int)
+fun listOf(a: Int, b: Int) = arrayListOf(a, b)
+class Counter(var count: Int) {
+    fun bump(by: Int = 1): Int { count += by; return this.count }
+    override fun toString() = "C$count"
+}
+fun note(mark: String): Int { log += mark; return log.length }
+fun describe(counter: Counter, prefix: String): String = "$prefix${counter.count}"
+fun twice(action: (Int) -> Int): Int = action(1) + action(2)
+fun pick(n: Int) = "int"
+fun pick(n: Long) = "long"
+tailrec fun deep(n: Int): Int = if (n == 0) 0 else deep(n - 1)
+fun isZero(a: Any, b: Any): Boolean = a is Double && b is Double && a == b
+fun String.shout(): String = toString() + length
+fun search(limit: Int): Int {
+    var sum = 0
+    for (i in 0..limit) { if (i == 1) continue; if (i == 4) break; sum += i }
+    run { listOf(1, 2).forEach { if (it == 2) return@run; sum += it } }
+    return sum
+}
+fun box(): String {
+    val wide: Long = 1 + 2
+    val counter = Counter(BASE + 2 * 3)
+    var text: String? = null
+    text = "ab"
+    counter.count += note("a") - note("b")
+    val all = "${text.length} $wide ${pick(1)} ${pick(wide)} ${counter.bump()} ${describe(counter, "n")}" +
+        " ${twice { it * note("c") }} ${deep(200000)} ${isZero(0.0, -0.0)} ${"x".shout()} ${search(9)}" +
+        " ${Pair(7).code} $log"
+    return if (all == "2 3 int long 46 n46 11 0 true x1 6 7 abcc") "OK" else all
+}
+"#;
+
+struct Compilers {
+    session: Session,
+    backends: Backends,
+}
+
+/// The tests share one warm compiler.
+fn compilers() -> MutexGuard<'static, Compilers> {
+    static COMPILERS: LazyLock<Mutex<Compilers>> = LazyLock::new(|| {
+        let mut config = Config::default();
+        config.set_backends("native,jvm,js,wasm");
+        let backends = Backends::resolve(&config).unwrap();
+        Mutex::new(Compilers { session: Session::new(&config).unwrap(), backends })
+    });
+    COMPILERS.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+impl Compilers {
+    fn backend(&self, platform: Platform) -> Backend {
+        self.backends.enabled.iter().find(|backend| backend.platform == platform).unwrap().clone()
+    }
+
+    fn run(&mut self, platform: Platform, programs: &[Program]) -> Vec<Outcome> {
+        let programs: Vec<_> = programs.iter().collect();
+        self.session.compile(&self.backend(platform), &programs, Request::to(Stage::Run)).unwrap()
+    }
+
+    fn typed(&mut self, program: Program) -> Option<Entry> {
+        let jvm = Backends { enabled: vec![self.backend(Platform::Jvm)], ..self.backends.clone() };
+        let entries = typing::type_entries(&mut self.session, &jvm, vec![Entry::untyped(program)]);
+        entries.unwrap().remove(0).ok()
+    }
+}
+
+fn returned(outcome: &Outcome) -> Option<&str> {
+    match &outcome.run.as_ref()?.ending {
+        Ending::Returned(text) => text.as_deref(),
+        _ => None,
+    }
+}
+
+fn delicate() -> &'static Entry {
+    static ENTRY: LazyLock<Entry> =
+        LazyLock::new(|| compilers().typed(Program::parse(DELICATE).unwrap()).unwrap());
+    &ENTRY
+}
+
+fn resources(language_version: (u32, u32)) -> Resources {
+    Resources { forms: Forms::load(&[]).unwrap(), language_version, ..Resources::default() }
+}
+
+/// Up to `count` mutants from each mutator.
+fn mutants(parent: &Entry, resources: &Resources, guidance: &Guidance, count: u64) -> Vec<Mutant> {
+    let input = Input { parent: Typed::of(parent).unwrap(), partner: None, resources, guidance };
+    let mut mutants = Vec::new();
+    for (index, (mutator, _)) in (0..).zip(Strategy::Preserve.mutators()) {
+        let mutate = |seed| mutator.mutate(&input, &mut Random::seed_from_u64(1000 * index + seed));
+        mutants.extend((0..count).filter_map(mutate));
+    }
+    mutants
+}
+
+fn kinds(mutant: &Mutant) -> impl Iterator<Item = &str> {
+    mutant.steps.iter().map(|step| step.kind.as_str())
+}
+
+#[test]
+fn every_form_keeps_the_meaning_on_every_backend() {
+    let forms = Forms::load(&[]).unwrap();
+    let probes = forms.probes(VERSION);
+    assert!(probes.len() >= 120);
+    let mut surprises = Vec::new();
+    for platform in Platform::ALL {
+        let mut by_flags: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+        for probe in probes.iter().filter(|probe| probe.program.platforms().contains(platform)) {
+            if !COMPILER_BUGS.contains(&(&probe.form, platform)) {
+                by_flags.entry(probe.program.flags()).or_default().push(&probe.form);
+            }
+        }
+        let sound = by_flags.values().flat_map(|names| names.chunks(FORMS_IN_A_PROGRAM));
+        let failing = COMPILER_BUGS.iter().filter(|(_, on)| *on == platform);
+        let groups: Vec<(&[&str], bool)> = (sound.map(|names| (names, true)))
+            .chain(failing.map(|(name, _)| (std::slice::from_ref(name), false)))
+            .collect();
+        let programs: Vec<_> =
+            groups.iter().map(|(names, _)| forms.joint_probe(names, VERSION).unwrap()).collect();
+        let outcomes = compilers().run(platform, &programs);
+        for ((names, is_sound), outcome) in groups.into_iter().zip(outcomes) {
+            let Outcome { compilation, run, .. } = &outcome;
+            let is_rejected = matches!(compilation, Compilation::Rejected(_));
+            if is_rejected || (returned(&outcome) == Some("OK")) != is_sound {
+                surprises.push(format!("{platform}: {compilation:?} {run:?} for {names:?}"));
+            }
+        }
+    }
+    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}
+
+#[test]
+fn a_probe_names_what_is_wrong_with_a_form() {
+    let own = "// FORM: twice\n// RUNS: closure\n(fun(): #T = #E).let { #f -> #f(); #f() }\n\
+               // FORM: boasts\n// RUNS: inlined\n// NEEDS: nothing\nlazy<#T> { #E }.value\n";
+    let forms = Forms::load(&[("own.kt".into(), own.into())]);
+    let mut probes = forms.unwrap().probes(VERSION);
+    probes.retain(|probe| !probe.is_built_in);
+    let programs: Vec<_> = probes.iter().map(|probe| probe.program.clone()).collect();
+    let outcomes = compilers().run(Platform::Jvm, &programs);
+
+    let complaint = returned(&outcomes[0]).unwrap();
+    assert!(
+        complaint.starts_with("twice: it changes the value or effects of a value"),
+        "{complaint}"
+    );
+    let Compilation::Rejected(errors) = &outcomes[1].compilation else { panic!("{outcomes:?}") };
+    assert_eq!(probes[1].case_at(errors[0].offset.unwrap()), Some("a `return`, which RUNS allows"));
+}
+
+#[test]
+fn mutants_keep_the_meaning_also_when_mutated_again_or_partly_undone() {
+    let resources = resources(VERSION);
+    let mut all = mutants(delicate(), &resources, &Guidance::default(), 3);
+    let mutators: BTreeSet<_> = all.iter().map(|mutant| mutant.steps[0].mutator.as_str()).collect();
+    assert_eq!(mutators.len(), Strategy::Preserve.mutators().len(), "{mutators:?}");
+    let child = all.iter().find_map(|mutant| compilers().typed(mutant.program.clone())).unwrap();
+    all.extend(mutants(&child, &resources, &Guidance::default(), 1));
+    let meets_bug = |kind: &str| COMPILER_BUGS.iter().any(|(name, _)| kind.starts_with(name));
+    all.retain(|mutant| !kinds(mutant).any(meets_bug));
+
+    let mut random = Random::seed_from_u64(1);
+    let partly_undone = all.iter().take(3).map(|mutant| {
+        let wrappers = mutant.steps.iter().filter_map(|step| Some((step.span, step.inner?)));
+        let edits = wrappers.filter(|_| random.random_bool(0.5)).flat_map(|(span, inner)| {
+            [Span::new(span.start, inner.start), Span::new(inner.end, span.end)].map(Edit::delete)
+        });
+        mutant.program.edited(&edits.collect::<Vec<_>>()).unwrap()
+    });
+    let programs: Vec<_> = all.iter().map(|m| m.program.clone()).chain(partly_undone).collect();
+    let outcomes = compilers().run(Platform::Jvm, &programs);
+    let mut passed = 0;
+    for (program, outcome) in programs.iter().zip(&outcomes) {
+        // Some are rejected or meet a compiler's bug, but none may compute something else.
+        assert!(returned(outcome).is_none_or(|text| text == "OK"), "{}{outcome:?}", program.text());
+        let ending = outcome.run.as_ref().map(|run| &run.ending);
+        assert!(!matches!(ending, Some(Ending::Exhausted(_))), "{}", program.text());
+        passed += usize::from(returned(outcome).is_some());
+    }
+    assert!(passed * 10 >= programs.len() * 8, "{passed} of {} return OK", programs.len());
+}
+
+#[test]
+fn mutants_are_repeatable_bounded_and_in_two_sets_of_flags() {
+    let (resources, guidance) = (resources(VERSION), Guidance::default());
+    let [first, second] = [(); 2].map(|()| mutants(delicate(), &resources, &guidance, 12));
+    assert!(first.iter().map(|m| &m.program).eq(second.iter().map(|m| &m.program)));
+    assert!(first.iter().all(|mutant| mutant.program.text().len() <= MAX_MUTANT_BYTES));
+    assert_eq!(first.iter().map(|m| m.program.flags()).collect::<BTreeSet<_>>().len(), 2);
+    for mutant in &first {
+        let undone = mutant.steps.iter().filter(|step| step.inner.is_some());
+        assert!(undone.flat_map(|step| &step.undo).all(|text| DELICATE.contains(text)));
+    }
+}
+
+#[test]
+fn an_old_compiler_gets_only_forms_that_it_knows() {
+    let old = resources((1, 4));
+    let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();
+    assert!(known.contains("tailrec") && !known.contains("when-guard"));
+    for mutant in mutants(delicate(), &old, &Guidance::default(), 12) {
+        assert!(mutant.program.flags().features.is_empty());
+        assert!(!mutant.program.text().contains("value class"), "{}", mutant.program.text());
+    }
+}
+
+#[test]
+fn guidance_turns_away_from_what_is_tried_or_exhausted() {
+    let resources = resources(VERSION);
+    let is_bound = |kind: &&str| kind.starts_with("bound-");
+    let uses = |guidance: &Guidance| {
+        let mutants = mutants(delicate(), &resources, guidance, 12);
+        mutants.iter().flat_map(kinds).filter(is_bound).count()
+    };
+    let names: Vec<_> = resources.forms.probes(VERSION).into_iter().map(|p| p.form).collect();
+    let bound = || names.iter().filter(|name| is_bound(&name.as_str()));
+    let bound = || bound().flat_map(|name| [name.clone(), format!("{name}+jump")]);
+    let places =
+        ["jump", "statement", "argument", "operand", "receiver", "result", "template-entry"];
+    let places = || names.iter().cloned().chain(places.map(String::from));
+    let tried = bound().flat_map(|name| places().map(move |place| ((name.clone(), place), 10_000)));
+    let tried = Guidance { tried: tried.collect(), ..Guidance::default() };
+    let exhausted = bound().map(|name| BTreeSet::from([name])).collect();
+    let exhausted = Guidance { exhausted, ..Guidance::default() };
+
+    let unguided = uses(&Guidance::default());
+    assert!(uses(&tried) * 2 < unguided && uses(&exhausted) * 4 < unguided, "{unguided}");
+}
