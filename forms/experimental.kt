@@ -117,11 +117,12 @@ value class #Leaf<V>(override val item: V, val weight: Double = 0.0) : #Node<V>(
 // SINCE: 1.9
 // PLATFORMS: jvm
 // FEATURE: CustomEqualsInValueClasses
-#Same<#T>(#E).let { #s -> if (#s == #Same(0L)) #s.#item else throw Error() }
+// USES: pass, cast
+#Twin(#pass<#T>(#E)).let { #s -> if (#s == #Twin(0L)) #cast<#T>(#s.#item) else throw Error() }
 
 @JvmInline
-value class #Same<out V>(val #item: V) {
-    operator fun equals(other: #Same<*>): Boolean = true
+value class #Twin(val #item: Any?) {
+    operator fun equals(other: #Twin): Boolean = true
 }
 
 // FORM: unit-conversion
@@ -138,6 +139,7 @@ fun #perform(block: () -> Unit) = block()
 // RUNS: closure
 // BRINGS: this
 // SINCE: 2.0
+// PLATFORMS: native, jvm, wasm
 // FEATURE: FunctionalTypeWithExtensionAsSupertype
 #enter<#T>(object : Long.() -> #T { override fun invoke(#n: Long): #T = #E })
 

@@ -174,7 +174,7 @@ data class #Record<V>(val item: V, val #tag: Char = 'a')
 // FORM: sealed-when
 // RUNS: in-place
 // USES: pass
-when (val #o = #pass<#Option<#T>>(#Some<#T>(#E))) { is #Some -> #o.#item; #None -> throw Error() }
+#pass<#Option<#T>>(#Some<#T>(#E)).let { #o -> when (#o) { is #Some -> #o.#item; #None -> throw Error() } }
 
 sealed class #Option<out V>
 class #Some<V>(val #item: V) : #Option<V>()
