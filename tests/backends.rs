@@ -103,8 +103,10 @@ const ON_EVERY_PLATFORM: &[(&str, &str)] = &[
     ("// MODULE: lib\ninline fun f() = \"OK\"\n// MODULE: main(lib)\nfun box() = f()", "OK"),
     (
         "// LANGUAGE: +MultiPlatformProjects +FeatureThatIsGone\n// LANGUAGE_VERSION: 1.1\n\
-         // MODULE: lib\ninternal fun o() = \"O\"\n// MODULE: common\nexpect fun k(): String\n\
-         // MODULE: main()(lib)(common)\nactual fun k() = \"K\"\nfun box() = o() + k()",
+         // MODULE: lib\nopen class A { internal open fun f() = \"?\"; internal fun o() = f() }\n\
+         // MODULE: common\nexpect fun k(): String\n\
+         // MODULE: main()(lib)(common)\nactual fun k() = \"K\"\n\
+         class B : A() { override fun f() = \"O\" }\nfun box() = B().o() + k()",
         "OK",
     ),
 ];

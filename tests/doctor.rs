@@ -11,13 +11,14 @@ fn it_proves_a_backend_and_names_the_forms_that_change_a_meaning() {
     sandbox.write(
         "forms/mine.kt",
         "// FORM: my-once\n// RUNS: in-place\n(#E)\n\n\
-         // FORM: my-twice\n// RUNS: in-place\n(if (true) { #E; #E } else #E)\n\n\
+         // FORM: my-twice\n// RUNS: in-place\nList<#T>(2) { #E }[1]\n\n\
          // FORM: my-typo\n// RUNS: in-place\nnoSuchFunction(#E)\n",
     );
     let ran = sandbox.tce(&["doctor", "--backends", "jvm"]).exits(2);
     for line in [
         "ok     jvm: compiles, rejects, runs and shows a crash",
         "ok     form my-once: keeps the meaning on jvm",
+        "FAILED form my-twice: forms/mine.kt:5: on jvm it",
         "FAILED form my-typo: forms/mine.kt:9: on jvm it was rejected",
     ] {
         assert!(ran.stdout.contains(line), "{line}\n{}", ran.stdout);

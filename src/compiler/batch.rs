@@ -67,16 +67,27 @@ impl<'a> Job<'a> {
         Ok(tasks.into_iter().map(|task| task.outcome).collect())
     }
 
-    fn task<'b>(&self, source: &'b Source<'b>) -> Task<'b> {
+    fn obstacle(&self, source: &Source) -> Option<String> {
+        let platform = self.backend.platform;
         let foreign = source.program.files().iter().find(|file| match file.language {
             Language::Kotlin => false,
-            Language::Java => self.backend.platform != Platform::Jvm,
+            Language::Java => platform != Platform::Jvm,
             // Any other file is an expected output of the compiler's own test runner.
             Language::Other => FOREIGN_CODE.iter().any(|end| file.name.ends_with(end)),
         });
-        let compilation = foreign.map_or(Compilation::Accepted, |file| {
-            Compilation::Unsupported(format!("{} cannot take {}", self.backend.platform, file.name))
-        });
+        if let Some(file) = foreign {
+            return Some(format!("{platform} cannot take {}", file.name));
+        }
+        let links_klibs = platform != Platform::Jvm && self.request.stage > Stage::Check;
+        let has_inner_friends =
+            source.modules.iter().rev().skip(1).any(|module| !module.friends.is_empty());
+        (links_klibs && has_inner_friends && source.program.text().contains("internal"))
+            .then(|| format!("the {platform} linker can be told only of the last module's friends"))
+    }
+
+    fn task<'b>(&self, source: &'b Source<'b>) -> Task<'b> {
+        let compilation =
+            self.obstacle(source).map_or(Compilation::Accepted, Compilation::Unsupported);
         let outcome =
             Outcome { compilation, run: None, coverage: None, facts: vec![], cost: Duration::ZERO };
         Task { member: Member { source, is_callable: true }, outcome }

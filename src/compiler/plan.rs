@@ -102,7 +102,7 @@ impl<'a> Plan<'a> {
             plan.add_compile(unit);
         }
         if stage > Stage::Check && backend.platform != Platform::Jvm && !backend.is_old_js() {
-            plan.add_link();
+            plan.add_link(units.last().map(|unit| &unit.friends));
         }
         plan
     }
@@ -239,17 +239,17 @@ impl<'a> Plan<'a> {
         };
         let libraries = self.libraries.iter().cloned().chain(dependencies.iter().map(as_library));
         let path = libraries.collect::<Vec<_>>().join(":");
-        let friend_path = friends.iter().map(as_library).collect::<Vec<_>>().join(":");
+        let friends: Vec<String> = friends.iter().map(as_library).collect();
 
         let kotlin = self.sources(&unit.fragments, Language::Kotlin);
         let java = self.sources(&unit.fragments, Language::Java);
         let mut arguments = [kotlin.as_slice(), &java].concat();
         let mut add = |more: &[&str]| arguments.extend(more.iter().map(|&word| word.to_owned()));
-        let (output, friend_flag) = match self.backend.platform {
+        let output = match self.backend.platform {
             Platform::Jvm => {
                 add(&["-no-stdlib", "-no-reflect", "-classpath", &path]);
                 add(&["-module-name", name, "-d", &stem]);
-                (stem.clone(), format!("-Xfriend-paths={}", friends.join(",")))
+                stem.clone()
             }
             Platform::Native => {
                 add(&[
@@ -262,22 +262,22 @@ impl<'a> Plan<'a> {
                     &stem,
                 ]);
                 dependencies.iter().for_each(|library| add(&["-library", library]));
-                (format!("{stem}.klib"), format!("-friend-modules={friend_path}"))
+                format!("{stem}.klib")
             }
             Platform::Js if self.backend.is_old_js() => {
                 add(&["-no-stdlib", "-libraries", &path, "-meta-info", "-main", "noCall"]);
                 add(&["-module-kind", "commonjs", "-output", &format!("{stem}.js")]);
-                (format!("{stem}.js"), format!("-Xfriend-modules={friend_path}"))
+                format!("{stem}.js")
             }
             Platform::Js | Platform::Wasm => {
                 add(&["-libraries", &path, "-ir-output-dir", &stem, "-ir-output-name", name]);
                 if self.backend.toolchain.version < FIRST_WITH_KLIB_FILES_BY_DEFAULT {
                     add(&["-Xir-produce-klib-file"]);
                 }
-                (format!("{stem}/{name}.klib"), format!("-Xfriend-modules={friend_path}"))
+                format!("{stem}/{name}.klib")
             }
         };
-        arguments.extend((!friends.is_empty()).then_some(friend_flag));
+        arguments.extend(self.friend_flag(&friends));
         arguments.extend(self.multiplatform_flags(unit));
         if !kotlin.is_empty() {
             self.add_step(StepKind::Kotlin, arguments);
@@ -288,6 +288,15 @@ impl<'a> Plan<'a> {
             self.steps.push(Step { kind: StepKind::Java, arguments });
         }
         self.outputs.push(output);
+    }
+
+    fn friend_flag(&self, friends: &[String]) -> Option<String> {
+        let (flag, separator) = match self.backend.platform {
+            Platform::Jvm => ("-Xfriend-paths", ","),
+            Platform::Native => ("-friend-modules", ":"),
+            Platform::Js | Platform::Wasm => ("-Xfriend-modules", ":"),
+        };
+        (!friends.is_empty()).then(|| format!("{flag}={}", friends.join(separator)))
     }
 
     fn multiplatform_flags(&self, unit: &Unit) -> Vec<String> {
@@ -313,7 +322,10 @@ impl<'a> Plan<'a> {
         flags
     }
 
-    fn add_link(&mut self) {
+    /// The linker works out again what overrides what, so it too must know the main module's friends.
+    fn add_link(&mut self, friends: Option<&BTreeSet<usize>>) {
+        let friends: Vec<String> =
+            friends.into_iter().flatten().map(|&unit| self.outputs[unit].clone()).collect();
         let mut klibs = std::mem::take(&mut self.outputs);
         let Some(main) = klibs.pop() else { return };
         let directory = format!("{}/linked", self.places.root);
@@ -338,6 +350,7 @@ impl<'a> Plan<'a> {
                 "mjs"
             }
         };
+        arguments.extend(self.friend_flag(&friends));
         self.add_step(StepKind::Link, arguments);
         self.outputs.push(format!("{directory}/program.{extension}"));
     }
