@@ -226,7 +226,8 @@ fn a_listed_bug_is_not_counted(campaign: &mut Campaign) {
 #[test]
 fn the_commands_reduce_a_crash_and_say_which_release_has_it() {
     let sandbox = Sandbox::new();
-    sandbox.write("Big.kt", format!("{NOISE}{CRASH}"));
+    let crash = "fun f(x: Int) = 0\n@Suppress(\"NO_VALUE_FOR_PARAMETER\")\nfun g() = f()";
+    sandbox.write("Big.kt", format!("{NOISE}{crash}"));
     let reduced =
         sandbox.tce(&["reduce", "--backends", "jvm", "Big.kt", "--out", "Small.kt"]).exits(0);
     assert!(reduced.stdout.starts_with("Small.kt: "), "{}", reduced.stdout);

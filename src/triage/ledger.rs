@@ -1,6 +1,6 @@
 //! The findings of a campaign in memory, and which of them a program belongs to.
 
-use super::constructs::Makeup;
+use super::constructs::{Makeup, constructs};
 use super::job::Explanation;
 use super::store::{Finding, read_entry};
 use super::{Record, Signature};
@@ -39,13 +39,14 @@ impl Ledger {
     /// The reduced finding with this signature that is most like a reduced program, if one is like enough.
     pub fn group_of(&self, signature: &Signature, program: &Program) -> Option<String> {
         let makeup = Makeup::of(program);
-        let full = signature.with_constructs(&super::constructs::constructs(program));
+        let constructs = constructs(program);
+        let full = signature.with_constructs(&constructs);
         let peers = self.findings.values().filter(|finding| {
             finding.record.reduced && finding.record.signatures().any(|own| own == *signature)
         });
         let alike = peers.filter_map(|peer| {
             let other = Makeup::of(&read_entry(&peer.smallest_file()).ok()?.program);
-            let is_namesake = peer.record.is_called(&full) && !full.ends_with("[]");
+            let is_namesake = peer.record.is_called(&full) && !constructs.is_empty();
             (is_namesake || makeup.is_same_bug(&other))
                 .then(|| (makeup.similarity(&other), &peer.id))
         });

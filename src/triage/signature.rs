@@ -68,7 +68,10 @@ impl Signature {
         if self.identifies_a_bug() {
             return self.to_string();
         }
-        format!("{self} [{}]", constructs.join(", "))
+        format!(
+            "{self} [{}]",
+            if constructs.is_empty() { "plain code".into() } else { constructs.join(", ") }
+        )
     }
 
     /// Whether the same thing goes wrong, on whichever backends.

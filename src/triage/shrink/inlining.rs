@@ -87,7 +87,8 @@ fn start_of_operand(outline: &Outline, end: usize) -> usize {
         let is_suffix = start == end
             || [".", "?.", "::", "!!", "(", "[", "<", "{"].contains(&outline.text(start));
         let is_keyword = ["return", "else", "in", "throw", "do"].contains(&outline.before(start));
-        let is_new_line = outline.starts_line(start) && !outline.text(start).ends_with('.');
+        let is_new_line =
+            start < end && outline.starts_line(start) && !outline.text(start).ends_with('.');
         start = match outline.kind(start - 1) {
             _ if is_keyword || is_new_line => break,
             Kind::Close(open) if ["if", "while", "for"].contains(&outline.before(open)) => break,
