@@ -55,7 +55,7 @@ fn fixture(path: &str) -> Entry {
     )
 }
 
-/// The rows whose programs happen to behave alike on today's default backends.
+/// The rows whose programs need not differ on today's default backends.
 const DORMANT: &[&str] = &[
     "wasm-bounds",
     "library-exception",
@@ -66,6 +66,7 @@ const DORMANT: &[&str] = &[
     "assert",
     "unicode",
     "jvm-reflection",
+    "older-than-wasm",
 ];
 
 #[test]

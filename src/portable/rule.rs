@@ -102,3 +102,26 @@ pub fn hazards(program: &Program, skeleton: Option<&Skeleton>) -> Vec<Hazard> {
 pub fn rules_in(program: &Program, skeleton: Option<&Skeleton>) -> BTreeSet<&'static str> {
     hazards(program, skeleton).into_iter().map(|hazard| hazard.rule.name).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn has(rule: &str, text: &str) -> bool {
+        rules_in(&Program::parse(text).unwrap(), None).contains(rule)
+    }
+
+    #[test]
+    fn a_class_on_one_line_has_its_hazards() {
+        assert!(has(
+            "initialiser-exception",
+            "object A { val n: Int = \"x\".toInt() }\nfun box() { A.n }"
+        ));
+    }
+
+    #[test]
+    fn only_a_later_property_is_read_early() {
+        assert!(has("early-read", "class A {\nval a = f()\nval b = 1\nfun f() = b\n}"));
+        assert!(!has("early-read", "class A {\nval b = 1\nval a = f()\nfun f() = b\n}"));
+    }
+}

@@ -129,12 +129,17 @@ impl<'a> Source<'a> {
     }
 }
 
-/// The syntax of each file. The grammar fails on a class whose last member shares a line with the
-/// closing brace, so a file with errors is read again with a line end in place of that space.
+/// The syntax of each file. The grammar misreads a class whose last member shares a line with the
+/// closing brace, so such a file is read again with a line end in place of that space.
 pub fn syntax_trees(program: &Program) -> Vec<SyntaxTree> {
     let errors = |tree: &SyntaxTree| descendants(tree.root()).filter(Node::is_error).count();
     let trees = SyntaxTree::parse_all(program);
-    if trees.iter().all(|tree| !tree.root().has_error()) {
+    let is_one_line_class = |line: &str| {
+        line.contains(" }")
+            && ["class ", "object ", "interface "].iter().any(|it| line.contains(it))
+    };
+    let has_error = trees.iter().any(|tree| tree.root().has_error());
+    if !has_error && !program.text().lines().any(is_one_line_class) {
         return trees;
     }
     let open_up = |line: &str| {
