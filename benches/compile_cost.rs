@@ -53,7 +53,7 @@ fn main() -> Result<()> {
         let run = Request { coverage: true, ..Request::to(Stage::Run) };
         cost(warm_up, batch, run)?;
         let running = cost(measured, batch, run)?;
-        println!("{:<18} {running:>8.0?}  in batches of {batch}, linked and run", backend.name);
+        println!("{:<18} {running:>8.2?}  in batches of {batch}, linked and run", backend.name);
         if backend.platform != Platform::Native || backend.is_variant {
             continue;
         }
@@ -62,11 +62,11 @@ fn main() -> Result<()> {
         let batched = cost(measured, batch, compile)?;
         let alone = cost(&measured[..batch.min(measured.len())], 1, compile)?;
         let stock = stock_cost(backend, few)?;
-        println!("{:<18} {stock:>8.0?}  to bitcode, {} programs", "kotlinc-native", few.len());
+        println!("{:<18} {stock:>8.2?}  to bitcode, {} programs", "kotlinc-native", few.len());
         for (cost, how) in [(batched, format!("in batches of {batch}")), (alone, "alone".into())] {
             let times = stock.div_duration_f64(cost);
             println!(
-                "{:<18} {cost:>8.0?}  to bitcode, {how}: {times:.0} times cheaper",
+                "{:<18} {cost:>8.2?}  to bitcode, {how}: {times:.0} times cheaper",
                 backend.name
             );
         }
