@@ -62,12 +62,14 @@ fn main() -> Result<()> {
     };
 
     let unharmed = judge_all(&mut session, &entries, Tracing::Both)?;
-    let sound =
-        entries.iter().zip(unharmed).filter(|(_, it)| it.verdict == Verdict::Ok && it.compared);
+    let sound = entries
+        .iter()
+        .zip(unharmed)
+        .filter(|(_, it)| it.verdict == Verdict::Ok && it.ran.len() == 2);
     let sound: Vec<&Program> = sound.map(|(entry, _)| &entry.program).collect();
     let faults = choose_faults(&mut session, &backends, &sound, &sites, &mut random)?;
     let (kinds, faulty): (Vec<char>, Vec<Entry>) = faults.into_iter().unzip();
-    println!("{} programs, {} of them compared and ok", entries.len(), sound.len());
+    println!("{} programs, {} of them run and ok", entries.len(), sound.len());
     for (name, tracing) in [("without tracing", Tracing::Off), ("with tracing", Tracing::Both)] {
         let judged = judge_all(&mut session, &faulty, tracing)?;
         for (title, wanted) in [("branches", "b"), ("constants", "c"), ("all", "bc")] {

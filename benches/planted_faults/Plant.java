@@ -63,7 +63,8 @@ final class Plant implements Opcodes {
                 } else if (wanted == sites.length() && constant != null) {
                     method.instructions.set(site, new LdcInsnNode(constant ^ 1));
                 } else if (wanted == sites.length()) {
-                    ((JumpInsnNode) site).setOpcode(opposite(site.getOpcode()));
+                    var flipped = new JumpInsnNode(opposite(site.getOpcode()), ((JumpInsnNode) site).label);
+                    method.instructions.set(site, flipped);
                 }
                 sites.append(constant == null ? 'b' : 'c');
             }
@@ -114,7 +115,8 @@ final class Plant implements Opcodes {
         var code = new InsnList();
         code.add(new FieldInsnNode(GETSTATIC, "java/lang/System", "out", "Ljava/io/PrintStream;"));
         code.add(new LdcInsnNode(text));
-        code.add(new MethodInsnNode(INVOKEVIRTUAL, "java/io/PrintStream", "println", "(Ljava/lang/String;)V"));
+        String descriptor = "(Ljava/lang/String;)V";
+        code.add(new MethodInsnNode(INVOKEVIRTUAL, "java/io/PrintStream", "println", descriptor, false));
         return code;
     }
 }
