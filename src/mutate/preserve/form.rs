@@ -56,6 +56,10 @@ pub enum Need {
     OwnType,
     /// Local functions and classes may be declared here.
     Declarations,
+    /// A `var` or a delegated property may be declared here. The frontend rejects those anywhere
+    /// in the subject of a `when`.
+    #[value(skip)]
+    Variables,
     /// Any suspend function may be called here.
     Suspend,
 }

@@ -234,6 +234,9 @@ impl Section {
         if runs != Runs::Body && form.slot() == Slot::Operand {
             form.needs.insert(Need::OwnType);
         }
+        if words(template).any(|word| ["var", "by"].contains(&word.text)) {
+            form.needs.insert(Need::Variables);
+        }
         Ok(form)
     }
 }

@@ -41,6 +41,10 @@ impl Survey<'_> {
             (Need::Completes, !is_nothing),
             (Need::OwnType, !hole.needs_expected_type && ty == hole.ty),
             (Need::Declarations, !self.is_in_inline_function(hole, regions)),
+            (
+                Need::Variables,
+                self.ancestors(hole).chain([hole]).all(|h| h.place != Place::WhenSubject),
+            ),
             (Need::Suspend, self.may_suspend(hole, regions)),
         ];
         let crossings = hole.crossings;
@@ -76,7 +80,11 @@ impl Survey<'_> {
         let is_tested = matches!(hole.place, Place::Operand | Place::WhenCondition);
         let is_default_of_inline =
             || hole.place == Place::DefaultValue && self.is_in_inline_function(hole, &[]);
+        // Only an argument that is itself a reference can be adapted to its parameter.
+        let may_be_adapted =
+            hole.construct == Construct::CallableReference && hole.place == Place::Argument;
         !(hole.is_pinned
+            || may_be_adapted
             || text.is_empty()
             || hole.construct == Construct::Declaration
             || matches!(hole.place, Place::AssignmentTarget | Place::TrailingLambda)

@@ -78,7 +78,7 @@ fn site(survey: &Survey, function: &Function) -> Option<Site> {
             None => writer.write(&callable.result)?,
         },
         code: Code::Statement,
-        offers: [Need::Declarations].into(),
+        offers: [Need::Declarations, Need::Variables].into(),
         reach: Runs::Body,
         refuses: those_that_hold([
             (Brings::This, survey.is_receiver_sensitive(body)),

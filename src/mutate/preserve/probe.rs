@@ -61,6 +61,7 @@ impl Case {
             (Need::Completes, !is_nothing),
             (Need::OwnType, true),
             (Need::Declarations, true),
+            (Need::Variables, true),
         ]);
         let site = Site {
             span: Span::default(),

@@ -59,6 +59,9 @@ impl Site {
 
     /// Makes this the site that lies inside `form`.
     pub fn enter(&mut self, form: &Form) {
+        if form.before.starts_with("when (") && !form.before.contains(") {") {
+            self.offers.remove(&Need::Variables);
+        }
         match form.may_suspend() {
             Some(true) => self.offers.insert(Need::Suspend),
             Some(false) => self.offers.remove(&Need::Suspend),
