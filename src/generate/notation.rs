@@ -114,13 +114,21 @@ impl Generator<'_> {
     }
 
     pub(super) fn can_be_referenced(&self, callable: &Callable) -> bool {
-        let is_rival =
-            |other: &&Callable| !callable.is_constructor() || other.owner == callable.owner;
         callable.contexts.is_empty()
             && callable.type_parameters.is_empty()
             && (callable.receiver.is_none() || callable.owner.is_none())
             && !self.site.variable_names.contains(&&*callable.name)
-            && self.namesakes(callable).find(is_rival).is_none()
+            && self.namesakes(callable).all(|other| !self.may_be_confused(callable, other))
+    }
+
+    /// Whether the name, with no arguments to go by, might mean its namesake `other`.
+    fn may_be_confused(&self, callable: &Callable, other: &Callable) -> bool {
+        let is_free = |it: &Callable| it.owner.is_none() && it.receiver.is_none();
+        let has_receivers = !self.site.receivers.is_empty() || !self.nesting.receivers.is_empty();
+        match callable.is_constructor() {
+            true => other.owner == callable.owner,
+            false => !is_free(callable) || is_free(other) || has_receivers,
+        }
     }
 
     fn type_argument_list(&self, parameters: &[TypeParameter], call: &Call) -> Option<String> {
@@ -144,9 +152,10 @@ impl Generator<'_> {
         }
         // An override may give its parameters other names, and an overload may have the same ones.
         let has_sure_names = matches!(call.callee, Callee::Library(_)) && callable.owner.is_none()
-            || self
-                .namesakes(callable)
-                .all(|other| other.is_constructor() && other.owner != callable.owner);
+            || self.namesakes(callable).all(|other| !self.may_be_confused(callable, other));
+        let is_on_new_object =
+            call.receiver.as_ref().is_some_and(|code| code.text.contains("object :"));
+        let has_sure_names = has_sure_names && !is_on_new_object;
         let has_vararg = callable.parameters.iter().any(|parameter| parameter.is_vararg);
         let names_all = matches!(call.callee, Callee::Own(_))
             && has_sure_names

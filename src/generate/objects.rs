@@ -44,6 +44,10 @@ impl<'g> Generator<'g> {
         let members = self.inherited(&ty)?;
         let (required, optional): (Vec<_>, Vec<_>) =
             members.iter().partition(|member| member.callable.has(Modifier::Abstract));
+        // The JVM's library does not list the members of what Java declares.
+        if class.span.is_none() && required.is_empty() {
+            return None;
+        }
         if let [only] = required[..]
             && has(Modifier::FunInterface)
             && self.chance(75)

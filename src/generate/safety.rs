@@ -13,7 +13,7 @@ const RANGES: [&str; 5] = ["rangeTo", "rangeUntil", "until", "downTo", "step"];
 const HAZARDS: &str = "next previous require check getValue setValue getOrThrow getOrImplicit \
     provideDelegate generateSequence constrainOnce coerceIn copyInto roundTo digitTo enumValue \
     valueOf decodeTo encodeTo equals fromClosedRange single hexTo toHex addSuppressed ulp \
-    deleteAt deleteRange toChar endExclusive";
+    deleteAt deleteRange toChar endExclusive synchronized format intern codePoint offsetBy clone";
 const HAZARDOUS_CLASSES: [&str; 6] =
     ["KotlinVersion", "DeepRecursive", "Iterator", "HexFormat", "Typography", "Char.Companion"];
 
