@@ -173,8 +173,10 @@ fn each_program_of_a_batch_has_its_own_coverage_and_types() {
     let request = Request { coverage: true, types: true, ..Request::to(Stage::Compile) };
     for name in ["native", "jvm"] {
         let outcomes = compile(&backend(name), &[OK, OK, rich, OK, OK], request);
-        let [before, rich, after] = [1, 2, 3].map(|slot| outcomes[slot].coverage.clone().unwrap());
-        let own = rich.without(&before);
+        let [first, second, rich, after] =
+            [0, 1, 2, 3].map(|slot| outcomes[slot].coverage.clone().unwrap());
+        // Whichever file a phase takes first fills its caches, and so misses the blocks of a hit.
+        let own = rich.without(&first).without(&second);
         let leaked = own.intersection(&after).count();
         assert!(own.count() > 10_000 && leaked < 200, "{name}: {leaked} of {}", own.count());
         assert!(outcomes.iter().all(|outcome| outcome.facts.len() == 1), "{name}");
