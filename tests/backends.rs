@@ -178,7 +178,12 @@ fn each_program_of_a_batch_has_its_own_coverage_and_types() {
         // Whichever file a phase takes first fills its caches, and so misses the blocks of a hit.
         let own = rich.without(&first).without(&second);
         let leaked = own.intersection(&after).count();
-        assert!(own.count() > 10_000 && leaked < 200, "{name}: {leaked} of {}", own.count());
+        // Native starts to link with some work for all, after whichever file it has read last.
+        assert!(
+            own.count() > 10_000 && leaked < own.count() / 20,
+            "{name}: {leaked} of {}",
+            own.count()
+        );
         assert!(outcomes.iter().all(|outcome| outcome.facts.len() == 1), "{name}");
     }
 }
