@@ -4,7 +4,7 @@ mod common;
 
 use common::{Sandbox, in_repository};
 use std::time::{Duration, Instant};
-use tce::internals::compiler::{Backends, Session};
+use tce::internals::compiler::{Backends, CompiledCode, Session};
 use tce::internals::config::{Config, KnownBug};
 use tce::internals::oracle::{Subject, Symptom};
 use tce::internals::skeleton::{Entry, Step};
@@ -34,17 +34,27 @@ class Ruler(val unit: Int) {
 fun box(): String = if (total(listOf(Square(2))) + Ruler(1).measure(3) > 0) "OK" else "none"
 "#;
 
-/// Only a lambda that is compiled to a class is serializable. That stands in for a miscompilation
-/// on `jvm`, with `jvm-class-lambdas` as its witness.
+/// Miscompiled by [`plant_fault`], with `jvm-class-lambdas` as its witness.
 const WRONG: &str = r#"
-fun canBeSaved(action: Any): Boolean = action is java.io.Serializable
+fun isSound(): Boolean = "sound".last() == 'd'
 fun box(): String {
     if (total(listOf(Square(2), Square(3))) != 13) return "wrong area"
-    val greeting = { "hello" }
-    if (!canBeSaved(greeting)) return "cannot be saved"
+    if (!isSound()) return "not so"
     return "OK"
 }
 "#;
+
+/// Makes `jvm` get one string constant wrong.
+fn plant_fault(code: CompiledCode) {
+    let files = code.files.iter().flat_map(walkdir::WalkDir::new).flatten();
+    for file in files.filter(|file| code.backend.name == "jvm" && file.file_type().is_file()) {
+        let mut bytes = std::fs::read(file.path()).unwrap();
+        if let Some(at) = bytes.windows(7).position(|constant| constant == b"\0\x05sound") {
+            bytes[at + 6] = b't';
+            std::fs::write(file.path(), bytes).unwrap();
+        }
+    }
+}
 
 /// Every backend fails this self-check, so there is no witness.
 const WRONG_EVERYWHERE: &str = r#"
@@ -69,8 +79,9 @@ impl Campaign {
     fn new() -> Self {
         let mut config = Config::default();
         config.set_backends("jvm,jvm-class-lambdas");
-        let (backends, session) =
+        let (backends, mut session) =
             (Backends::resolve(&config).unwrap(), Session::new(&config).unwrap());
+        session.tamper_with_code(plant_fault);
         Self { sandbox: Sandbox::new(), config, backends, session }
     }
 
@@ -149,8 +160,7 @@ fn a_crash_is_stored_once_and_reduced_by_the_next_campaign(campaign: &mut Campai
 
 /// [`WRONG`] as if two wrappers had made it, of which only `saved` matters.
 fn mutant(value: &str) -> Entry {
-    let (harmless, needed) =
-        (format!("run {{ {value} }}"), "if (canBeSaved({ 1 })) \"OK\" else \"no\"");
+    let (harmless, needed) = (format!("run {{ {value} }}"), "if (isSound()) \"OK\" else \"no\"");
     let helper = WRONG.lines().nth(1).unwrap();
     let mut entry = buried(&format!(
         "{helper}\nfun box(): String {{\n    Square({harmless})\n    return {needed}\n}}"
@@ -181,21 +191,14 @@ fn wrong_results_are_reduced_against_a_witness_and_grouped(campaign: &mut Campai
 
     let finding = campaign.finding("miscompilation");
     let reduced = read_entry(&finding.smallest_file()).unwrap();
-    assert_eq!(finding.record.signature, "wrong result on jvm [type test]");
+    assert_eq!(finding.record.signature, "wrong result on jvm [plain code]");
     assert_eq!((finding.record.hits, finding.example_files().len()), (3, 2));
     assert!(reduced.program.text().lines().count() <= 2, "{}", reduced.program.text());
-    let mut look_on = |name: &str| {
-        let mut backends = campaign.backends.clone();
-        backends.enabled.retain(|backend| backend.name == name);
-        backends.enabled[0].name = "jvm".into();
-        Bug::of_record(&finding.record)
-            .look_for(&mut campaign.session, &backends, &reduced)
-            .unwrap()
-    };
-    assert_eq!(
-        (look_on("jvm"), look_on("jvm-class-lambdas")),
-        (Presence::Present, Presence::Absent)
-    );
+    let (bug, Campaign { session, backends, .. }) = (Bug::of_record(&finding.record), campaign);
+    session.tamper_with_code(|_| {});
+    assert_eq!(bug.look_for(session, backends, &reduced).unwrap(), Presence::Absent);
+    session.tamper_with_code(plant_fault);
+    assert_eq!(bug.look_for(session, backends, &reduced).unwrap(), Presence::Present);
 }
 
 fn without_a_witness_the_meaning_is_kept(campaign: &mut Campaign) {

@@ -45,7 +45,9 @@ pub fn first_finding(
     for (asked, wants_crash) in [(quick, true), (defaults, false)] {
         let is_final = |symptom: &Symptom| match symptom.evidence {
             Evidence::Crash(_) => true,
-            Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. } => !wants_crash,
+            Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. } => {
+                !wants_crash && asked.len() > 1
+            }
             _ => false,
         };
         if asked.is_empty() || asked.len() == backends.enabled.len() {
