@@ -25,6 +25,8 @@ pub mod typing;
 pub use backend::{Backend, Backends};
 pub use outcome::*;
 pub use probes::Probes;
+#[cfg(feature = "internals")]
 pub use protocol::{read_frame, write_frame};
+#[cfg(feature = "internals")]
 pub use run::CompiledCode;
 pub use session::{Request, Session, Stage};

@@ -27,6 +27,7 @@ const LOADING: Duration = Duration::from_secs(1);
 const OUT_OF_MEMORY: &str = "Xit ran out of memory";
 
 /// A program between compiling and running, for a benchmark that plants faults in it.
+#[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "for a benchmark"))]
 pub struct CompiledCode<'a> {
     pub backend: &'a Backend,
     pub program: &'a Program,

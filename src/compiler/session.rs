@@ -4,7 +4,7 @@ use super::batch::Job;
 use super::host::{Host, HostKind};
 use super::native::Linker;
 use super::process::CpuMeter;
-use super::run::{CompiledCode, Runners};
+use super::run::Runners;
 use super::scratch::Scratch;
 use super::{Backend, Compilation, Outcome};
 use crate::config::{Config, DEFAULT_KOTLIN};
@@ -143,7 +143,8 @@ impl Session {
 
     /// Has `tamper` see, and perhaps change, each program's code before it runs. Off the JVM the
     /// programs of a batch would share their files, so there each is then compiled alone.
-    pub fn tamper_with_code(&mut self, tamper: impl FnMut(CompiledCode) + Send + 'static) {
+    #[cfg(feature = "internals")]
+    pub fn tamper_with_code(&mut self, tamper: impl FnMut(super::CompiledCode) + Send + 'static) {
         self.runners.tamper = Some(Box::new(tamper));
     }
 

@@ -22,7 +22,7 @@ pub mod target;
 mod worker;
 
 pub use resources::{load_resources, own_forms};
-pub use stats::{MutatorStats, PackageCoverage, Sample, Stats, read_history};
+pub use stats::{PackageCoverage, Sample, Stats, read_history};
 pub use supervisor::supervise;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

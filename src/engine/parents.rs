@@ -47,10 +47,10 @@ pub struct Parents {
 impl Parents {
     /// Adds an input that the compiler accepts.
     pub fn add(&mut self, key: Key) {
-        if !self.records.contains_key(&key) {
-            self.records.insert(key, Record::default());
+        self.records.entry(key).or_insert_with(|| {
             self.known.push(key);
-        }
+            Record::default()
+        });
     }
 
     pub fn is_empty(&self) -> bool {

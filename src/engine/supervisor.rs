@@ -35,7 +35,7 @@ pub fn supervise(config: Config, time: Option<Duration>) -> Result<Stats> {
 }
 
 fn run_libfuzzer(campaign: &Arc<Campaign>, directories: &[PathBuf]) -> Result<()> {
-    let mut command = Command::new(std::env::current_exe()?);
+    let mut command = Command::new("/proc/self/exe");
     command.arg(format!("{}{}", link::FLAG, link::serve(campaign.clone())?)).arg("-verbosity=0");
     for directory in directories {
         // Absolute, so that libFuzzer cannot take one for a flag.

@@ -18,4 +18,4 @@ pub use names::{is_unportable, renders_its_operands};
 pub use rule::{Effect, Hazard, Observed, Rule, hazards, rules_in};
 pub use source::{child, children, syntax_trees};
 pub use table::RULES;
-pub use types::{has_stable_identity, is_portable_type_test, renders_portably};
+pub use types::{has_stable_identity, renders_portably};

@@ -39,16 +39,3 @@ pub fn has_stable_identity(ty: &Type) -> bool {
         None => matches!(&ty.shape, Shape::Class { id, .. } if !id.0.starts_with("java/")),
     }
 }
-
-/// Whether `is` and `as` against this type give the same answer everywhere. JS has one run-time
-/// type for most numbers and for several arrays, and only the JVM checks function arity and
-/// the mutability of collections in the same way as its own library does.
-pub fn is_portable_type_test(target: &Type) -> bool {
-    match standard_name(target) {
-        Some("Byte" | "Short" | "Int" | "Float" | "Double") => false,
-        Some("Array" | "ByteArray" | "BooleanArray" | "CharArray" | "ShortArray") => false,
-        Some("ArrayList" | "LinkedHashMap" | "LinkedHashSet" | "RandomAccess") => false,
-        Some(name) => !name.starts_with("Mutable") && !name.starts_with('K'),
-        None => matches!(target.shape, Shape::Class { .. }),
-    }
-}

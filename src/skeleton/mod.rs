@@ -14,4 +14,3 @@ pub use entry::{Entry, Lineage, MAX_ENTRY_BYTES, Step};
 pub use facts::FileFacts;
 pub use model::*;
 pub use outside_world::{outside_world_use, touches_outside_world};
-pub use query::EntryPoint;

@@ -2,9 +2,7 @@
 
 use super::{BareReturn, Receiver, Reference, Scope, ScopeKind, Skeleton, Variable, VariableKind};
 use crate::syntax::Span;
-use crate::types::{
-    CallableKind, Class, ClassId, ClassKind, Modifier, Name, Type, TypeParameter, Visibility,
-};
+use crate::types::{CallableKind, Class, ClassId, ClassKind, Modifier, Name, Type, Visibility};
 use std::collections::BTreeSet;
 use std::iter::successors;
 
@@ -120,8 +118,9 @@ impl Skeleton {
     }
 
     /// The type parameters whose names mean them at `hole`, innermost first.
-    pub fn type_parameters(&self, hole: usize) -> Vec<&TypeParameter> {
-        let mut found: Vec<&TypeParameter> = Vec::new();
+    #[cfg(feature = "internals")]
+    pub fn type_parameters(&self, hole: usize) -> Vec<&crate::types::TypeParameter> {
+        let mut found: Vec<&crate::types::TypeParameter> = Vec::new();
         for scope in self.enclosing_scopes(hole) {
             for parameter in &scope.type_parameters {
                 if found.iter().all(|inner| inner.id.name != parameter.id.name) {
@@ -170,6 +169,7 @@ impl Skeleton {
     }
 
     /// The type that a `return` without a label takes at `hole`; `None` if none is allowed.
+    #[cfg(feature = "internals")]
     pub fn return_type(&self, hole: usize) -> Option<&Type> {
         let scope =
             self.enclosing_scopes(hole).find(|scope| scope.bare_return != BareReturn::Passes)?;

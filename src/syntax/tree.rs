@@ -45,11 +45,6 @@ impl SyntaxTree {
     pub fn root(&self) -> Node<'_> {
         self.0.root_node()
     }
-
-    /// The smallest named node that holds `span`.
-    pub fn covering(&self, span: Span) -> Option<Node<'_>> {
-        self.root().named_descendant_for_byte_range(span.start, span.end)
-    }
 }
 
 /// `root` and every node below it, parents first, without recursion.

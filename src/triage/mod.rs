@@ -23,12 +23,13 @@ mod work;
 
 pub use campaign::{Sighting, Triage};
 pub use confirm::confirm;
+#[cfg(feature = "internals")]
 pub use constructs::Makeup;
 pub use describe::libfuzzer_failure;
 pub use known::KnownBugs;
 pub use recheck::{Bug, Presence, first_finding};
-pub use record::{Record, StoredDifference, StoredStep};
-pub use reduction::{Reduced, reduce};
+pub use record::{Record, StoredDifference};
+pub use reduction::reduce;
 pub use signature::{Signature, signature};
 pub use store::{Finding, Store, read_entry};
 pub use work::News;

@@ -166,16 +166,6 @@ impl Type {
         self.nullability == Nullability::Nullable
     }
 
-    /// Whether a value may be null, taking every bare type parameter to allow it.
-    pub fn may_be_null(&self) -> bool {
-        match (self.nullability, &self.shape) {
-            (Nullability::Nullable | Nullability::Platform, _) => true,
-            (Nullability::DefinitelyNotNull, _) => false,
-            (_, Shape::Intersection(parts)) => parts.iter().all(Self::may_be_null),
-            (_, shape) => matches!(shape, Shape::Parameter(_) | Shape::Unknown),
-        }
-    }
-
     // The tests from here to `is_primitive` are false for a nullable type.
 
     fn is_builtin(&self, names: &[&str]) -> bool {

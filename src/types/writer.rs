@@ -77,10 +77,6 @@ impl<'a> TypeWriter<'a> {
         self.imports.iter().any(|(_, dotted)| dotted.strip_suffix(".*") == Some(package))
     }
 
-    pub fn type_parameters(&self) -> &[&'a TypeParameter] {
-        &self.type_parameters
-    }
-
     /// Whether `ty` may be the argument of a reified type parameter here.
     pub fn is_reifiable(&self, ty: &Type) -> bool {
         ty.is_reifiable(&|id| self.type_parameter(id).is_some_and(|found| found.is_reified))

@@ -241,6 +241,7 @@ impl Forms {
     }
 
     /// One program with the first case of each named form, which costs far less than their probes.
+    #[cfg(feature = "internals")]
     pub fn joint_probe(&self, names: &[&str], language_version: Version) -> Option<Program> {
         self.probe(names, language_version, 1)
     }

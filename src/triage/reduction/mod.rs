@@ -16,9 +16,6 @@ use std::time::Instant;
 #[derive(Debug, Clone)]
 pub struct Reduced {
     pub program: Program,
-    pub symptom: Symptom,
-    /// `false` if the deadline came first.
-    pub is_finished: bool,
     /// No backend gets the program right, so only changes that keep its meaning were made.
     pub had_no_witness: bool,
 }
@@ -39,11 +36,8 @@ pub fn reduce(
             on_progress(reduction.best().0)?;
         }
     }
-    let (program, symptom) = reduction.best();
     Ok(Reduced {
-        program: program.clone(),
-        symptom: symptom.clone(),
-        is_finished: reduction.is_finished(),
+        program: reduction.best().0.clone(),
         had_no_witness: reduction.trial.wants_same_words,
     })
 }
