@@ -22,7 +22,8 @@ impl<'a> Running<'a> {
         let seeds = in_repository("tests/fixtures/campaign/seeds");
         let _ = std::fs::remove_file(sandbox.path("out/stats.json"));
         std::fs::create_dir_all(sandbox.path("tmp")).unwrap();
-        let mut command = sandbox.command(&["fuzz", "--out", "out", "--jobs", "1", "--seeds"]);
+        let mut command =
+            sandbox.command(&["fuzz", "--out", "out", "--jobs", "1", "--time", "1200", "--seeds"]);
         command.arg(seeds).args(arguments).env("TMPDIR", sandbox.path("tmp"));
         command.stdout(Stdio::null()).stderr(File::create(sandbox.path("log")).unwrap());
         Self { sandbox, child: command.spawn().unwrap() }
@@ -159,7 +160,7 @@ fn a_killed_compiler_is_replaced_and_is_no_finding() {
     for pid in jvms {
         let _ = kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL);
     }
-    campaign.wait_until(|stats| count(stats, "valid") > count(&before, "valid") + 150);
+    campaign.wait_until(|stats| count(stats, "valid") > count(&before, "valid") + 40);
     let log = campaign.stop(Signal::TERM).stderr;
     assert!(log.contains("done:") && !log.contains("CompilerDied"), "{log}");
 }

@@ -30,6 +30,10 @@ const LOADING_REPORT_INTERVAL: Duration = Duration::from_secs(15);
 /// A job's compilers and runners together.
 const BYTES_PER_JOB: u64 = 4 << 30;
 
+/// The longest brief campaign. In its first minutes the optimising compiler takes two fifths of a
+/// JVM's CPU time, and the code that waits for it runs slowly.
+pub const BRIEF: Duration = Duration::from_secs(20 * 60);
+
 pub struct Campaign {
     pub config: Config,
     pub out: PathBuf,
@@ -71,14 +75,15 @@ pub struct Unloaded {
 }
 
 impl Campaign {
-    pub fn start(config: Config, backends: Backends) -> Result<Arc<Self>> {
+    /// `is_brief` says that it will end before the JVM's optimising compiler has paid for itself.
+    pub fn start(config: Config, backends: Backends, is_brief: bool) -> Result<Arc<Self>> {
         let started = Instant::now();
         let out = config.out();
         let only_campaign = claim_directory(&out)?;
         let instrumented = backends.toolchain.instrumented()?;
         let jobs = config.jobs.unwrap_or_else(affordable_jobs).max(1);
-        let mut sessions =
-            (0..jobs).map(|_| Session::for_campaign(&config)).collect::<Result<Vec<_>>>()?;
+        let session = if is_brief { Session::new } else { Session::for_campaign };
+        let mut sessions = (0..jobs).map(|_| session(&config)).collect::<Result<Vec<_>>>()?;
         let state = State {
             unloaded: VecDeque::new(),
             loading: HashSet::new(),

@@ -1,6 +1,6 @@
 //! `tce fuzz`: libFuzzer runs once a process and ends by calling `exit`, so it runs in a child.
 
-use super::campaign::Campaign;
+use super::campaign::{BRIEF, Campaign};
 use super::{Stats, link, seeds};
 use crate::compiler::Backends;
 use crate::config::Config;
@@ -18,7 +18,7 @@ pub fn supervise(config: Config, time: Option<Duration>) -> Result<Stats> {
     let corpus = config.out().join("corpus");
     let directories =
         [vec![corpus.clone()], seeds::directories(&config, &backends.toolchain)?].concat();
-    let campaign = Campaign::start(config, backends)?;
+    let campaign = Campaign::start(config, backends, time.is_some_and(|time| time <= BRIEF))?;
     if let Some(deadline) = time.and_then(|time| campaign.started.checked_add(time)) {
         campaign.deadline.get_or_init(|| deadline);
     }

@@ -55,6 +55,10 @@ impl Arguments {
         self.flag(name)?.parse().ok().filter(|&number| number > 0)
     }
 
+    pub fn runs(&self) -> Option<u32> {
+        self.flag("runs")?.parse().ok()
+    }
+
     pub fn time_limit(&self) -> Option<Duration> {
         self.number("max_total_time").map(|seconds| Duration::from_secs(seconds.into()))
     }

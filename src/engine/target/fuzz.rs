@@ -4,13 +4,16 @@ use super::arguments::Arguments;
 use super::{Role, exit_with};
 use crate::compiler::{Backends, Probes};
 use crate::config::Config;
-use crate::engine::campaign::Campaign;
+use crate::engine::campaign::{BRIEF, Campaign};
 use crate::engine::link::{self, Delivery, Link, Question};
 use crate::engine::seeds;
 use crate::interrupt;
 use anyhow::{Context, Result, ensure};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
+
+/// About as many as a brief campaign makes.
+const BRIEF_RUNS: u32 = 2000;
 
 /// libFuzzer ends by calling `exit`, and an exit handler takes no argument.
 static HOSTED: OnceLock<Arc<Campaign>> = OnceLock::new();
@@ -36,7 +39,9 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
     for directory in seeds::directories(&config, &backends.toolchain)? {
         arguments.push(std::path::absolute(directory)?);
     }
-    let campaign = Campaign::start(config, backends)?;
+    let is_brief = arguments.time_limit().is_some_and(|time| time <= BRIEF)
+        || arguments.runs().is_some_and(|runs| runs <= BRIEF_RUNS);
+    let campaign = Campaign::start(config, backends, is_brief)?;
     HOSTED.get_or_init(|| campaign.clone());
     std::thread::spawn(|| {
         let _ = HOSTED.wait().wait_for(|_| None::<()>);

@@ -75,7 +75,14 @@ fn body(outline: &Outline, declaration: &Declaration, changes: &mut Vec<Change>)
     } else {
         let result = outline.source(declaration.types.clone());
         let value = super::expressions::simplest_of_written(result).unwrap_or("TODO()");
+        let from_colon = declaration.types.start - 1..group.end;
         changes.push(Change::new(Pass::Body, [outline.replace(group, format!("= {value}"))]));
+        // A body that ends in no `return` can do without its result type.
+        let inside = outline.inside(open);
+        if !inside.is_empty() && outline.find(inside.clone(), "return").is_none() {
+            let body = format!(" = {}", outline.source(inside));
+            changes.push(Change::new(Pass::Body, [outline.replace(from_colon, body)]));
+        }
     }
 }
 
