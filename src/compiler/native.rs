@@ -12,7 +12,7 @@ pub const STACK_OVERFLOW_STATUS: i32 = 113;
 const OLDEST_LLVM: u32 = 15;
 
 /// Stops the compiler before it needs clang.
-pub const STOP_AT_BITCODE: &str = "-Xdisable-phases=ObjectFiles,Linker";
+pub const STOP_AT_BITCODE: &str = "-Xdisable-phases=CStubs,ObjectFiles,Linker";
 
 /// The compiler's name for this machine.
 fn host() -> &'static str {

@@ -32,7 +32,7 @@ const BYTES_PER_JOB: u64 = 4 << 30;
 
 /// The longest brief campaign. In its first minutes the optimising compiler takes two fifths of a
 /// JVM's CPU time, and the code that waits for it runs slowly.
-pub const BRIEF: Duration = Duration::from_secs(20 * 60);
+pub const BRIEF: Duration = Duration::from_secs(40 * 60);
 
 pub struct Campaign {
     pub config: Config,

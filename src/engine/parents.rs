@@ -10,6 +10,9 @@ use std::collections::HashMap;
 
 /// Several batches' worth, so that a batch has many parents and a poor one can be passed over.
 const WINDOW: usize = 256;
+/// Places in the window that any input may take: libFuzzer favours its newest entries, and would
+/// in time forget the seeds.
+const STAND_INS: usize = WINDOW / 2;
 /// The size at which a parent's weight halves: compile time grows with size, and bugs do not.
 const HALVING_BYTES: f64 = 2500.0;
 
@@ -73,10 +76,10 @@ impl Parents {
         self.offers += 1;
     }
 
-    /// The next parent to mutate, by weight. Until the window is full, any input may stand in.
+    /// The next parent to mutate, by weight.
     pub fn draw(&self, random: &mut Random) -> Option<Offer> {
         for _ in 0..100 {
-            let offer = match self.window.get(random.random_range(0..WINDOW)) {
+            let offer = match self.window.get(random.random_range(0..WINDOW + STAND_INS)) {
                 Some(&offer) => offer,
                 None => Offer {
                     parent: *self.known.choose(random)?,
@@ -131,8 +134,8 @@ mod tests {
         for seed in 0..WINDOW as u64 {
             parents.offer(if seed % 2 == 0 { b"a" } else { b"b" }, None, seed);
         }
-        assert_eq!(draws_of(&parents, b"c"), 0);
-        assert!((400..600).contains(&draws_of(&parents, b"a")));
+        assert!((60..160).contains(&draws_of(&parents, b"c")));
+        assert!((380..520).contains(&draws_of(&parents, b"a")));
         (0..4).for_each(|_| parents.count_mutant(&blake3::hash(b"a"), true));
         assert!((1..100).contains(&draws_of(&parents, b"a")));
         parents.retire(&blake3::hash(b"a"));

@@ -31,7 +31,10 @@ pub fn compiler_limit(
         return (depth() > DEEP_NESTING).then_some("the program nests too deeply for the compiler");
     }
     if class.ends_with("IOException") || class.ends_with("FileSystemException") {
-        return message.contains("File name too long").then_some("a class name is too long");
+        return Some(match message.contains("File name too long") {
+            true => "a class name is too long",
+            false => "the compiler could not use a file or start a tool on this machine",
+        });
     }
     // Later lines may quote the program.
     class_file_limit(class).or_else(|| class_file_limit(message.lines().next()?))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Added unless the user gives the flag.
-const DEFAULTS: [(&str, &str); 7] = [
+const DEFAULTS: [(&str, &str); 8] = [
     // Otherwise the limit is the largest seed, and longer entries are cut without a word.
     ("max_len", "4194304"),
     // A mutant is made ahead of time, never from the last one.
@@ -19,6 +19,8 @@ const DEFAULTS: [(&str, &str); 7] = [
     ("timeout", "0"),
     ("report_slow_units", "1000000"),
     ("reload", "0"),
+    // It would credit new coverage to the parent that was offered last, and is slow on so many features.
+    ("entropic", "0"),
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]

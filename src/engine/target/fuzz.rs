@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 /// About as many as a brief campaign makes.
-const BRIEF_RUNS: u32 = 2000;
+const BRIEF_RUNS: u32 = 4000;
 
 /// libFuzzer ends by calling `exit`, and an exit handler takes no argument.
 static HOSTED: OnceLock<Arc<Campaign>> = OnceLock::new();

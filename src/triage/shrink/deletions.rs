@@ -77,9 +77,11 @@ fn body(outline: &Outline, declaration: &Declaration, changes: &mut Vec<Change>)
         let value = super::expressions::simplest_of_written(result).unwrap_or("TODO()");
         let from_colon = declaration.types.start - 1..group.end;
         changes.push(Change::new(Pass::Body, [outline.replace(group, format!("= {value}"))]));
-        // A body that ends in no `return` can do without its result type.
+        // A lone statement that is no `return` can do without its result type.
         let inside = outline.inside(open);
-        if !inside.is_empty() && outline.find(inside.clone(), "return").is_none() {
+        let is_one_line =
+            !inside.is_empty() && !outline.source(inside.clone()).contains(['\n', ';']);
+        if is_one_line && outline.find(inside.clone(), "return").is_none() {
             let body = format!(" = {}", outline.source(inside));
             changes.push(Change::new(Pass::Body, [outline.replace(from_colon, body)]));
         }
