@@ -15,17 +15,10 @@ const OLDEST_LLVM: u32 = 15;
 pub const STOP_AT_BITCODE: &str = "-Xdisable-phases=CStubs,ObjectFiles,Linker";
 
 /// The compiler's name for this machine.
-fn host() -> &'static str {
-    match (std::env::consts::OS, std::env::consts::ARCH) {
-        ("macos", "aarch64") => "macos_arm64",
-        ("macos", _) => "macos_x64",
-        _ => "linux_x64",
-    }
-}
+const HOST: &str = "linux_x64";
 
 /// An LLVM that can finish and link this compiler's bitcode.
 pub fn find_llvm(toolchain: &Toolchain) -> Result<PathBuf> {
-    ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), "that needs Linux on x86-64");
     let home = toolchain.native_home.as_deref().context("there is no Kotlin/Native")?;
     let properties = std::fs::read_to_string(home.join("konan/konan.properties"))?;
     let version = properties.lines().find_map(|line| {
@@ -54,9 +47,8 @@ pub fn offline_flag(llvm: Option<&Linker>, any_directory: &str) -> String {
             ("abiSpecificLibraries", c_libraries.clone()),
         ]);
     }
-    let host = host();
     let overrides: String =
-        properties.iter().map(|(name, value)| format!(";{name}.{host}={value}")).collect();
+        properties.iter().map(|(name, value)| format!(";{name}.{HOST}={value}")).collect();
     format!("-Xoverride-konan-properties=airplaneMode=true{overrides}")
 }
 
@@ -70,7 +62,7 @@ pub fn cache_flags(backend: &Backend, home: &str) -> Vec<String> {
             backend.toolchain.native_home.iter().flat_map(|home| home.join(cache).read_dir());
         entries.flatten().next().is_some()
     };
-    let caches = ["-system", ""].map(|end| format!("klib/cache/{}-{mode}STATIC{end}", host()));
+    let caches = ["-system", ""].map(|end| format!("klib/cache/{HOST}-{mode}STATIC{end}"));
     let Some(cache) = caches.into_iter().find(is_there) else { return Vec::new() };
     let switch = is_optimised.then(|| "-Xbinary=enableReleaseBinaryCache=true".into());
     switch.into_iter().chain([format!("-Xcache-directory={home}/{cache}")]).collect()

@@ -2,10 +2,11 @@
 
 use super::Role;
 use super::arguments::Arguments;
-use crate::compiler::{Backends, Probes, Session};
+use crate::compiler::{Backend, Backends, Probes, Session};
 use crate::config::Config;
-use crate::oracle::{Plan, Subject, Symptom, Tracing, judge};
+use crate::oracle::{Plan, Subject, Symptom, Tracing, Verdict, judge};
 use crate::skeleton::Entry;
+use crate::syntax::Platform;
 use crate::triage::{KnownBugs, libfuzzer_failure};
 use anyhow::{Context, Result};
 use std::time::Instant;
@@ -26,13 +27,24 @@ impl Reproduce {
 
     /// The first bug that `entry` shows alone on the stock compiler.
     fn symptom(&self, session: &mut Session, entry: &Entry) -> Result<Option<Symptom>> {
-        let plan =
-            Plan { backends: &self.backends.enabled, tracing: Tracing::Both, pristine: true };
-        let judgement = judge(session, &[Subject::new(entry)], plan)?.remove(0);
-        Ok(judgement
-            .symptoms
-            .into_iter()
-            .find(|symptom| self.known.ticket(symptom, &entry.program).is_none()))
+        let mut unlisted = |backends: &[Backend], tracing| -> Result<Vec<Symptom>> {
+            let plan = Plan { backends, tracing, pristine: true };
+            let mut symptoms = judge(session, &[Subject::new(entry)], plan)?.remove(0).symptoms;
+            symptoms.retain(|symptom| self.known.ticket(symptom, &entry.program).is_none());
+            Ok(symptoms)
+        };
+        // A crash needs no second opinion, so the quick backends are asked first, each alone.
+        for platform in [Platform::Jvm, Platform::Native] {
+            let Some(backend) = self.backends.enabled.iter().find(|it| it.platform == platform)
+            else {
+                continue;
+            };
+            let mut symptoms = unlisted(std::slice::from_ref(backend), Tracing::Off)?.into_iter();
+            if let Some(crash) = symptoms.find(|symptom| symptom.verdict() == Verdict::Crash) {
+                return Ok(Some(crash));
+            }
+        }
+        Ok(unlisted(&self.backends.enabled, Tracing::Both)?.into_iter().next())
     }
 }
 
