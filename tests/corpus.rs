@@ -71,5 +71,13 @@ fn every_seed_returns_ok_on_every_platform_that_it_targets() {
                 .extend(fault(outcome).map(|fault| format!("{name} on {}: {fault}", backend.name)));
         }
     }
+    // A campaign loads its seeds without clang, which one with a C callback must not need.
+    let native = seeds.iter().filter(|(name, _)| name.starts_with("native/"));
+    let (names, programs): (Vec<_>, Vec<_>) = native.map(|(name, program)| (name, program)).unzip();
+    let outcomes =
+        session.compile(&backends.enabled[0], &programs, Request::to(Stage::Compile)).unwrap();
+    for (name, outcome) in names.into_iter().zip(outcomes) {
+        assert_eq!(outcome.compilation, Compilation::Accepted, "{name}");
+    }
     assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
 }

@@ -105,9 +105,9 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Seconds that an audit is charged in advance, so that a short campaign does not open with one.
+    /// Seconds that audits are charged in advance, so that the workers do not all open with one.
     fn audit_estimate(&self) -> f64 {
-        2.0 * self.campaign.backends.enabled.len() as f64
+        5.0 * (self.campaign.backends.enabled.len() * self.campaign.jobs) as f64
     }
 
     fn load(&mut self) -> Result<()> {

@@ -9,6 +9,14 @@ use std::fmt::Write;
 const MESSAGE_LINES: usize = 40;
 const SUMMARY_CHARS: usize = 200;
 
+/// The platform's own class of an exception, if `detail` starts with it. It says more than the
+/// standard class that verdicts compare.
+pub(super) fn own_class(detail: &str) -> Option<&str> {
+    let name = detail.split([':', '\n']).next()?;
+    let is_class = !name.contains(' ') && (name.ends_with("Exception") || name.ends_with("Error"));
+    is_class.then(|| simple_name(name))
+}
+
 /// One line.
 pub(super) fn summary(symptom: &Symptom) -> String {
     let text = match &symptom.evidence {
@@ -20,6 +28,7 @@ pub(super) fn summary(symptom: &Symptom) -> String {
         Evidence::BadOutput { class, detail } if detail.contains(class) => detail.clone(),
         Evidence::BadOutput { class, detail } => format!("{class}: {detail}"),
         Evidence::FailedSelfCheck { thrown, detail } => match thrown {
+            Some(_) if own_class(detail).is_some() => format!("box() throws {detail}"),
             Some(class) => format!("box() throws {class}: {detail}"),
             None => format!("box() does not return OK: {detail}"),
         },

@@ -24,9 +24,10 @@ pub fn title(symptom: &Symptom, reduced: Option<&Program>) -> String {
         Evidence::Crash(crash) => super::stack::headline(crash),
         Evidence::CompilerHang => "The compiler hangs".into(),
         Evidence::ProgramHang => "The compiled program hangs".into(),
-        Evidence::BadOutput { class, .. }
-        | Evidence::FailedSelfCheck { thrown: Some(class), .. } => {
-            format!("{} at run time", simple_name(class))
+        Evidence::BadOutput { class, .. } => format!("{} at run time", simple_name(class)),
+        Evidence::FailedSelfCheck { thrown: Some(class), detail } => {
+            let own = super::describe::own_class(detail);
+            format!("{} at run time", own.unwrap_or(simple_name(class)))
         }
         Evidence::Difference(difference) if difference.kind == "exception" => {
             "Wrong exception".into()
