@@ -45,6 +45,7 @@ pub struct Judgement {
     /// The rules of permitted differences that excused something.
     pub excused: Vec<&'static str>,
     /// The skeleton, if the oracle had to type the program.
+    #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "for the rules' test"))]
     pub skeleton: Option<Skeleton>,
 }
 

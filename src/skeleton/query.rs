@@ -1,6 +1,6 @@
 //! What may be used where. Holes, scopes and variables are named by their indices.
 
-use super::{BareReturn, Receiver, Reference, Scope, ScopeKind, Skeleton, Variable, VariableKind};
+use super::{Receiver, Reference, Scope, ScopeKind, Skeleton, Variable, VariableKind};
 use crate::syntax::Span;
 use crate::types::{CallableKind, Class, ClassId, ClassKind, Modifier, Name, Type, Visibility};
 use std::collections::BTreeSet;
@@ -171,11 +171,12 @@ impl Skeleton {
     /// The type that a `return` without a label takes at `hole`; `None` if none is allowed.
     #[cfg(feature = "internals")]
     pub fn return_type(&self, hole: usize) -> Option<&Type> {
-        let scope =
-            self.enclosing_scopes(hole).find(|scope| scope.bare_return != BareReturn::Passes)?;
+        let scope = self
+            .enclosing_scopes(hole)
+            .find(|scope| scope.bare_return != super::BareReturn::Passes)?;
         match &scope.kind {
             ScopeKind::Function { result, .. } | ScopeKind::Lambda { result, .. }
-                if scope.bare_return == BareReturn::Lands =>
+                if scope.bare_return == super::BareReturn::Lands =>
             {
                 Some(result)
             }

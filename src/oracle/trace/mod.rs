@@ -121,9 +121,7 @@ mod tests {
     #[test]
     fn nothing_is_read_that_runs_code_or_has_no_value() {
         let text = "var p = 0\ninline fun f(g: G) {\nval d by lazy(g)\nval u: Int\np = d\nif (p > 0) { u = d }\n}";
-        assert!(
-            !outline(text).contains(|c: char| c == ',') && outline(text).matches("<>").count() == 2
-        );
+        assert!(!outline(text).contains(',') && outline(text).matches("<>").count() == 2);
     }
 
     #[test]
