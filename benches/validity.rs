@@ -63,8 +63,11 @@ impl Judges {
             let backend = self.backends.enabled.iter().find(|backend| backend.name == *name);
             let backend = backend.with_context(|| format!("the backend {name} is not enabled"))?;
             let is_due = |at: &usize| {
-                outcomes[*at].is_none()
-                    && programs[*at].targeted_platforms().contains(backend.platform)
+                // A test that is known to fail on Native often uses the JDK.
+                let judged = programs[*at].platforms();
+                let platforms =
+                    if judged.is_empty() { programs[*at].targeted_platforms() } else { judged };
+                outcomes[*at].is_none() && platforms.contains(backend.platform)
             };
             let due: Vec<usize> = (0..programs.len()).filter(is_due).collect();
             let batch: Vec<&Program> = due.iter().map(|&at| programs[at]).collect();
