@@ -68,7 +68,8 @@ pub fn failure(answer: Result<Answer, Stop>, is_linking: bool) -> Option<Failure
     // The JS and Wasm compilers report their exceptions as errors.
     let exception = exception.map(|index| &errors[index]).or_else(|| {
         let with_trace = errors.iter().find(|error| error.text.contains("\n\tat "));
-        with_trace.or(errors.first()).filter(|_| exit == "INTERNAL_ERROR")
+        let named = errors.iter().find(|error| error.name == "COMPILER_EXCEPTION");
+        named.or(with_trace.or(errors.first()).filter(|_| exit == "INTERNAL_ERROR"))
     });
     let located = |causes: Vec<Thrown>, path: &str| {
         let after_frontend = is_linking || is_after_frontend(&causes);
@@ -237,6 +238,18 @@ mod tests {
             panic!("not a rejection");
         };
         assert_eq!(errors[0].name, "SYNTAX");
+    }
+
+    #[test]
+    fn an_exception_that_is_reported_as_a_diagnostic_is_a_crash() {
+        let text = "[COMPILER_EXCEPTION] a.Wrapper: in\ncode\n\tat a.B.c(B.kt:1)\nCaused by: a.Root\n\t... 1 more";
+        let Some(Failure::Crashes { crashes, .. }) =
+            judged("COMPILATION_ERROR", &[("ERROR", text)])
+        else {
+            panic!("not a crash");
+        };
+        let root = crashes[0].crash.causes.last().unwrap();
+        assert_eq!((&*root.class, &*root.frames[0]), ("a.Root", "a.B.c(B.kt:1)"));
     }
 
     #[test]
