@@ -126,6 +126,9 @@ pub static RULES: &[Rule] = &[
         "class objects and their names are defined by each platform"),
     rule("stale-view", AcrossPlatforms, values::stale_views,
         "a sub-list or a map entry is unspecified once its collection has changed"),
+    rule("comparison-size", AcrossPlatforms, spelled_out_comparisons,
+        "only the sign of the library's compareTo is promised")
+        .when(|seen| !seen.fails_self_check),
     rule("binary-search", AcrossPlatforms, |source| source.uses(names::BINARY_SEARCH),
         "a binary search may return any of several equal elements"),
     rule("capacity", AcrossPlatforms, |source| source.uses(names::CAPACITY),
@@ -151,6 +154,14 @@ static DEFAULT_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     let forms = r"@-?[0-9a-f]+|\[object |\[\.\.\.\]|[Ff]unction|Lambda|=>|kotlin\.[A-Za-z]|class |Exception|Error|'\+[0-9]";
     Regex::new(forms).expect("valid pattern")
 });
+
+/// An operator such as `<` uses only the sign, so only a call by name can show more.
+fn spelled_out_comparisons(source: &Source) -> Vec<Span> {
+    let mut calls = source.words(&["compareTo"]);
+    calls.retain(|name| !source.program.text()[..name.start].ends_with("fun "));
+    calls.extend(source.words(&["compareValues", "compareValuesBy"]));
+    calls
+}
 
 fn shows(seen: &Observed, pattern: &Regex) -> bool {
     seen.texts.iter().any(|text| pattern.is_match(text))
