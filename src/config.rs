@@ -25,6 +25,8 @@ pub struct Config {
     pub seeds: Vec<PathBuf>,
     /// The platforms whose compilers' probes select the corpus.
     pub coverage: Vec<Platform>,
+    /// Packages or classes of the compiler; a campaign favours the inputs that reach them.
+    pub focus: Vec<String>,
     /// Off, every mutant reports the same coverage, so none is kept.
     pub feedback: bool,
     /// Directories of further forms.
@@ -69,6 +71,7 @@ impl Default for Config {
             jobs: None,
             seeds: vec![],
             coverage: vec![Platform::Native, Platform::Jvm],
+            focus: vec![],
             feedback: true,
             forms: vec![],
             releases: vec![],
@@ -100,6 +103,9 @@ impl Config {
         if let Some(seeds) = variable("TCE_SEEDS") {
             config.seeds = std::env::split_paths(&seeds).collect();
         }
+        if let Some(focus) = variable("TCE_FOCUS") {
+            config.focus = names_in(&focus);
+        }
         if let Some(name) = variable("TCE_STRATEGY") {
             config.strategy = Strategy::from_str(&name, true).map_err(|_| {
                 anyhow!("TCE_STRATEGY: there is no strategy `{name}`; see `tce fuzz --help`")
@@ -123,18 +129,17 @@ impl Config {
 
     /// Takes names divided by commas.
     pub fn set_backends(&mut self, list: &str) {
-        self.backends = list
-            .split(',')
-            .map(str::trim)
-            .filter(|name| !name.is_empty())
-            .map(Into::into)
-            .collect();
+        self.backends = names_in(list);
     }
 
     /// The directory of a campaign's files.
     pub fn out(&self) -> PathBuf {
         self.out.clone().unwrap_or_else(|| "tce-out".into())
     }
+}
+
+fn names_in(list: &str) -> Vec<String> {
+    list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect()
 }
 
 /// An empty variable counts as unset.

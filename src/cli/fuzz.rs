@@ -32,6 +32,9 @@ pub struct Arguments {
     /// How to mutate [env: TCE_STRATEGY] [default: all]
     #[arg(long, value_name = "NAME")]
     strategy: Option<Strategy>,
+    /// Favour inputs that reach this package or class of the compiler; may be repeated [env: TCE_FOCUS]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    focus: Vec<String>,
     #[command(flatten)]
     directory: CampaignDirectory,
 }
@@ -42,6 +45,9 @@ pub fn run(arguments: Arguments, mut config: Config) -> Result<Status> {
     config.strategy = arguments.strategy.unwrap_or(config.strategy);
     if !arguments.seeds.is_empty() {
         config.seeds = arguments.seeds;
+    }
+    if !arguments.focus.is_empty() {
+        config.focus = arguments.focus;
     }
     let out = config.out();
     let stats = supervise(config, arguments.time.map(Duration::from_secs))?;

@@ -1,0 +1,3 @@
+//! What a campaign achieves.
+
+fn main() {}
