@@ -1,7 +1,14 @@
 //! Mutators, and the strategies that mix them. No I/O.
 
+mod enumerate;
 mod fill;
+mod grammar;
+mod hybrid;
+mod part;
 mod preserve;
+mod revision;
+mod swap;
+mod tweak;
 
 pub use preserve::Forms;
 
@@ -86,11 +93,23 @@ pub trait Mutator: Sync {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strategy {
+    /// Swap syntax nodes of one kind, within and between seeds
+    M,
+    /// Generate programs from the grammar
+    G,
+    /// `m`, and mutations that know Kotlin
+    Em,
+    /// Put other variables where variables are used
+    Spe,
     /// Fill typed holes with generated expressions
     Tce,
+    /// `tce` and `em`, apart and one after the other
+    #[value(name = "tce+em")]
+    #[serde(rename = "tce+em")]
+    TceEm,
     /// Rewrite a program so that its meaning stays
     Preserve,
-    /// Both
+    /// `tce` and `preserve`
     #[default]
     All,
 }
@@ -99,10 +118,24 @@ impl Strategy {
     /// Its mutators with their weights.
     pub fn mutators(self) -> Vec<(&'static dyn Mutator, u32)> {
         match self {
+            Self::M => swap::MUTATORS.to_vec(),
+            Self::G => grammar::MUTATORS.to_vec(),
+            Self::Em => [swap::MUTATORS, tweak::MUTATORS].concat(),
+            Self::Spe => enumerate::MUTATORS.to_vec(),
             Self::Tce => fill::MUTATORS.to_vec(),
+            Self::TceEm => {
+                [fill::MUTATORS, swap::MUTATORS, tweak::MUTATORS, hybrid::MUTATORS].concat()
+            }
             Self::Preserve => preserve::MUTATORS.to_vec(),
             Self::All => [fill::MUTATORS, preserve::MUTATORS].concat(),
         }
+    }
+}
+
+/// As `--strategy` takes it.
+impl std::fmt::Display for Strategy {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(clap::ValueEnum::to_possible_value(self).ok_or(std::fmt::Error)?.get_name())
     }
 }
 
