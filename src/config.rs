@@ -29,6 +29,9 @@ pub struct Config {
     pub focus: Vec<String>,
     /// Off, every mutant reports the same coverage, so none is kept.
     pub feedback: bool,
+    /// Every backend is known to get the seeds right, so a campaign need not check them.
+    #[serde(skip)]
+    pub seeds_are_checked: bool,
     /// Directories of further forms.
     pub forms: Vec<PathBuf>,
     /// The versions or directories that `tce bisect` tries.
@@ -73,6 +76,7 @@ impl Default for Config {
             coverage: vec![Platform::Native, Platform::Jvm],
             focus: vec![],
             feedback: true,
+            seeds_are_checked: false,
             forms: vec![],
             releases: vec![],
             backend: BTreeMap::new(),

@@ -212,6 +212,8 @@ impl Campaign {
         wait_until_loading(0, files.len())?;
         let mut state = self.state();
         state.stats.seed_coverage = state.novelty.seen().count();
+        state.stats.coverage = state.stats.seed_coverage;
+        state.stats.write(&self.out)?;
         let has_result =
             !state.parents.is_empty() || self.triage.findings() > 0 || self.is_out_of_time();
         ensure!(
@@ -227,7 +229,7 @@ impl Campaign {
         let key = blake3::hash(bytes);
         if let Some(remembered) = self.measurer.recall(&key) {
             let Some(measurement) = remembered else { return Ok(()) };
-            let is_audited = self.state().audit.has(&key);
+            let is_audited = self.config.seeds_are_checked || self.state().audit.has(&key);
             let flags = (!is_audited)
                 .then(|| Entry::from_bytes(bytes))
                 .transpose()?

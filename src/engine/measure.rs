@@ -58,6 +58,18 @@ impl Measured {
         })
     }
 
+    /// How many fills made it, and how many of those hold an error: at least one, if it is invalid.
+    pub fn count_fills(&self) -> (u64, u64) {
+        let fills = || self.entry.lineage.steps.iter().filter(|step| step.is_fill());
+        let errors = self.outcomes.iter().flat_map(|(_, outcome)| match &outcome.compilation {
+            Compilation::Rejected(errors) => &errors[..],
+            _ => &[],
+        });
+        let offsets: Vec<usize> = errors.filter_map(|error| error.offset).collect();
+        let faulty = fills().filter(|step| offsets.iter().any(|at| step.span.range().contains(at)));
+        (fills().count() as u64, if self.is_valid() { 0 } else { faulty.count().max(1) as u64 })
+    }
+
     /// Its frontend accepted it, whatever came after.
     pub fn is_valid(&self) -> bool {
         self.is_accepted() || self.any(|compilation| matches!(compilation, Compilation::Crashed(crash) if crash.after_frontend))

@@ -78,6 +78,8 @@ impl Parents {
 
     /// The next parent to mutate, by weight.
     pub fn draw(&self, random: &mut Random) -> Option<Offer> {
+        // Where nearly every mutant is invalid all weights are small, and the best of them will do.
+        let mut best: Option<(f64, Offer)> = None;
         for _ in 0..100 {
             let offer = match self.window.get(random.random_range(0..WINDOW + STAND_INS)) {
                 Some(&offer) => offer,
@@ -87,11 +89,15 @@ impl Parents {
                     seed: 0,
                 },
             };
-            if random.random::<f64>() < self.records.get(&offer.parent)?.weight() {
-                return Some(Offer { seed: offer.seed ^ random.random::<u64>(), ..offer });
+            let margin = self.records.get(&offer.parent)?.weight() / random.random::<f64>();
+            if margin > best.map_or(0.0, |(margin, _)| margin) {
+                best = Some((margin, offer));
+            }
+            if margin > 1.0 {
+                break;
             }
         }
-        None
+        best.map(|(_, offer)| Offer { seed: offer.seed ^ random.random::<u64>(), ..offer })
     }
 
     /// Favours what is small, close to a seed and checks itself.

@@ -231,6 +231,9 @@ impl<'a> Rounds<'a> {
         let valid = u64::from(measured.is_valid());
         state.stats.programs += 1;
         state.stats.valid += valid;
+        let (fills, rejected_fills) = measured.count_fills();
+        state.stats.fills += fills;
+        state.stats.rejected_fills += rejected_fills;
         let mutator = state.stats.mutators.entry(origin.mutator.into()).or_default();
         mutator.programs += 1;
         mutator.valid += valid;

@@ -18,6 +18,9 @@ pub struct Stats {
     /// Distinct mutants compiled.
     pub programs: u64,
     pub valid: u64,
+    /// The changes that made those mutants, and how many of them the compiler rejected.
+    pub fills: u64,
+    pub rejected_fills: u64,
     /// Run to a verdict on two or more platforms.
     pub compared: u64,
     /// Probes hit.
