@@ -59,6 +59,9 @@ pub fn describe_in(record: &mut Record, symptom: &Symptom, reduced: Option<&Prog
         Evidence::Crash(_) | Evidence::CompilerHang | Evidence::Rejection { .. } => vec![],
         _ => [&symptom.backends[..], &symptom.witnesses].concat(),
     };
+    record.in_frontend =
+        matches!(&symptom.evidence, Evidence::Crash(crash) if !crash.after_frontend);
+    record.on_invalid_code = record.in_frontend && symptom.witnesses.is_empty();
     record.traced = symptom.traced;
     record.summary = describe::summary(symptom);
     record.detail = describe::detail(symptom);

@@ -26,6 +26,8 @@ pub struct Record {
     pub traced: bool,
     /// The compiler crashes before it has accepted the program, and no backend accepts it.
     pub on_invalid_code: bool,
+    /// The compiler crashes before it has accepted the program.
+    pub in_frontend: bool,
     /// The symptom in one line.
     pub summary: String,
     /// The stack, or the first difference.
