@@ -4,6 +4,7 @@ mod cli;
 mod compiler;
 mod config;
 mod engine;
+mod evaluate;
 mod files;
 mod generate;
 mod interrupt;

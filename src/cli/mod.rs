@@ -3,6 +3,7 @@
 mod bisect;
 mod check;
 mod doctor;
+mod evaluate;
 mod findings;
 mod fuzz;
 mod generate;
@@ -56,6 +57,9 @@ enum Command {
     Bisect(bisect::Arguments),
     Findings(findings::Arguments),
     Report(report::Arguments),
+    Evaluate(evaluate::Arguments),
+    #[command(hide = true)]
+    Trial(evaluate::TrialArguments),
 }
 
 /// The `--out` of the commands that work on a campaign's files.
@@ -123,5 +127,7 @@ fn run(cli: Cli) -> Result<Status> {
         Command::Bisect(arguments) => bisect::run(arguments, config),
         Command::Findings(arguments) => findings::run(arguments, config),
         Command::Report(arguments) => report::run(arguments, config),
+        Command::Evaluate(arguments) => evaluate::run(arguments, config),
+        Command::Trial(arguments) => evaluate::run_one_trial(arguments, config),
     }
 }

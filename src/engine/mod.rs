@@ -21,7 +21,9 @@ mod supervisor;
 pub mod target;
 mod worker;
 
+pub use campaign::BRIEF;
 pub use resources::{load_resources, own_forms};
+pub use seeds::directories as seed_directories;
 pub use stats::{PackageCoverage, Sample, Stats, read_history};
 pub use supervisor::supervise;
 
