@@ -3,7 +3,7 @@
 use super::{CampaignDirectory, Status};
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
-use crate::triage::{Bug, Finding, KnownBugs, Presence, Store, read_entry};
+use crate::triage::{Finding, KnownBugs, Presence, Store};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use std::io::Write;
@@ -40,6 +40,8 @@ struct Listed<'a> {
     title: &'a str,
     hits: u64,
     reduced: bool,
+    in_frontend: bool,
+    on_invalid_code: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     ticket: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,7 +56,8 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
         out.display()
     );
     let (store, known) = (Store::of(&out), KnownBugs::new(&config)?);
-    let findings = store.findings()?;
+    let mut findings = store.findings()?;
+    findings.sort_by_key(|finding| finding.record.on_invalid_code);
     let mut compiler = match arguments.recheck && !findings.is_empty() {
         true => Some((Session::new(&config)?, Backends::resolve(&config)?)),
         false => None,
@@ -63,7 +66,7 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     for finding in &findings {
         let ticket = known.ticket_of_finding(&finding.record);
         let presence =
-            compiler.as_mut().map(|(session, backends)| recheck(session, backends, finding));
+            compiler.as_mut().map(|(session, backends)| finding.recheck(session, backends));
         let presence = presence.transpose()?;
         fixed += usize::from(presence == Some(Presence::Absent));
         if ticket.is_none() && presence.as_ref().is_some_and(Presence::fails) {
@@ -89,17 +92,6 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     Ok(status)
 }
 
-fn recheck(session: &mut Session, backends: &Backends, finding: &Finding) -> Result<Presence> {
-    let entry = match read_entry(&finding.smallest_file()) {
-        Ok(entry) => entry,
-        Err(error) => return Ok(Presence::Unknown(format!("{error:#}"))),
-    };
-    Ok(match Bug::of_record(&finding.record).look_for(session, backends, &entry)? {
-        Presence::Rejected(_) if finding.record.on_invalid_code => Presence::Absent,
-        presence => presence,
-    })
-}
-
 fn print(
     finding: &Finding,
     ticket: Option<&str>,
@@ -119,6 +111,8 @@ fn print(
             title: &record.title,
             hits: record.hits,
             reduced: record.reduced,
+            in_frontend: record.in_frontend || record.signature.starts_with("crash in frontend"),
+            on_invalid_code: record.on_invalid_code,
             ticket,
             recheck: presence.as_ref().map(Presence::name),
         };
@@ -127,7 +121,7 @@ fn print(
     let notes = [
         Some(format!("{} hit{}", record.hits, if record.hits == 1 { "" } else { "s" })),
         (!record.reduced).then(|| "not fully reduced".into()),
-        record.on_invalid_code.then(|| "on invalid code".into()),
+        record.on_invalid_code.then(|| "on code that may be invalid".into()),
         ticket.map(|ticket| format!("known as {ticket}")),
     ];
     let notes: Vec<String> = notes.into_iter().flatten().collect();

@@ -55,7 +55,15 @@ impl<'a> Job<'a> {
         Self { session, backend, request, library_file: String::new(), is_canary: false }
     }
 
-    pub fn compile(mut self, programs: &[&Program]) -> Result<Vec<Outcome>> {
+    pub fn compile(self, programs: &[&Program]) -> Result<Vec<Outcome>> {
+        Ok(self.compile_until(programs, &|_| false)?.into_iter().flatten().collect())
+    }
+
+    pub fn compile_until(
+        mut self,
+        programs: &[&Program],
+        is_wanted: &dyn Fn(&Compilation) -> bool,
+    ) -> Result<Vec<Option<Outcome>>> {
         let sources: Vec<Source> = programs.iter().map(|program| Source::new(program)).collect();
         let mut tasks: Vec<Task> = sources.iter().map(|source| self.task(source)).collect();
         let mut pending = self.batches(&tasks);
@@ -63,8 +71,13 @@ impl<'a> Job<'a> {
         while let Some(batch) = pending.pop() {
             let again = self.attempt(&batch, &mut tasks)?;
             pending.extend(again.into_iter().rev().filter(|batch| !batch.is_empty()));
+            if tasks.iter().any(|task| is_wanted(&task.outcome.compilation)) {
+                break;
+            }
         }
-        Ok(tasks.into_iter().map(|task| task.outcome).collect())
+        let open = pending.concat();
+        let outcomes = tasks.into_iter().enumerate();
+        Ok(outcomes.map(|(index, task)| (!open.contains(&index)).then_some(task.outcome)).collect())
     }
 
     fn obstacle(&self, source: &Source) -> Option<String> {

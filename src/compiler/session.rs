@@ -110,6 +110,18 @@ impl Session {
         Ok(outcomes)
     }
 
+    /// Compiles no further once a program has failed in a wanted way. Those whose outcome is then
+    /// still open have none. Takes no request to run, and gives types only where the plugin loads.
+    pub fn compile_until(
+        &mut self,
+        backend: &Backend,
+        programs: &[&Program],
+        request: Request,
+        is_wanted: &dyn Fn(&Compilation) -> bool,
+    ) -> Result<Vec<Option<Outcome>>> {
+        Job::new(self, backend, request).compile_until(programs, is_wanted)
+    }
+
     /// The backend's standard library, as the type plugin reports it. Cached on disk.
     pub fn library(&mut self, backend: &Backend) -> Result<Declarations> {
         if backend.toolchain.plugin_jar.is_none() {

@@ -45,6 +45,8 @@ pub(super) struct State {
     pub ledger: Ledger,
     /// Those that no thread is working on.
     pub jobs: Vec<Job>,
+    /// The reduced findings that wait for a survey, and that no thread is working on.
+    pub unsurveyed: Vec<String>,
     /// The ids of the pending programs.
     pub pending: BTreeSet<String>,
     /// The triggers that turned out to be listed bugs, with their signatures.
@@ -59,6 +61,10 @@ impl Triage {
         for finding in store.folders()? {
             if !finding.record.reduced && known.ticket_of_finding(&finding.record).is_none() {
                 state.jobs.push(Job::new(Purpose::Reduce, finding.clone(), None));
+            } else if finding.record.awaits_survey
+                && finding.record.build == backends.toolchain.build
+            {
+                state.unsurveyed.push(finding.id.clone());
             }
             state.ledger.findings.insert(finding.id.clone(), finding);
         }
@@ -122,10 +128,11 @@ impl Triage {
         let stored = state.ledger.with_signature(&signature);
         let stored =
             stored.or_else(|| state.ledger.with_trigger(&signature, &program_trigger(program)));
+        let stored = stored.or_else(|| state.ledger.triggered_by(&record));
         if let Some(finding) = state.ledger.findings.get_mut(stored.as_ref().unwrap_or(&id)) {
             finding.record.absorb(&record);
             finding.write(&vec![])?;
-            if stored.is_some() && signature.identifies_a_bug() {
+            if stored.is_some() && finding.id != id || signature.identifies_a_bug() {
                 finding.add_example(program.text(), false)?;
             }
             let ticket = self.known.ticket_of_finding(&finding.record);
@@ -155,7 +162,8 @@ impl Triage {
     }
 
     pub fn has_work(&self) -> bool {
-        !self.state().jobs.is_empty()
+        let state = self.state();
+        !state.jobs.is_empty() || !state.unsurveyed.is_empty()
     }
 
     /// The distinct findings in the store, listed bugs aside.

@@ -4,6 +4,7 @@ use super::box_test::box_test;
 use super::confirm::cheapest;
 use super::constructs::constructs;
 use super::record::{FORMAT, Record, StoredDifference, StoredStep};
+use super::reduction::is_valid_by_construction;
 use super::store::{Files, short_hash};
 use super::trial::compile_one;
 use super::{describe, markdown, signature};
@@ -38,6 +39,7 @@ pub fn new_record(entry: &Entry, symptom: &Symptom, backends: &Backends) -> Reco
         ..Record::default()
     };
     describe_in(&mut record, symptom, None);
+    record.on_invalid_code &= !is_valid_by_construction(entry);
     record
 }
 
@@ -45,13 +47,11 @@ pub fn mutators(entry: &Entry) -> BTreeSet<String> {
     entry.lineage.steps.iter().map(|step| step.mutator.clone()).collect()
 }
 
-/// Sets all that depends on the symptom. `reduced` is the program that reduction ended with.
-pub fn describe_in(record: &mut Record, symptom: &Symptom, reduced: Option<&Program>) {
+/// Sets what depends on which backends have the bug.
+pub fn name_in(record: &mut Record, symptom: &Symptom, reduced: Option<&Program>) {
     let cheap = signature(symptom);
     record.signature =
         reduced.map_or(cheap.to_string(), |program| cheap.with_constructs(&constructs(program)));
-    record.reduced = reduced.is_some();
-    record.verdict = symptom.verdict().to_string();
     record.title = markdown::title(symptom, reduced);
     record.backends = symptom.backends.clone();
     record.witnesses = symptom.witnesses.clone();
@@ -59,6 +59,13 @@ pub fn describe_in(record: &mut Record, symptom: &Symptom, reduced: Option<&Prog
         Evidence::Crash(_) | Evidence::CompilerHang | Evidence::Rejection { .. } => vec![],
         _ => [&symptom.backends[..], &symptom.witnesses].concat(),
     };
+}
+
+/// Sets all that depends on the symptom. `reduced` is the program that reduction ended with.
+pub fn describe_in(record: &mut Record, symptom: &Symptom, reduced: Option<&Program>) {
+    name_in(record, symptom, reduced);
+    record.reduced = reduced.is_some();
+    record.verdict = symptom.verdict().to_string();
     record.in_frontend =
         matches!(&symptom.evidence, Evidence::Crash(crash) if !crash.after_frontend);
     record.on_invalid_code = record.in_frontend && symptom.witnesses.is_empty();
@@ -84,8 +91,7 @@ pub fn reproducers(
 ) -> Result<Files> {
     let traced = trace(program).filter(|_| symptom.traced).map(|traced| traced.program);
     let program = traced.as_ref().unwrap_or(program);
-    let failing =
-        backends.enabled.iter().find(|backend| symptom.backends.first() == Some(&backend.name));
+    let failing = cheapest(backends, &symptom.backends);
     let witness = cheapest(backends, &symptom.witnesses);
     let stage = match symptom.evidence {
         Evidence::Crash(_) | Evidence::CompilerHang | Evidence::Rejection { .. } => Stage::Compile,

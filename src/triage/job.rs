@@ -1,5 +1,6 @@
 //! The work on one stored or pending program, in slices that any worker can take up.
 
+use super::Signature;
 use super::box_test::box_test;
 use super::confirm::cheapest;
 use super::outline::Outline;
@@ -7,7 +8,6 @@ use super::recheck::Bug;
 use super::reduction::Reduction;
 use super::store::{EQUIVALENT, Finding, read_entry, short_hash};
 use super::trial::compile_one;
-use super::{Signature, signature};
 use crate::compiler::{Backend, Backends, Session, Stage};
 use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, judge};
 use crate::skeleton::{Entry, Step};
@@ -16,8 +16,10 @@ use anyhow::Result;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// The compilers' CPU time after which a reduction makes do with what it has.
-const BUDGET: Duration = Duration::from_secs(120);
+/// The compilers' CPU time after which a reduction makes do with what it has, and where each batch
+/// takes a slow link.
+const BUDGET: Duration = Duration::from_secs(45);
+const BUDGET_WITH_SLOW_LINKS: Duration = Duration::from_secs(120);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
@@ -42,6 +44,8 @@ pub enum Progress {
     Smaller,
     /// The steps that the bug needs are known.
     Explained(Explanation),
+    /// The program is as small as it gets, but not yet checked.
+    Shrunk,
     Finished,
     /// These backends of this compiler do not show the bug.
     Gone,
@@ -71,9 +75,10 @@ impl Job {
             self.started = self.start(session, backends)?;
             return Ok(if self.started.is_some() { Progress::Going } else { Progress::Gone });
         };
+        let is_slow = reduction.costs().favour_large_batches();
         if reduction.is_finished() {
             return Ok(Progress::Finished);
-        } else if self.spent > BUDGET {
+        } else if self.spent > if is_slow { BUDGET_WITH_SLOW_LINKS } else { BUDGET } {
             reduction.cut_short();
         }
         let (was_explained, before) = (reduction.needed_steps().is_some(), session.cpu_time());
@@ -83,6 +88,7 @@ impl Job {
             Some(steps) if !was_explained => {
                 Progress::Explained(explain(entry, &steps, reduction.best().0))
             }
+            _ if reduction.is_shrunk() => Progress::Shrunk,
             _ if is_smaller => Progress::Smaller,
             _ => Progress::Going,
         })
@@ -170,35 +176,6 @@ fn defaults_and(backends: &Backends, names: &[String]) -> Vec<Backend> {
     asked.cloned().collect()
 }
 
-/// A reduced program's symptom with every default backend's word on it, and the other ways in
-/// which it crashes them and the backends in `further`.
-pub fn survey(
-    session: &mut Session,
-    backends: &Backends,
-    program: &Program,
-    symptom: &Symptom,
-    further: &[String],
-) -> Result<(Symptom, Vec<Symptom>)> {
-    let own = [cheapest(backends, &symptom.backends), cheapest(backends, &symptom.witnesses)];
-    let names: Vec<String> =
-        own.into_iter().flatten().map(|own| &own.name).chain(further).cloned().collect();
-    let (entry, asked) = (Entry::untyped(program.clone()), defaults_and(backends, &names));
-    let wanted = signature(symptom);
-    let seen = symptoms(session, &entry, &asked, super::confirm::tracing_for(symptom))?;
-    let (same, mut others): (Vec<_>, Vec<_>) =
-        seen.into_iter().partition(|seen| signature(seen).is_same_kind(&wanted));
-    others.retain(|other| wanted.is_crash() && signature(other).is_crash());
-    let mut surveyed = symptom.clone();
-    if let Some(first) = same.first() {
-        surveyed.backends = same.iter().flat_map(|seen| seen.backends.clone()).collect();
-        surveyed.witnesses = first.witnesses.clone();
-        if !wanted.is_crash() {
-            surveyed.evidence = first.evidence.clone();
-        }
-    }
-    Ok((surveyed, others))
-}
-
 /// A fill's kind says too little to tell bugs apart; a wrapper in its place says enough.
 fn explain(entry: &Entry, needed: &[&Step], undone: &Program) -> Explanation {
     if needed.is_empty() {
@@ -209,10 +186,20 @@ fn explain(entry: &Entry, needed: &[&Step], undone: &Program) -> Explanation {
     let fixed =
         entry.lineage.steps.iter().filter(|step| step.inner.is_none() && step.undo.is_none());
     let steps: Vec<&Step> = needed.iter().copied().chain(fixed).collect();
-    let places: BTreeSet<String> =
-        steps.iter().map(|step| format!("{} in {}", step.kind, step.place)).collect();
+    let places = steps.iter().map(|step| (step.kind.as_str(), step.place.as_str()));
     let cause = steps.iter().map(|step| step.kind.clone()).collect();
-    Explanation { cause: Some(cause), trigger: Some(Vec::from_iter(places).join(" + ")) }
+    Explanation { cause: Some(cause), trigger: Some(step_trigger(places)) }
+}
+
+/// Names steps by their kinds and places.
+fn step_trigger<'a>(steps: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let steps = BTreeSet::from_iter(steps.map(|(kind, place)| format!("{kind} in {place}")));
+    Vec::from_iter(steps).join(" + ")
+}
+
+/// The kinds and places that a trigger names; `None` if it names a program.
+pub fn steps_of(trigger: &str) -> Option<Vec<(&str, &str)>> {
+    trigger.split(" + ").map(|step| step.split_once(" in ")).collect()
 }
 
 /// The same for all programs that differ only in layout and in what `box()` never reaches.

@@ -2,7 +2,7 @@
 
 use super::constructs::constructs;
 use super::signature::split_constructs;
-use super::{Record, describe, signature};
+use super::{Record, Signature, describe, signature};
 use crate::config::Config;
 use crate::oracle::Symptom;
 use crate::syntax::Program;
@@ -46,8 +46,12 @@ impl KnownBugs {
         }
         let (cheap, present) = (signature(symptom), constructs(program));
         let has_them_all = |listed: &str| match split_constructs(listed) {
-            (start, Some(names)) if !names.is_empty() && start == cheap.to_string() => {
-                names.iter().all(|name| present.contains(name))
+            (start, Some(names)) if !names.is_empty() => {
+                // A program is not always run on every backend, so sharing one is enough.
+                let listed = Signature::parse(start);
+                listed.is_same_kind(&cheap)
+                    && listed.shares_a_backend(&cheap)
+                    && names.iter().all(|name| present.contains(name))
             }
             _ => false,
         };

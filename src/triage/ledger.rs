@@ -1,11 +1,13 @@
 //! The findings of a campaign in memory, and which of them a program belongs to.
 
 use super::constructs::{Makeup, constructs};
-use super::job::Explanation;
+use super::job::{Explanation, steps_of};
 use super::store::{Finding, read_entry};
 use super::{Record, Signature};
 use crate::syntax::Program;
 use std::collections::{BTreeMap, BTreeSet};
+
+const PLACES_THAT_PROVE_A_CAUSE: usize = 2;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -36,17 +38,44 @@ impl Ledger {
         })
     }
 
+    /// The finding whose trigger is among a mutant's steps. A mutant has a given wrapper in a given
+    /// kind of place by chance about once in a hundred, so few sightings of another bug are lost.
+    pub fn triggered_by(&self, mutant: &Record) -> Option<String> {
+        let signature = Signature::parse(&mutant.signature);
+        self.id_where(|finding| {
+            could_be(&finding.record, &signature)
+                && finding.record.triggers.iter().any(|trigger| mutant.has_steps_of(trigger))
+        })
+    }
+
+    /// The finding that these kinds of wrapper have led to in several kinds of place, unless they
+    /// have also led to another.
+    pub fn always_caused_by(
+        &self,
+        signature: &Signature,
+        cause: &BTreeSet<String>,
+    ) -> Option<String> {
+        let mut caused = self.findings.values().filter(|finding| {
+            could_be(&finding.record, signature) && finding.record.causes.contains(cause)
+        });
+        let finding = caused.next().filter(|_| caused.next().is_none())?;
+        let has_cause = |steps: &Vec<(&str, &str)>| {
+            BTreeSet::from_iter(steps.iter().map(|(kind, _)| kind.to_string())) == *cause
+        };
+        let places = finding.record.triggers.iter().filter_map(|it| steps_of(it)).filter(has_cause);
+        (places.count() >= PLACES_THAT_PROVE_A_CAUSE).then(|| finding.id.clone())
+    }
+
     /// The reduced finding with this signature that is most like a reduced program, if one is like enough.
     pub fn group_of(&self, signature: &Signature, program: &Program) -> Option<String> {
         let makeup = Makeup::of(program);
-        let constructs = constructs(program);
-        let full = signature.with_constructs(&constructs);
-        let peers = self.findings.values().filter(|finding| {
-            finding.record.reduced && finding.record.signatures().any(|own| own == *signature)
-        });
+        let own = constructs(program);
+        let peers = self.findings.values();
+        let peers = peers.filter(|peer| peer.record.reduced && could_be(&peer.record, signature));
         let alike = peers.filter_map(|peer| {
-            let other = Makeup::of(&read_entry(&peer.smallest_file()).ok()?.program);
-            let is_namesake = peer.record.is_called(&full) && !constructs.is_empty();
+            let program = read_entry(&peer.smallest_file()).ok()?.program;
+            let other = Makeup::of(&program);
+            let is_namesake = !own.is_empty() && constructs(&program) == own;
             (is_namesake || makeup.is_same_bug(&other))
                 .then(|| (makeup.similarity(&other), &peer.id))
         });
@@ -75,6 +104,13 @@ impl Record {
 
     pub(super) fn is_called(&self, signature: &str) -> bool {
         self.signature == signature || self.aliases.contains(signature)
+    }
+
+    pub(super) fn has_steps_of(&self, trigger: &str) -> bool {
+        let has = |&(kind, place): &(&str, &str)| {
+            self.steps.iter().any(|step| step.kind == kind && step.place == place)
+        };
+        steps_of(trigger).is_some_and(|steps| steps.iter().all(has))
     }
 
     pub(super) fn note(&mut self, explanation: &Explanation) {

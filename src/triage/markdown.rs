@@ -52,7 +52,7 @@ pub fn report(record: &Record, program: &str) -> String {
         text += "The program is not fully reduced yet.\n\n";
     }
     if record.on_invalid_code {
-        text += "No backend accepts this program: the compiler should report an error or compile it, not crash.\n\n";
+        text += "Every backend crashes on this program or rejects it, so it may be invalid. Even then the compiler should report an error.\n\n";
     }
     if record.traced {
         text +=

@@ -18,6 +18,7 @@ mod shrink;
 mod signature;
 mod stack;
 mod store;
+mod survey;
 mod trial;
 mod work;
 

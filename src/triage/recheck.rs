@@ -1,7 +1,7 @@
 //! Whether another compiler has a bug.
 
 use super::confirm::{cheapest, cost_rank};
-use super::{Record, Signature, confirm, signature};
+use super::{Finding, Record, Signature, confirm, read_entry, signature};
 use crate::compiler::{Backend, Backends, Session};
 use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, Verdict, judge};
 use crate::skeleton::Entry;
@@ -151,6 +151,20 @@ impl Bug {
             (None, Verdict::Ok) => Presence::Absent,
             (None, Verdict::Inconclusive) if is_crash => Presence::Absent,
             (None, _) => Presence::Unknown(reason),
+        })
+    }
+}
+
+impl Finding {
+    /// Whether the compiler has this bug. To reject invalid code is to have fixed a crash on it.
+    pub fn recheck(&self, session: &mut Session, backends: &Backends) -> Result<Presence> {
+        let entry = match read_entry(&self.smallest_file()) {
+            Ok(entry) => entry,
+            Err(error) => return Ok(Presence::Unknown(format!("{error:#}"))),
+        };
+        Ok(match Bug::of_record(&self.record).look_for(session, backends, &entry)? {
+            Presence::Rejected(_) if self.record.on_invalid_code => Presence::Absent,
+            presence => presence,
         })
     }
 }

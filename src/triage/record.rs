@@ -47,6 +47,8 @@ pub struct Record {
     pub hits_by_mutator: BTreeMap<String, u64>,
     /// Reduction has run to its end.
     pub reduced: bool,
+    /// Not every default backend has been asked about the reduced program yet.
+    pub awaits_survey: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

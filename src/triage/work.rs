@@ -1,16 +1,18 @@
 //! Reducing and grouping during a campaign. No lock is held while a compiler runs.
 
 use super::campaign::{State, Triage};
-use super::constructs::constructs;
-use super::job::{Explanation, Job, Progress, Purpose, survey};
-use super::store::{Finding, ORIGINAL, REDUCED};
-use super::{Signature, describe, filing, signature};
+use super::job::{Explanation, Job, Progress, Purpose};
+use super::store::{Finding, ORIGINAL, REDUCED, read_entry};
+use super::{Signature, filing, signature, survey};
 use crate::compiler::Session;
 use crate::oracle::Symptom;
 use crate::syntax::Program;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Instant;
+
+/// So many reduced findings are worth a survey while other work waits.
+const FULL_SURVEY: usize = 8;
 
 /// What a slice of work has to announce.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +38,11 @@ impl Triage {
     pub fn work(&self, session: &mut Session, deadline: Instant) -> Result<Vec<News>> {
         let mut news = Vec::new();
         while Instant::now() < deadline {
+            let due = self.state().take_due_survey();
+            if !due.is_empty() {
+                news.extend(self.survey(session, &due)?);
+                continue;
+            }
             let Some(mut job) = self.state().next_job() else { break };
             let is_done = self.advance(session, &mut job, &mut news);
             if !matches!(is_done, Ok(true)) {
@@ -50,6 +57,12 @@ impl Triage {
     fn advance(&self, session: &mut Session, job: &mut Job, news: &mut Vec<News>) -> Result<bool> {
         if job.purpose == Purpose::Reduce
             && !self.state().ledger.findings.contains_key(&job.folder.id)
+        {
+            return Ok(true);
+        }
+        if job.purpose == Purpose::Group
+            && job.reduction().is_none()
+            && self.is_old_by_steps(job)?
         {
             return Ok(true);
         }
@@ -68,6 +81,9 @@ impl Triage {
             (Progress::Explained(explanation), Some((program, symptom))) => {
                 self.take_explanation(job, &explanation, &program, &signature(&symptom))
             }
+            (Progress::Shrunk, Some((program, symptom))) => {
+                self.settle_as_old(job, &program, &symptom, news)
+            }
             (Progress::Finished, Some((program, symptom))) => {
                 self.conclude(session, job, &program, &symptom, news).map(|()| true)
             }
@@ -84,6 +100,21 @@ impl Triage {
                 }
                 Ok(true)
             }
+        }
+    }
+
+    /// Settles a pending program that has the trigger of a bug which was explained while it waited.
+    fn is_old_by_steps(&self, job: &Job) -> Result<bool> {
+        let (mut state, record) = (self.state(), &job.folder.record);
+        let is_listed = |(signature, trigger): &(String, String)| {
+            *signature == record.signature && record.has_steps_of(trigger)
+        };
+        if state.known_triggers.iter().any(is_listed) {
+            return state.retire(job).map(|()| true);
+        }
+        match (state.ledger.triggered_by(record), read_entry(&job.folder.original_file())) {
+            (Some(id), Ok(entry)) => state.merge(job, &id, &entry.program, false).map(|_| true),
+            _ => Ok(false),
         }
     }
 
@@ -107,7 +138,8 @@ impl Triage {
         else {
             return Ok(false);
         };
-        if let Some(id) = state.ledger.with_trigger(signature, &trigger) {
+        let by_cause = || state.ledger.always_caused_by(signature, explanation.cause.as_ref()?);
+        if let Some(id) = state.ledger.with_trigger(signature, &trigger).or_else(by_cause) {
             state.merge(job, &id, program, false)?;
         } else if state.known_triggers.contains(&(signature.to_string(), trigger)) {
             state.retire(job)?;
@@ -132,19 +164,14 @@ impl Triage {
         if self.settle_as_old(job, program, symptom, news)? {
             return Ok(());
         }
-        let further = self.state().backends_of_unreduced_crashes(symptom);
-        let (symptom, other_crashes) = survey(session, &self.backends, program, symptom, &further)?;
-        let mut files = filing::reproducers(session, &self.backends, program, &symptom)?;
-        if self.settle_as_old(job, program, &symptom, news)? {
-            return Ok(());
-        }
+        let mut files = filing::reproducers(session, &self.backends, program, symptom)?;
 
         let mut state = self.state();
         let Some(mut finding) = state.folder_of(job).cloned() else { return Ok(()) };
-        filing::describe_in(&mut finding.record, &symptom, Some(program));
+        filing::describe_in(&mut finding.record, symptom, Some(program));
         finding.record.on_invalid_code =
             job.reduction().is_some_and(|reduction| reduction.is_on_invalid_code());
-        let siblings = state.take_in_crashes(&mut finding, program, &other_crashes);
+        finding.record.awaits_survey = survey::is_needed(&self.backends, &finding.record);
         files.extend(filing::reports(&finding.record, program));
         files.push((REDUCED, program.text().into()));
         let title = finding.record.title.clone();
@@ -160,11 +187,9 @@ impl Triage {
             news.push(News::Reduced { path: finding.directory.clone(), title, lines });
             state.ledger.findings.insert(finding.id.clone(), finding.clone());
         }
-        for sibling in siblings {
-            finding.add_example(&std::fs::read_to_string(sibling.smallest_file())?, false)?;
-            sibling.remove()?;
-            news.push(News::Merged { path: sibling.directory, into: finding.directory.clone() });
-        }
+        state.unsurveyed.extend(finding.record.awaits_survey.then(|| finding.id.clone()));
+        drop(state);
+        news.extend(self.take_in_siblings(session, &finding.id)?);
         Ok(())
     }
 
@@ -192,20 +217,30 @@ impl Triage {
 }
 
 impl State {
-    /// What has been started, then stored findings, then the pending programs that look new;
-    /// of each, those that the JVM can reduce. Hangs come last: each try waits out a time limit.
+    /// What has been started, then stored findings, then the pending programs that look new; of
+    /// each, the cheapest. Crashes on invalid code and hangs, whose tries wait out a limit, come last.
     fn next_job(&mut self) -> Option<Job> {
         let urgency = |job: &Job| {
-            let looks_old =
-                || job.purpose == Purpose::Group && self.ledger.explains(&job.folder.record);
             let record = &job.folder.record;
-            let is_dear = !record.backends.iter().any(|name| name == "jvm");
-            (record.verdict == "hang", job.purpose, looks_old(), is_dear)
+            let cost = ["jvm", "native"]
+                .map(|platform| !record.backends.iter().any(|name| name.starts_with(platform)));
+            let is_old = self.looks_old(job);
+            (record.verdict == "hang", record.on_invalid_code, job.purpose, is_old, cost)
         };
         let started = self.jobs.iter().position(|job| job.reduction().is_some());
         let next = started
             .or_else(|| (0..self.jobs.len()).min_by_key(|&index| urgency(&self.jobs[index])))?;
         Some(self.jobs.remove(next))
+    }
+
+    fn looks_old(&self, job: &Job) -> bool {
+        job.purpose == Purpose::Group && self.ledger.explains(&job.folder.record)
+    }
+
+    fn take_due_survey(&mut self) -> Vec<String> {
+        let is_due =
+            self.unsurveyed.len() >= FULL_SURVEY || self.jobs.iter().all(|job| self.looks_old(job));
+        if is_due { std::mem::take(&mut self.unsurveyed) } else { vec![] }
     }
 
     /// `None` if the finding has been merged into another meanwhile.
@@ -241,40 +276,5 @@ impl State {
         finding.write(&vec![])?;
         let directory = finding.directory.clone();
         self.retire(job).map(|()| directory)
-    }
-
-    fn backends_of_unreduced_crashes(&self, symptom: &Symptom) -> Vec<String> {
-        let records = self.ledger.findings.values().map(|finding| &finding.record);
-        let crashes = records
-            .filter(|record| !record.reduced && record.verdict == symptom.verdict().to_string());
-        let backends = crashes.filter_map(|record| record.backends.first().cloned());
-        backends.filter(|_| signature(symptom).is_crash()).collect()
-    }
-
-    /// A fault in shared code surfaces elsewhere in each backend. So the other crashes of a reduced
-    /// program are the same bug, unless they have been reduced to programs of their own. Returns the
-    /// findings that are thereby merged.
-    fn take_in_crashes(
-        &mut self,
-        finding: &mut Finding,
-        program: &Program,
-        crashes: &[Symptom],
-    ) -> Vec<Finding> {
-        let mut merged = Vec::new();
-        for crash in crashes {
-            let signature = signature(crash);
-            if let Some(id) = self.ledger.with_signature(&signature) {
-                if self.ledger.findings[&id].record.reduced {
-                    continue;
-                }
-                merged.extend(self.ledger.findings.remove(&id));
-            }
-            finding.record.aliases.insert(signature.with_constructs(&constructs(program)));
-            finding.record.backends.extend(crash.backends.iter().cloned());
-            finding.record.detail +=
-                &format!("\nOn {}: {}", crash.backends.join(", "), describe::detail(crash));
-        }
-        merged.iter().for_each(|sibling| finding.record.absorb(&sibling.record));
-        merged
     }
 }

@@ -17,11 +17,11 @@ impl Reduction {
     pub(super) fn check(&mut self, session: &mut Session, backends: &Backends) -> Result<()> {
         if self.restore_signature(session, backends)? || self.restore_validity(session, backends)? {
             let goal = match self.trial.ignores_meaning() {
-                true => Goal::Compile { hints: BTreeSet::new() },
+                true => Goal::Compile,
                 false if self.trial.witness.is_some() => Goal::Run,
                 false => Goal::KeepMeaning,
             };
-            return self.start_shrinking(self.best().0.clone(), goal);
+            return self.start_shrinking(self.best().0.clone(), vec![], goal);
         }
         if let Some(program) = self.with_self_check(session, backends)? {
             self.history.push((program, self.best().1.clone()));
@@ -64,12 +64,11 @@ impl Reduction {
             return Ok(false);
         }
         self.trial.jury = jury;
-        if self.trial.run(session, &[self.best().0], false)?.iter().all(Option::is_some) {
+        if self.trial.run(session, &[self.best().0], false)?.iter().all(Result::is_ok) {
             return Ok(false);
         }
         let programs: Vec<&Program> = self.history.iter().map(|(program, _)| program).collect();
-        let Some(last) =
-            self.trial.run(session, &programs, false)?.iter().rposition(Option::is_some)
+        let Some(last) = self.trial.run(session, &programs, false)?.iter().rposition(Result::is_ok)
         else {
             self.trial.jury.clear();
             return Ok(false);
@@ -96,7 +95,7 @@ impl Reduction {
             .filter(|b| platforms.contains(b.platform) && asked.insert(b.platform))
         {
             if self.history.len() == 1
-                || self.is_on_invalid_code()
+                || self.lacks_a_judge_of_validity()
                 || is_valid(&compile_one(session, backend, self.best().0, Stage::Check)?)
                 || !is_valid(&compile_one(session, backend, &self.history[0].0, Stage::Check)?)
             {

@@ -2,12 +2,13 @@
 
 mod checks;
 
-use super::shrink::{Candidate, Goal, Search, StepSearch};
-use super::trial::{Trial, returns_ok};
+use super::outline::Outline;
+use super::shrink::{Answer, Candidate, Costs, Goal, Search, StepSearch};
+use super::trial::{Reply, Trial, returns_ok};
 use crate::compiler::{Backends, Request, Session, Stage};
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::{Entry, Step};
-use crate::syntax::Program;
+use crate::syntax::{Platform, Program, Span};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::time::Instant;
@@ -29,8 +30,8 @@ pub fn reduce(
     deadline: Option<Instant>,
     on_progress: &mut dyn FnMut(&Program) -> Result<()>,
 ) -> Result<Reduced> {
-    let mut reduction =
-        Reduction { keeps_backends: true, ..Reduction::new(session, backends, entry, symptom)? };
+    let mut reduction = Reduction::new(session, backends, entry, symptom)?;
+    (reduction.keeps_backends, reduction.is_thorough) = (true, true);
     while !reduction.is_finished() && deadline.is_none_or(|deadline| Instant::now() < deadline) {
         if reduction.advance(session, backends)? {
             on_progress(reduction.best().0)?;
@@ -50,6 +51,10 @@ pub struct Reduction {
     phase: Phase,
     /// The backends that fail must stay the same. A campaign asks them all anew instead.
     keeps_backends: bool,
+    is_thorough: bool,
+    /// The backends that take a slow link have yet to be asked for a witness.
+    may_find_witness: bool,
+    is_valid_by_construction: bool,
 }
 
 enum Phase {
@@ -66,13 +71,22 @@ impl Reduction {
         entry: &Entry,
         symptom: &Symptom,
     ) -> Result<Self> {
+        let trial = Trial::new(session, backends, entry, symptom)?;
         Ok(Self {
-            trial: Trial::new(session, backends, entry, symptom)?,
-            history: vec![(entry.program.clone(), symptom.clone())],
+            history: vec![(entry.program.clone(), trial.symptom.clone())],
             steps: StepSearch::new(entry),
             phase: Phase::Undoing,
             keeps_backends: false,
+            is_thorough: false,
+            may_find_witness: trial.witness.is_none()
+                && matches!(symptom.evidence, Evidence::FailedSelfCheck { .. }),
+            is_valid_by_construction: is_valid_by_construction(entry),
+            trial,
         })
+    }
+
+    pub fn costs(&self) -> Costs {
+        self.trial.costs(self.is_thorough)
     }
 
     pub fn best(&self) -> (&Program, &Symptom) {
@@ -85,6 +99,11 @@ impl Reduction {
         (!matches!(self.phase, Phase::Undoing)).then(|| self.steps.kept())
     }
 
+    /// Whether only the checks of the result are left.
+    pub fn is_shrunk(&self) -> bool {
+        matches!(self.phase, Phase::Checking)
+    }
+
     pub fn is_finished(&self) -> bool {
         matches!(self.phase, Phase::Finished { .. })
     }
@@ -94,17 +113,22 @@ impl Reduction {
         matches!(self.phase, Phase::Finished { is_confirmed: true })
     }
 
-    /// Whether the compiler crashed before accepting a program that no other backend accepts.
+    /// Whether the compiler crashed before accepting a program for whose validity nothing speaks.
     pub fn is_on_invalid_code(&self) -> bool {
+        self.lacks_a_judge_of_validity() && !self.is_valid_by_construction
+    }
+
+    fn lacks_a_judge_of_validity(&self) -> bool {
         let is_early =
             matches!(&self.best().1.evidence, Evidence::Crash(crash) if !crash.after_frontend);
         is_early && self.trial.guards.is_empty()
     }
 
-    /// Stops looking for smaller programs. The best one is still checked.
+    /// Stops looking for smaller programs. The best one is still renamed and checked.
     pub fn cut_short(&mut self) {
-        if matches!(self.phase, Phase::Shrinking(_)) {
-            self.phase = Phase::Checking;
+        self.may_find_witness = false;
+        if let Phase::Shrinking(search) = &mut self.phase {
+            search.hurry();
         }
     }
 
@@ -116,7 +140,7 @@ impl Reduction {
             Phase::Shrinking(search) => {
                 let batch = search.next_batch();
                 if batch.is_empty() {
-                    self.phase = Phase::Checking;
+                    self.go_on_with_a_witness(session, backends)?;
                 } else {
                     self.history.extend(shrink(session, &mut self.trial, search, &batch)?);
                 }
@@ -128,34 +152,57 @@ impl Reduction {
     }
 
     fn undo(&mut self, session: &mut Session) -> Result<()> {
-        let (sets, drafts): (Vec<_>, Vec<_>) = self
-            .steps
-            .next_batch(if self.trial.is_success_costly() { 8 } else { 32 })
-            .into_iter()
-            .unzip();
+        let (sets, drafts): (Vec<_>, Vec<_>) =
+            self.steps.next_batch(self.costs()).into_iter().unzip();
         if sets.is_empty() {
             let (program, wrappers) = self.steps.result();
+            let must_stay_valid = self.lacks_a_judge_of_validity() && self.is_valid_by_construction;
             let goal = match wrappers {
-                _ if self.trial.ignores_meaning() => Goal::Compile { hints: hints(self.best().1) },
+                _ if self.trial.ignores_meaning() && !must_stay_valid => Goal::Compile,
                 _ if self.trial.witness.is_some() => Goal::Run,
                 Some(wrappers) => Goal::Unwrap(wrappers),
                 None => Goal::KeepMeaning,
             };
-            return self.start_shrinking(program, goal);
+            return self.start_shrinking(program, self.steps.suspects(), goal);
         }
         let programs: Vec<&Program> = drafts.iter().map(|draft| &draft.program).collect();
-        let answers = self.trial.run(session, &programs, false)?;
-        let shown = (0..sets.len()).zip(answers).filter_map(|(index, shown)| Some((index, shown?)));
-        let shown: Vec<_> = shown.collect();
-        self.steps.accept(&Vec::from_iter(shown.iter().map(|(index, _)| sets[*index].clone())));
-        if let Some((index, shown)) = shown.into_iter().min_by_key(|(index, _)| sets[*index].len())
+        let stays_right = self.steps.has_only_wrappers()
+            && self.trial.witness.is_some()
+            && !self.trial.symptom.traced
+            && matches!(
+                self.trial.symptom.evidence,
+                Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. }
+            );
+        let mut replies = match stays_right {
+            true => self.trial.run_without_witness(session, &programs)?,
+            false => self.trial.run(session, &programs, false)?,
+        };
+        if let Some(winner) = self.steps.answer(&sets, &answers(&replies))
+            && let Ok(shown) = replies.swap_remove(winner)
         {
-            self.history.push((programs[index].clone(), shown.symptom));
+            self.history.push((programs[winner].clone(), shown.symptom));
         }
         Ok(())
     }
 
-    fn start_shrinking(&mut self, mut program: Program, goal: Goal) -> Result<()> {
+    fn go_on_with_a_witness(&mut self, session: &mut Session, backends: &Backends) -> Result<()> {
+        let (program, asked) =
+            (self.best().0.clone(), self.trial.failing.platform.max(Platform::Jvm));
+        if std::mem::take(&mut self.may_find_witness)
+            && self.trial.find_witness(session, backends, &program, |it| it.platform > asked)?
+        {
+            return self.start_shrinking(program, vec![], Goal::Run);
+        }
+        self.phase = Phase::Checking;
+        Ok(())
+    }
+
+    fn start_shrinking(
+        &mut self,
+        mut program: Program,
+        mut suspects: Vec<Vec<Span>>,
+        goal: Goal,
+    ) -> Result<()> {
         if matches!(goal, Goal::KeepMeaning) {
             self.trial.insist_on(self.best().1.clone());
         }
@@ -163,10 +210,22 @@ impl Reduction {
         if matches!(self.best().1.evidence, Evidence::Difference(_) | Evidence::ProgramHang) {
             program = program.without_self_check()?;
         }
-        self.phase =
-            Phase::Shrinking(Box::new(Search::new(program, goal, self.trial.is_success_costly())));
+        if suspects.is_empty() {
+            suspects.push(named_functions(self.best().1, &program));
+        }
+        let search = Search::new(program, &suspects, goal, self.costs());
+        self.phase = Phase::Shrinking(Box::new(search));
         Ok(())
     }
+}
+
+/// Whether it comes from a test by steps that keep the meaning: any other clears the self-check.
+pub fn is_valid_by_construction(entry: &Entry) -> bool {
+    !entry.lineage.steps.is_empty() && entry.program.is_self_checking()
+}
+
+fn answers(replies: &[Reply]) -> Vec<Answer> {
+    replies.iter().map(|reply| reply.as_ref().map_or_else(|no| *no, |_| Answer::Kept)).collect()
 }
 
 /// Tries one batch, and returns the new best program if it has one.
@@ -178,27 +237,26 @@ fn shrink(
 ) -> Result<Option<(Program, Symptom)>> {
     let programs: Vec<&Program> = batch.iter().map(|candidate| &candidate.draft.program).collect();
     let is_opening = search.is_opening();
-    let mut answers = trial.run(session, &programs, !is_opening)?;
+    let mut replies = trial.run(session, &programs, !is_opening)?;
     if let Goal::Unwrap(wrappers) = search.goal() {
-        let shown = (0..batch.len()).filter(|&index| answers[index].is_some());
-        let bare: Vec<_> = shown
-            .filter_map(|index| Some((index, wrappers.unwrap(&batch[index].draft)?)))
+        let shown = Vec::from_iter((0..batch.len()).filter(|&index| replies[index].is_ok()));
+        let bare: Vec<_> = (shown.iter())
+            .filter_map(|&index| Some((index, wrappers.unwrap(&batch[index].draft)?)))
             .collect();
         let programs: Vec<&Program> = bare.iter().map(|(_, draft)| &draft.program).collect();
         let outcomes = session.compile(&trial.failing, &programs, Request::to(Stage::Run))?;
-        let right: Vec<usize> = bare
-            .iter()
-            .zip(&outcomes)
-            .filter(|(_, outcome)| returns_ok(outcome))
-            .map(|((index, _), _)| *index)
-            .collect();
-        (0..batch.len())
-            .filter(|index| !right.contains(index))
-            .for_each(|index| answers[index] = None);
+        let right = bare.iter().zip(&outcomes).filter(|(_, outcome)| returns_ok(outcome));
+        let right = Vec::from_iter(right.map(|((index, _), _)| *index));
+        for index in shown.into_iter().filter(|index| !right.contains(index)) {
+            replies[index] = Err(Answer::Invalid);
+        }
     }
-    let kept_bug: Vec<bool> = answers.iter().map(Option::is_some).collect();
-    let Some(winner) = search.answer(batch, &kept_bug) else { return Ok(None) };
-    Ok(answers.swap_remove(winner).map(|shown| {
+    let is_crash = matches!(trial.symptom.evidence, Evidence::Crash(_));
+    if is_crash && replies.iter().flatten().count() > 1 {
+        search.expect_every_answer();
+    }
+    let Some(winner) = search.answer(batch, &answers(&replies)) else { return Ok(None) };
+    Ok(replies.swap_remove(winner).ok().map(|shown| {
         if is_opening {
             trial.allow_rules_of(programs[winner], shown.skeleton.as_ref());
         }
@@ -207,16 +265,20 @@ fn shrink(
     }))
 }
 
-/// The words at the start of the compiler's messages.
-fn hints(symptom: &Symptom) -> BTreeSet<String> {
+/// The functions that the start of the compiler's messages names: one is often at fault.
+fn named_functions(symptom: &Symptom, program: &Program) -> Vec<Span> {
     let messages: Vec<&str> = match &symptom.evidence {
         Evidence::Crash(crash) => crash.causes.iter().map(|cause| cause.message.as_str()).collect(),
         Evidence::BadOutput { detail, .. } => vec![detail],
         _ => vec![],
     };
     let lines = messages.into_iter().flat_map(|message| message.lines().take(3));
-    lines
-        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .map(String::from)
-        .collect()
+    let words: BTreeSet<&str> =
+        lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+    let outline = Outline::new(program);
+    let named = outline.declarations.iter().filter(|declaration| {
+        let name = outline.name(declaration);
+        outline.is(declaration.keyword, "fun") && !name.is_empty() && words.contains(name)
+    });
+    named.map(|function| outline.span(function.tokens.clone())).collect()
 }

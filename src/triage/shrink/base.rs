@@ -6,22 +6,39 @@ use super::draft::token_weight;
 use crate::triage::outline::Outline;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// What some tokens add to a program's size, and their risk of being needed.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Stake {
+    pub weight: f64,
+    pub risk: f64,
+}
+
+impl Stake {
+    fn plus(self, other: Self, times: f64) -> Self {
+        Self { weight: self.weight + times * other.weight, risk: self.risk + times * other.risk }
+    }
+}
+
 pub struct Base<'o, 'a> {
     outline: &'o Outline<'a>,
     pub size: Size,
+    /// Of the whole program.
+    pub risk: f64,
     pub declared: BTreeSet<&'a str>,
     /// The names of declarations that nothing mentions.
     pub unused: BTreeSet<&'a str>,
-    /// For each token, the weight of those before it, without and with their shares of the
+    /// For each token, the stake of those before it, without and with their shares of the
     /// declarations that they mention.
-    weight_before: Vec<(f64, f64)>,
+    stakes_before: Vec<(Stake, Stake)>,
 }
 
 impl<'o, 'a> Base<'o, 'a> {
-    pub fn new(outline: &'o Outline<'a>) -> Self {
+    /// `risks` has one for each token.
+    pub fn new(outline: &'o Outline<'a>, risks: &[f64]) -> Self {
+        let own = |token| Stake { weight: token_weight(outline, token) as f64, risk: risks[token] };
         let mut mentions: BTreeMap<&str, usize> = BTreeMap::new();
         outline.words(outline.all()).for_each(|word| *mentions.entry(word).or_default() += 1);
-        let mut shares: BTreeMap<&str, f64> = BTreeMap::new();
+        let mut shares: BTreeMap<&str, Stake> = BTreeMap::new();
         let mut unused = BTreeSet::new();
         for declaration in &outline.declarations {
             let name = outline.name(declaration);
@@ -29,34 +46,40 @@ impl<'o, 'a> Base<'o, 'a> {
             match mentions.get(name).map_or(0, |all| all - inside) {
                 0 => drop(unused.insert(name)),
                 uses => {
-                    *shares.entry(name).or_default() +=
-                        1.5 * declaration.tokens.len() as f64 / uses as f64
+                    let share = shares.entry(name).or_default();
+                    for token in declaration.tokens.clone() {
+                        *share = share.plus(own(token), 1.0 / uses as f64);
+                    }
                 }
             }
         }
         let binders = outline.binders();
-        let mut weight_before = vec![(0.0, 0.0)];
+        let mut stakes_before = vec![(Stake::default(), Stake::default())];
         for token in outline.all() {
-            let (direct, shared) = weight_before[token];
-            let weight = token_weight(outline, token) as f64;
+            let (direct, shared) = stakes_before[token];
             let share = shares.get(outline.text(token)).filter(|_| !binders.contains(&token));
-            weight_before.push((direct + weight, shared + weight + share.unwrap_or(&0.0)));
+            let shared = shared.plus(share.copied().unwrap_or_default(), 1.0);
+            stakes_before.push((direct.plus(own(token), 1.0), shared.plus(own(token), 1.0)));
         }
         let (size, declared) = (Size::of(outline), declared_names(outline));
-        Self { outline, size, declared, unused, weight_before }
+        Self { outline, size, risk: risks.iter().sum(), declared, unused, stakes_before }
     }
 
-    /// An estimate of the weight that a change removes, without and with what it leaves unused.
-    pub fn gain(&self, change: &Change) -> (f64, f64) {
-        let (mut direct, mut shared) = (0.0, 0.0);
+    /// An estimate of what a change removes, without and with what it leaves unused.
+    pub fn stakes(&self, change: &Change) -> (Stake, Stake) {
+        let (mut direct, mut shared) = (Stake::default(), Stake::default());
         for edit in &change.edits {
             let tokens = self.outline.within(edit.span);
-            let (from, to) = (self.weight_before[tokens.start], self.weight_before[tokens.end]);
-            let added = edit.text.len() as f64 / 3.0;
-            direct += to.0 - from.0 - added;
-            shared += to.1 - from.1 - added;
+            let (from, to) = (self.stakes_before[tokens.start], self.stakes_before[tokens.end]);
+            // A directive has no tokens.
+            let removed = if tokens.is_empty() { edit.span.len() as f64 / 4.0 } else { 0.0 };
+            let added = Stake { weight: edit.text.len() as f64 / 3.0 - removed, risk: 0.0 };
+            direct = direct.plus(to.0, 1.0).plus(from.0, -1.0).plus(added, -1.0);
+            shared = shared.plus(to.1, 1.0).plus(from.1, -1.0).plus(added, -1.0);
         }
-        (f64::max(direct, 0.5), shared.clamp(0.5, self.size.weight.max(1) as f64))
+        let most = self.size.weight.max(1) as f64;
+        let bounded = |stake: Stake| Stake { weight: stake.weight.clamp(1.0, most), ..stake };
+        (bounded(direct), bounded(shared))
     }
 }
 

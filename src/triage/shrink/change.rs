@@ -39,16 +39,22 @@ pub enum Pass {
 }
 
 impl Pass {
-    /// How often a change keeps the bug, until the reduction at hand says otherwise.
+    /// Whether the code that it edits is gone afterwards, and not merely moved or renamed.
+    pub fn removes_code(self) -> bool {
+        !matches!(self, Self::Inline | Self::Lift | Self::RenameAll | Self::Rename)
+    }
+
+    /// How often it gives a valid program or, if it removes no code, keeps the bug, until the
+    /// reduction at hand says otherwise.
     pub fn prior(self) -> f64 {
         match self {
-            Self::Unreachable | Self::RenameAll | Self::Rename | Self::Directive => 0.7,
-            Self::Statement | Self::Statements | Self::Inline | Self::Parameter => 0.5,
-            Self::Simplest | Self::Detail | Self::Supertype | Self::Body => 0.4,
-            Self::Hoist | Self::TypeParameter | Self::Reroot => 0.3,
-            Self::Slice | Self::KeepStatement | Self::Lift => 0.2,
-            Self::Argument | Self::BlindHoist => 0.1,
-            Self::Guess | Self::MentionedDeclaration => 0.03,
+            Self::Unreachable | Self::Slice | Self::RenameAll | Self::Rename => 0.8,
+            Self::Simplest | Self::Hoist | Self::Directive | Self::Statement => 0.7,
+            Self::Statements | Self::KeepStatement | Self::Body | Self::Reroot => 0.6,
+            Self::Detail | Self::Parameter | Self::Supertype | Self::Inline => 0.45,
+            Self::TypeParameter => 0.35,
+            Self::Lift | Self::Argument | Self::BlindHoist => 0.15,
+            Self::Guess | Self::MentionedDeclaration => 0.08,
         }
     }
 }

@@ -3,40 +3,35 @@
 //! A compile costs a thousand times what a candidate does, so the search ranks every possible change
 //! by its likely gain, skips those that cannot compile, and remembers each answer.
 
-use super::base::{Base, declared_names};
+use super::base::Base;
 use super::change::{Change, Pass};
-use super::draft::NOT_SELF_CHECKING;
-use super::{
-    Draft, Size, Wrappers, declarations, deletions, expressions, inlining, meaning, names,
-};
+use super::odds::{Odds, survival};
+use super::{Answer, Costs, Draft, Goal, Size, names};
 use crate::skeleton::Skeleton;
 use crate::syntax::{Edit, Program, Span};
-use crate::triage::outline::{Outline, formatting};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use crate::triage::outline::Outline;
+use std::collections::{HashMap, HashSet};
 
-const LARGEST_BATCH: usize = 32;
-const BATCH_BYTES: usize = 16_000;
-
-/// What the search may change.
-#[derive(Debug, Clone)]
-pub enum Goal {
-    /// The bug shows in compiling or loading, so what `box()` returns is given up. `hints` are words
-    /// from the compiler's message, which often names the declaration at fault.
-    Compile { hints: BTreeSet<String> },
-    /// A witness says whether a candidate is right.
-    Run,
-    /// The witness is the candidate without these wrappers.
-    Unwrap(Wrappers),
-    /// There is no witness.
-    KeepMeaning,
-}
+const LARGEST_BATCH: usize = 48;
+/// What a program adds to a compile beyond its text, in bytes.
+const PROGRAM_COST: usize = 150;
+/// Unless the search is thorough, a try must be expected to remove a token for so many bytes compiled.
+const BYTES_A_TOKEN: f64 = 5000.0;
+/// The chance of a change that has worked, once others have been made.
+const PROVEN: f64 = 0.95;
+/// The chance that a change which has given a valid program does so again.
+const STILL_VALID: f64 = 0.9;
+/// What is left of the chance of a change that has failed, once others have been made.
+const STALE: f64 = 0.3;
+/// Changes with this chance are also tried together.
+const LIKELY: f64 = 0.45;
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
     pub draft: Draft,
     size: Size,
     /// Of the one change that made it.
-    source: Option<(Pass, Key)>,
+    key: Option<Key>,
 }
 
 /// A change, wherever other changes have moved it to.
@@ -46,6 +41,20 @@ struct Key {
     places: Vec<(usize, usize, String)>,
     /// What the change leaves unused goes too.
     cleans_up: bool,
+}
+
+/// A change with its prospects.
+struct Bet<'c> {
+    change: &'c Change,
+    key: Key,
+    chance: f64,
+    gain: f64,
+}
+
+impl Bet<'_> {
+    fn worth(&self) -> f64 {
+        self.chance * self.gain
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,35 +69,36 @@ enum Phase {
 
 pub struct Search {
     goal: Goal,
-    /// Each candidate that keeps the bug costs its batch another compile, or a time-out.
-    is_success_costly: bool,
+    costs: Costs,
     best: Draft,
     skeleton: Option<Skeleton>,
     phase: Phase,
     formats: bool,
-    answers: HashMap<Key, bool>,
-    /// Something was accepted since the failed changes were last forgotten.
+    odds: Odds,
+    answers: HashMap<Key, Answer>,
+    /// The changes that failed on an earlier program, and may be tried again.
+    stale: HashSet<Key>,
+    /// Something was accepted since the failed changes last became stale.
     has_progressed: bool,
     tried: HashSet<blake3::Hash>,
-    /// Successes and tries.
-    record: BTreeMap<Pass, (f64, f64)>,
-    batch_size: usize,
 }
 
 impl Search {
-    pub fn new(program: Program, goal: Goal, is_success_costly: bool) -> Self {
+    /// Each of `suspects` is a part of the program that the bug is thought to need.
+    pub fn new(program: Program, suspects: &[Vec<Span>], goal: Goal, costs: Costs) -> Self {
+        let best = Draft::new(program);
         Self {
             goal,
-            is_success_costly,
-            best: Draft::new(program),
+            costs,
+            odds: Odds::new(&best, suspects),
+            best,
             skeleton: None,
             phase: Phase::Prune,
             formats: true,
             answers: HashMap::new(),
+            stale: HashSet::new(),
             has_progressed: false,
             tried: HashSet::new(),
-            record: BTreeMap::new(),
-            batch_size: if is_success_costly { 2 } else { LARGEST_BATCH },
         }
     }
 
@@ -101,23 +111,32 @@ impl Search {
         matches!(self.phase, Phase::Prune | Phase::Format)
     }
 
-    /// Empty once no change is left to try. Each batch must be answered before the next.
+    /// Leaves only the names to shorten.
+    pub fn hurry(&mut self) {
+        if self.phase == Phase::Shrink {
+            self.phase = Phase::Rename;
+        }
+    }
+
+    /// The smallest first; empty once no change is left to try. Each batch must be answered before
+    /// the next.
     pub fn next_batch(&mut self) -> Vec<Candidate> {
         while self.phase != Phase::Finished {
             let best = self.best.clone();
             let outline = Outline::new(&best.program);
-            let batch = match self.phase {
+            let mut batch = match self.phase {
                 Phase::Prune | Phase::Format => Vec::from_iter(self.opening(&outline)),
                 _ => self.choose(&outline),
             };
             if !batch.is_empty() {
+                batch.sort_by_key(|candidate| candidate.size);
                 return batch;
             }
             self.phase = match self.phase {
                 Phase::Prune => Phase::Format,
-                // A change that failed may work now that others have been made.
                 Phase::Shrink if std::mem::take(&mut self.has_progressed) => {
-                    self.answers.clear();
+                    self.stale.extend(self.answers.drain().map(|(key, _)| key));
+                    self.odds.soften();
                     Phase::Shrink
                 }
                 Phase::Format => Phase::Shrink,
@@ -128,24 +147,20 @@ impl Search {
         vec![]
     }
 
-    /// Takes in which candidates kept the bug. Returns the index of the new best one, if any.
-    pub fn answer(&mut self, batch: &[Candidate], kept_bug: &[bool]) -> Option<usize> {
-        for (candidate, &success) in batch.iter().zip(kept_bug) {
-            if let Some((pass, key)) = &candidate.source {
-                self.answers.insert(key.clone(), success);
-                let (successes, tries) = self.record.entry(*pass).or_default();
-                (*successes, *tries) = (*successes + f64::from(u8::from(success)), *tries + 1.0);
+    /// Returns the index of the new best candidate, if any.
+    pub fn answer(&mut self, batch: &[Candidate], answers: &[Answer]) -> Option<usize> {
+        for (candidate, &answer) in batch.iter().zip(answers) {
+            let removes = candidate.key.as_ref().is_none_or(|key| key.pass.removes_code());
+            if answer == Answer::Lost && removes {
+                self.odds.blame(&self.best, &candidate.draft);
+            }
+            if let Some(key) = &candidate.key {
+                let is_success = answer != Answer::Invalid && (removes || answer != Answer::Lost);
+                self.odds.count(key.pass, is_success);
+                self.answers.insert(key.clone(), answer);
             }
         }
-        let successes = (0..batch.len()).filter(|&index| kept_bug[index]);
-        if self.is_success_costly {
-            self.batch_size = match successes.clone().count() {
-                0 => self.batch_size * 2,
-                count => batch.len() / count.pow(2).min(4),
-            }
-            .clamp(2, LARGEST_BATCH);
-        }
-        let winner = successes.min_by_key(|&index| batch[index].size);
+        let winner = answers.iter().position(|&answer| answer == Answer::Kept);
         match (self.phase, winner) {
             (Phase::Prune, None) => self.phase = Phase::Format,
             (Phase::Format, None) => (self.phase, self.formats) = (Phase::Shrink, false),
@@ -153,7 +168,7 @@ impl Search {
             _ => self.has_progressed |= winner.is_some(),
         }
         let winner = winner?;
-        if let Some((_, key)) = &batch[winner].source {
+        if let Some(key) = &batch[winner].key {
             self.answers.remove(key);
         }
         (self.best, self.skeleton) = (batch[winner].draft.clone(), None);
@@ -165,142 +180,125 @@ impl Search {
         self.skeleton = skeleton;
     }
 
+    /// For when one compile turns out to answer for every candidate after all.
+    pub fn expect_every_answer(&mut self) {
+        self.costs.is_success_costly = false;
+    }
+
     fn opening(&self, outline: &Outline) -> Option<Candidate> {
         let edits = match self.phase {
-            Phase::Prune => {
-                self.changes(outline)
-                    .into_iter()
-                    .find(|change| change.pass == Pass::Unreachable)?
-                    .edits
-            }
+            Phase::Prune => self.goal.pruning(&self.best, outline)?,
             _ => vec![],
         };
-        let (draft, size) = self.finish(self.best.edited(&edits)?)?;
-        Some(Candidate { draft, size, source: None })
+        let (draft, size) = self.goal.finish(self.best.edited(&edits)?, self.formats)?;
+        Some(Candidate { draft, size, key: None })
     }
 
-    fn changes(&self, outline: &Outline) -> Vec<Change> {
-        let mut changes = Vec::new();
-        let is_static = matches!(self.goal, Goal::Compile { .. });
-        match (self.phase, &self.goal) {
-            (Phase::Rename, _) => names::changes(outline, !is_static, &mut changes),
-            (_, Goal::KeepMeaning) => meaning::changes(outline, &mut changes),
-            (Phase::Prune, _) => changes.extend(deletions::unreachable(outline)),
-            _ => {
-                if is_static {
-                    deletions::slices(outline, &mut changes);
-                    changes.extend(names::retire_box(outline));
-                }
-                deletions::changes(outline, &mut changes);
-                declarations::changes(outline, &mut changes);
-                inlining::changes(outline, &mut changes);
-                expressions::changes(outline, self.skeleton.as_ref(), &mut changes);
-            }
-        }
-        if let (Goal::Unwrap(wrappers), false) = (&self.goal, self.phase == Phase::Rename) {
-            let is_free = |edit: &Edit| !wrappers.forbids(&self.best, outline, edit.span);
-            for change in &mut changes {
-                if change.pass == Pass::Unreachable {
-                    change.edits.retain(is_free);
-                }
-            }
-            changes.retain(|change| change.edits.iter().all(is_free));
-        }
-        changes.retain(|change| !change.edits.is_empty());
-        changes
-    }
-
-    /// First the changes that worked beside the last winner, together; then the most promising.
+    /// Likely changes together, then the most promising alone, until more would not repay the compile.
     fn choose(&mut self, outline: &Outline) -> Vec<Candidate> {
-        let base = Base::new(outline);
-        let changes = self.changes(outline);
-        let mut ranked: Vec<(f64, &Change, Key)> = Vec::new();
-        for change in &changes {
-            let (direct, with_unused) = base.gain(change);
-            let chance = self.chance(outline, change);
-            // A slice's root has just lost its callers, and must not go after them.
-            if change.pass == Pass::Slice {
-                ranked.push((chance * direct, change, self.key(change, false)));
-                continue;
+        let base = Base::new(outline, &self.odds.risks(&self.best, outline));
+        let mut changes = Vec::new();
+        match self.phase {
+            Phase::Rename => {
+                names::changes(outline, !matches!(self.goal, Goal::Compile), &mut changes);
             }
-            ranked.push((chance * with_unused, change, self.key(change, true)));
-            if with_unused > direct && !matches!(self.goal, Goal::KeepMeaning) {
-                ranked.push((chance * direct / 2.0, change, self.key(change, false)));
-            }
+            _ => changes = self.goal.changes(&self.best, outline, self.skeleton.as_ref()),
         }
-        ranked.retain(|(_, _, key)| self.answers.get(key) != Some(&false));
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (proven, untried): (Vec<_>, Vec<_>) =
-            ranked.into_iter().partition(|(_, _, key)| self.answers.contains_key(key));
+        let mut bets: Vec<Bet> = changes.iter().filter_map(|it| self.bet(&base, it)).collect();
+        bets.sort_by(|a, b| b.worth().total_cmp(&a.worth()));
+        if let Some(all) = bets.iter().find(|bet| bet.change.pass == Pass::RenameAll)
+            && let Some(candidate) = self.single(&base, all)
+        {
+            return vec![candidate];
+        }
 
-        let mut batch = self.combinations(&base, proven.iter().map(|(_, change, _)| *change));
-        if self.is_success_costly && !batch.is_empty() {
-            return batch;
-        }
+        let (mut batch, mut chosen) = self.combinations(&base, &bets);
+        let cost = outline.program.text().len() + PROGRAM_COST;
+        let is_choosy = !self.costs.is_thorough && self.phase == Phase::Shrink;
+        let least_worth = if is_choosy { cost as f64 / BYTES_A_TOKEN } else { 0.0 };
+        // The larger the fixed cost, the less likely a try need be to matter.
+        let least_need = (2.0 * cost as f64 / (cost + self.costs.fixed) as f64).powi(2).min(0.4);
+        let mut worth: f64 = chosen.iter().map(|(_, chance, gain)| chance * gain).sum();
         let mut bytes = 0;
-        let mut proven_singles = 0;
-        for (_, change, key) in proven.into_iter().chain(untried) {
-            let is_proven = self.answers.contains_key(&key);
-            if batch.len() >= self.batch_size || (bytes > BATCH_BYTES && batch.len() > 1) {
+        for bet in bets.iter().take_while(|bet| bet.worth() >= least_worth) {
+            if batch.len() >= LARGEST_BATCH || bytes > 2 * self.costs.fixed {
                 break;
-            } else if is_proven && proven_singles > 0 {
+            }
+            let rivals = chosen.iter().filter(|(edits, _, gain)| {
+                *gain >= bet.gain
+                    && (self.costs.is_success_costly || clash(edits, &bet.change.edits))
+            });
+            if rivals.map(|(_, chance, _)| 1.0 - chance).product::<f64>() < least_need {
                 continue;
             }
-            match self.candidate(&base, &change.edits, key.cleans_up, change.pass) {
-                Some(candidate) => {
-                    bytes += candidate.draft.program.text().len();
-                    proven_singles += usize::from(is_proven);
-                    batch.push(Candidate { source: Some((change.pass, key)), ..candidate });
-                    if change.pass == Pass::RenameAll {
-                        break;
-                    }
-                }
-                None => drop(self.answers.insert(key, false)),
+            if let Some(candidate) = self.single(&base, bet) {
+                bytes += candidate.draft.program.text().len() + PROGRAM_COST;
+                worth += bet.worth();
+                batch.push(candidate);
+                chosen.push((bet.change.edits.clone(), bet.chance, bet.gain));
             }
+        }
+        if is_choosy && worth < self.costs.fixed as f64 / BYTES_A_TOKEN / 4.0 {
+            batch.drain(..).for_each(|it| _ = self.tried.remove(&it.draft.program.hash()));
         }
         batch
     }
 
-    /// All of the changes that do not clash, and where a try is cheap, ever shorter runs of them.
-    fn combinations<'c>(
-        &mut self,
-        base: &Base,
-        proven: impl Iterator<Item = &'c Change>,
-    ) -> Vec<Candidate> {
-        let mut edits: Vec<Edit> = Vec::new();
-        let mut ends = Vec::new();
-        for change in proven {
-            let clashes = |new: &Edit| {
-                edits
-                    .iter()
-                    .any(|old| old.span.overlaps(new.span) || (old == new && !new.span.is_empty()))
-            };
-            if !change.edits.iter().any(clashes) {
-                edits.extend(change.edits.clone());
-                ends.push(edits.len());
-            }
-        }
-        let counts = std::iter::successors(Some(ends.len()), |count| Some(count * 2 / 3));
-        let most = if self.is_success_costly { 1 } else { LARGEST_BATCH };
-        let counts = counts.take_while(|&count| count > 1);
-        let combined = counts.filter_map(|count| {
-            self.candidate(base, &edits[..ends[count - 1]], true, Pass::Statements)
-        });
-        combined.take(most).collect()
+    /// The change with what it leaves unused and, once that has failed, without.
+    fn bet<'c>(&self, base: &Base, change: &'c Change) -> Option<Bet<'c>> {
+        let (direct, with_unused) = base.stakes(change);
+        let tidy = self.key(change, true);
+        let has_failed =
+            |key: &Key| matches!(self.answers.get(key), Some(Answer::Lost | Answer::Invalid));
+        let (key, stake, discount) = if change.pass == Pass::Slice {
+            // A slice's root has just lost its callers, and must not go after them.
+            (Key { cleans_up: false, ..tidy }, direct, 1.0)
+        } else if !has_failed(&tidy) {
+            (tidy, with_unused, 1.0)
+        } else if with_unused.weight > direct.weight && !matches!(self.goal, Goal::KeepMeaning) {
+            let discount = if self.answers[&tidy] == Answer::Lost { 1.0 } else { 0.1 };
+            (Key { cleans_up: false, ..tidy }, direct, discount)
+        } else {
+            return None;
+        };
+        let spares = if change.pass.removes_code() { survival(stake.risk, base.risk) } else { 1.0 };
+        let chance = match self.answers.get(&key) {
+            Some(Answer::Lost | Answer::Invalid) => return None,
+            Some(Answer::Kept) => PROVEN,
+            Some(Answer::Valid) => STILL_VALID * spares,
+            None if self.stale.contains(&key) => STALE * self.odds.of_pass(change.pass) * spares,
+            None => discount * self.odds.of_pass(change.pass) * spares,
+        };
+        Some(Bet { change, key, chance, gain: stake.weight })
     }
 
-    fn chance(&self, outline: &Outline, change: &Change) -> f64 {
-        /// How many tries the prior is worth.
-        const TRUST: f64 = 6.0;
-        let (successes, tries) = self.record.get(&change.pass).copied().unwrap_or_default();
-        let chance = (successes + TRUST * change.pass.prior()) / (tries + TRUST);
-        let (Goal::Compile { hints }, Pass::Slice, Some(anchor)) =
-            (&self.goal, change.pass, change.anchor)
-        else {
-            return chance;
-        };
-        let root = outline.declarations.iter().find(|d| d.keyword == outline.within(anchor).start);
-        if root.is_some_and(|root| hints.contains(outline.name(root))) { 1.0 } else { chance }
+    /// The likely changes that do not clash, in ever shorter runs; also each run's edits, chance and gain.
+    fn combinations(
+        &mut self,
+        base: &Base,
+        bets: &[Bet],
+    ) -> (Vec<Candidate>, Vec<(Vec<Edit>, f64, f64)>) {
+        let (least_chance, most) =
+            if self.costs.favour_large_batches() { (0.01, 10) } else { (0.25, 2) };
+        let mut likely: Vec<&Bet> =
+            bets.iter().filter(|bet| bet.chance >= LIKELY && bet.key.cleans_up).collect();
+        let gain_for_risk = |bet: &Bet| bet.gain / -bet.chance.ln();
+        likely.sort_by(|a, b| gain_for_risk(b).total_cmp(&gain_for_risk(a)));
+        let (mut edits, mut chance, mut gain) = (Vec::new(), 1.0, 0.0);
+        let mut runs = Vec::new();
+        for bet in likely {
+            if !clash(&edits, &bet.change.edits) && chance * bet.chance >= least_chance {
+                edits.extend(bet.change.edits.clone());
+                (chance, gain) = (chance * bet.chance, gain + bet.gain);
+                runs.push((edits.clone(), chance, gain));
+            }
+        }
+        let counts = std::iter::successors(Some(runs.len()), |count| Some(count * 2 / 3));
+        let longest_first = counts.take_while(|&count| count > 1).map(|count| &runs[count - 1]);
+        let built = longest_first.filter_map(|run| {
+            Some((self.candidate(base, &run.0, true, Pass::Statements)?, run.clone()))
+        });
+        built.take(most).unzip()
     }
 
     fn key(&self, change: &Change, cleans_up: bool) -> Key {
@@ -314,7 +312,15 @@ impl Search {
         Key { pass: change.pass, places, cleans_up }
     }
 
-    /// `None` if the result is no smaller, has been tried, or uses a name whose declaration is gone.
+    fn single(&mut self, base: &Base, Bet { change, key, .. }: &Bet) -> Option<Candidate> {
+        let candidate = self.candidate(base, &change.edits, key.cleans_up, change.pass);
+        if candidate.is_none() {
+            self.answers.insert(key.clone(), Answer::Invalid);
+        }
+        Some(Candidate { key: Some(key.clone()), ..candidate? })
+    }
+
+    /// `None` if the result is hopeless or has been tried.
     fn candidate(
         &mut self,
         base: &Base,
@@ -324,54 +330,18 @@ impl Search {
     ) -> Option<Candidate> {
         let mut draft = self.best.edited(edits)?;
         if cleans_up && self.phase == Phase::Shrink {
-            draft = self.without_newly_unused(base, &draft)?;
+            draft = self.goal.without_newly_unused(base, &draft)?;
         }
-        let outline = Outline::new(&draft.program);
-        let declared = declared_names(&outline);
-        let is_lost = |word: &str| base.declared.contains(word) && !declared.contains(word);
-        let needs_box = !matches!(self.goal, Goal::Compile { .. }) && base.declared.contains("box");
-        let is_hopeless = (pass != Pass::MentionedDeclaration
-            && outline.words(outline.all()).any(is_lost))
-            || (needs_box && !declared.contains("box"));
-        if is_hopeless || Size::of(&outline) >= base.size {
+        if self.goal.is_hopeless(base, &draft, pass) {
             return None;
         }
-        let (draft, size) = self.finish(draft)?;
-        self.tried.insert(draft.program.hash()).then_some(Candidate { draft, size, source: None })
+        let (draft, size) = self.goal.finish(draft, self.formats)?;
+        self.tried.insert(draft.program.hash()).then_some(Candidate { draft, size, key: None })
     }
+}
 
-    fn without_newly_unused(&self, base: &Base, draft: &Draft) -> Option<Draft> {
-        let outline = Outline::new(&draft.program);
-        let is_wanted = |name: &str| name == "box" || base.unused.contains(name);
-        let mut dead = outline.unreachable(|declaration| is_wanted(outline.name(declaration)));
-        match &self.goal {
-            Goal::KeepMeaning => dead = meaning::without_effects(&outline, dead),
-            Goal::Unwrap(wrappers) => {
-                dead.retain(|d| !wrappers.forbids(draft, &outline, outline.span(d.tokens.clone())));
-            }
-            _ => {}
-        }
-        draft.edited(&deletions::delete_all(&outline, dead))
-    }
-
-    /// Formats the draft, and says in it that `box()` need not return `OK` if that may have changed.
-    fn finish(&self, mut draft: Draft) -> Option<(Draft, Size)> {
-        if let Goal::Compile { .. } = self.goal {
-            let has_box = Outline::new(&draft.program).top_level_function("box").is_some();
-            let text = draft.program.text();
-            match text.find(NOT_SELF_CHECKING) {
-                None if has_box => {
-                    draft = draft.edited(&[Edit::insert(text.len(), NOT_SELF_CHECKING)])?
-                }
-                Some(at) if !has_box => {
-                    draft = draft
-                        .edited(&[Edit::delete(Span::new(at, at + NOT_SELF_CHECKING.len()))])?;
-                }
-                _ => {}
-            }
-        }
-        let outline = Outline::new(&draft.program);
-        let edits = if self.formats { formatting(&outline) } else { vec![] };
-        Some((draft.edited(&edits)?, Size::of(&outline)))
-    }
+fn clash(made: &[Edit], further: &[Edit]) -> bool {
+    further.iter().any(|new| {
+        made.iter().any(|old| old.span.overlaps(new.span) || (old == new && !new.span.is_empty()))
+    })
 }

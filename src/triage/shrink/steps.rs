@@ -1,20 +1,26 @@
 //! Undoing the steps that made a mutant.
 
-use super::Draft;
+use super::deletions::delete_all;
+use super::{Answer, Costs, Draft};
 use crate::skeleton::{Entry, Step};
 use crate::syntax::{Edit, Program, Span};
 use crate::triage::outline::Outline;
 use std::collections::BTreeSet;
 
+const LARGEST_BATCH: usize = 48;
+
 /// Indices into a mutant's steps.
 type Kept = BTreeSet<usize>;
 
-/// Looks for the fewest steps that keep a bug. Most bugs need one or two.
+/// Looks for the fewest steps that keep a bug. Most bugs need one or two, at one place.
 pub struct StepSearch {
     program: Program,
     steps: Vec<Step>,
+    /// The names of what the mutant never uses: the bug may lie there.
+    unused: BTreeSet<String>,
     kept: Kept,
-    tried: BTreeSet<Kept>,
+    /// The sets that lose the bug. So would their subsets.
+    failed: Vec<Kept>,
     /// Steps that went without harm one at a time.
     spare: Kept,
 }
@@ -27,25 +33,40 @@ impl StepSearch {
                 && step.inner.map_or(step.undo.is_some(), |inner| step.span.contains(inner))
         };
         let steps: Vec<Step> = entry.lineage.steps.iter().filter(is_undoable).cloned().collect();
-        let kept: Kept = (0..steps.len()).collect();
-        let tried = BTreeSet::from([kept.clone()]);
-        Self { program: entry.program.clone(), steps, kept, tried, spare: Kept::new() }
+        let outline = Outline::new(&entry.program);
+        let unused = outline.unreachable(|declaration| outline.name(declaration) == "box");
+        Self {
+            program: entry.program.clone(),
+            unused: unused.into_iter().map(|unused| outline.name(unused).into()).collect(),
+            kept: (0..steps.len()).collect(),
+            steps,
+            failed: vec![],
+            spare: Kept::new(),
+        }
     }
 
-    /// At most `most` sets to try, the likeliest to end the search first; none when it has ended.
-    pub fn next_batch(&mut self, most: usize) -> Vec<(Kept, Draft)> {
+    /// The next sets to try, the smallest first; none when the search has ended.
+    pub fn next_batch(&mut self, costs: Costs) -> Vec<(Kept, Draft)> {
+        let nests = self.kept.iter().map(|&step| self.nest(step));
         let singles = self.kept.iter().map(|&step| self.with_enclosing(step));
-        let without_spare = &self.kept - &self.spare;
         let all_but_one = self.kept.iter().map(|&step| &self.kept - &Kept::from([step]));
-        let small: Vec<Kept> = singles.chain([Kept::new()]).collect();
-        let large: Vec<Kept> = [without_spare].into_iter().chain(all_but_one).collect();
-        for sets in [small, large] {
-            let untried: Vec<Kept> =
-                sets.into_iter().filter(|set| self.tried.insert(set.clone())).take(most).collect();
-            let batch: Vec<_> = untried
-                .into_iter()
-                .filter_map(|set| Some((set.clone(), self.draft(&set)?)))
-                .collect();
+        let mut tiers: Vec<BTreeSet<Kept>> = vec![
+            nests.collect(),
+            singles.chain([Kept::new()]).collect(),
+            BTreeSet::from([&self.kept - &self.spare]),
+            all_but_one.collect(),
+        ];
+        if costs.favour_large_batches() {
+            tiers = vec![tiers.into_iter().flatten().collect()];
+        }
+        for tier in tiers {
+            let is_open = |set: &Kept| {
+                *set != self.kept && !self.failed.iter().any(|failed| set.is_subset(failed))
+            };
+            let mut sets: Vec<Kept> = tier.into_iter().filter(is_open).collect();
+            sets.sort_by_key(Kept::len);
+            let drafts = sets.into_iter().filter_map(|set| Some((set.clone(), self.draft(&set)?)));
+            let batch: Vec<_> = drafts.take(LARGEST_BATCH).collect();
             if !batch.is_empty() {
                 return batch;
             }
@@ -53,14 +74,39 @@ impl StepSearch {
         vec![]
     }
 
-    /// Takes in the sets of a batch that kept the bug.
-    pub fn accept(&mut self, successes: &[Kept]) {
-        for set in successes.iter().filter(|set| set.len() + 1 == self.kept.len()) {
-            self.spare.extend(&self.kept - set);
+    /// Returns the index of the new best set, if any.
+    pub fn answer(&mut self, sets: &[Kept], answers: &[Answer]) -> Option<usize> {
+        for (set, answer) in sets.iter().zip(answers) {
+            match answer {
+                Answer::Lost | Answer::Invalid => self.failed.push(set.clone()),
+                Answer::Kept if set.len() + 1 == self.kept.len() => {
+                    self.spare.extend(&self.kept - set);
+                }
+                Answer::Kept | Answer::Valid => {}
+            }
         }
-        if let Some(smallest) = successes.iter().min_by_key(|set| set.len()) {
-            self.kept = smallest.clone();
-        }
+        let winner = answers.iter().position(|&answer| answer == Answer::Kept)?;
+        self.kept = sets[winner].clone();
+        Some(winner)
+    }
+
+    /// Whether undoing any of the steps leaves the program's meaning as it is.
+    pub fn has_only_wrappers(&self) -> bool {
+        self.steps.iter().all(|step| step.inner.is_some())
+    }
+
+    /// For each step that is needed, its own text in [`Self::result`].
+    pub fn suspects(&self) -> Vec<Vec<Span>> {
+        let Some(draft) = self.draft(&self.kept) else { return vec![] };
+        let in_draft = |span: Span| {
+            let inside = |offset: &usize| span.range().contains(&draft.origin(*offset));
+            let mut offsets = (0..draft.program.text().len()).filter(inside);
+            let first = offsets.next()?;
+            Some(Span::new(first, offsets.next_back().unwrap_or(first) + 1))
+        };
+        let own = |step: &Step| sides(step).map_or(vec![step.span], Vec::from);
+        let spans = |step| own(step).into_iter().filter_map(in_draft).collect();
+        self.kept().into_iter().map(spans).collect()
     }
 
     pub fn kept(&self) -> Vec<&Step> {
@@ -74,6 +120,14 @@ impl StepSearch {
         let sides = sides.filter(|sides| !sides.is_empty()).map(|sides| sides.concat());
         let wrappers = sides.and_then(|sides| Wrappers::new(&draft, &sides));
         (draft.program, wrappers)
+    }
+
+    /// The innermost of the steps at this one's place, with all that lie round it.
+    fn nest(&self, step: usize) -> Kept {
+        let span = |step: &usize| self.steps[*step].span;
+        let inside = self.kept.iter().filter(|other| span(&step).contains(span(other)));
+        let innermost = inside.map(span).min_by_key(|span| span.len()).unwrap_or(span(&step));
+        self.kept.iter().copied().filter(|outer| span(outer).contains(innermost)).collect()
     }
 
     /// A step that replaced its text takes those inside it along when it goes.
@@ -95,7 +149,19 @@ impl StepSearch {
             .collect();
         edits.sort_by_key(|edit| (edit.span.start, usize::MAX - edit.span.end));
         edits.dedup_by(|inner, outer| inner.span.start < outer.span.end);
-        Draft::new(self.program.clone()).edited(&edits)
+        let draft = Draft::new(self.program.clone()).edited(&edits)?;
+        // The helpers of the undone steps go too. An initialiser may have effects, so it stays.
+        let outline = Outline::new(&draft.program);
+        let dead = outline.unreachable(|declaration| {
+            let name = outline.name(declaration);
+            let is_stored = outline.text(declaration.keyword).starts_with("va")
+                && declaration.receiver.is_empty();
+            name == "box"
+                || self.unused.contains(name)
+                || is_stored
+                || !outline.is_top_level(declaration)
+        });
+        draft.edited(&delete_all(&outline, dead))
     }
 }
 

@@ -1,30 +1,51 @@
 //! The search against predicates that only read the text.
 
-use super::{Goal, Search, StepSearch};
+use super::{Answer, Costs, Goal, Search, StepSearch};
 use crate::skeleton::{Entry, Step};
 use crate::syntax::{Program, Span};
 use proptest::prelude::*;
-use std::collections::BTreeSet;
 
-fn compile_goal() -> Goal {
-    Goal::Compile { hints: BTreeSet::new() }
+const COSTS: Costs = Costs { fixed: 1_500, is_success_costly: false, is_thorough: true };
+
+fn answer(has_bug: bool) -> Answer {
+    if has_bug { Answer::Kept } else { Answer::Lost }
 }
 
-fn shrink(text: &str, goal: Goal, mut keeps_bug: impl FnMut(&str) -> bool) -> String {
-    let program = Program::parse(text).unwrap();
-    let mut best = program.text().to_owned();
-    let mut search = Search::new(program, goal, false);
+fn shrink(text: &str, goal: Goal, keeps_bug: impl FnMut(&str) -> bool) -> String {
+    finish(Search::new(Program::parse(text).unwrap(), &[], goal, COSTS), keeps_bug)
+}
+
+/// Empty if no candidate keeps the bug.
+fn finish(mut search: Search, mut keeps_bug: impl FnMut(&str) -> bool) -> String {
+    let mut best = String::new();
     loop {
         let batch = search.next_batch();
         if batch.is_empty() {
             return best;
         }
-        let answers =
-            Vec::from_iter(batch.iter().map(|tried| keeps_bug(tried.draft.program.text())));
+        let texts = Vec::from_iter(batch.iter().map(|tried| tried.draft.program.text()));
+        let answers = Vec::from_iter(texts.iter().map(|text| answer(keeps_bug(text))));
         if let Some(winner) = search.answer(&batch, &answers) {
-            best = batch[winner].draft.program.text().to_owned();
+            best = texts[winner].to_owned();
         }
     }
+}
+
+#[test]
+fn a_suspect_spares_tries() {
+    let noise = |from: usize| String::from_iter((from..from + 20).map(|n| format!("work({n})\n")));
+    let text = format!("fun box() {{\n{}crash()\n{}}}", noise(0), noise(20));
+    let at = text.find("crash").unwrap();
+    let bytes_tried = |suspects: &[Vec<Span>]| {
+        let (program, mut bytes) = (Program::parse(&*text).unwrap(), 0);
+        let reduced = finish(Search::new(program, suspects, Goal::Run, COSTS), |text| {
+            bytes += text.len();
+            text.contains("crash()")
+        });
+        assert_eq!(reduced, "fun box() = crash()\n");
+        bytes
+    };
+    assert!(bytes_tried(&[vec![Span::new(at, at + 7)]]) < bytes_tried(&[]));
 }
 
 /// Some change turns `before` into `after` in one step.
@@ -84,12 +105,12 @@ fn a_crash_keeps_only_its_declaration_and_expects_nothing_of_box() {
                 fun culprit(first: Int) { println(first); crash(42) }\n}\nfun box(): String { Holder().culprit(1); return \"OK\" }";
     let is_function = |text: &str| text.starts_with("fun ") || text.contains("\nfun ");
     assert_eq!(
-        shrink(text, compile_goal(), |text| text.contains("crash(42)")
+        shrink(text, Goal::Compile, |text| text.contains("crash(42)")
             && is_function(text)
             && text.contains("()")),
         "fun f() = crash(42)\n"
     );
-    let kept_box = shrink(text, compile_goal(), |text| text.contains("fun box"));
+    let kept_box = shrink(text, Goal::Compile, |text| text.contains("fun box"));
     assert!(!Program::parse(kept_box).unwrap().is_self_checking());
 }
 
@@ -126,12 +147,12 @@ fn wrapped_mutant() -> Entry {
 fn steps_are_undone_and_the_wrapper_that_is_left_is_never_edited() {
     let mut steps = StepSearch::new(&wrapped_mutant());
     loop {
-        let mut batch = steps.next_batch(32);
-        if batch.is_empty() {
+        let (sets, drafts): (Vec<_>, Vec<_>) = steps.next_batch(COSTS).into_iter().unzip();
+        if sets.is_empty() {
             break;
         }
-        batch.retain(|(_, draft)| draft.program.text().contains("b(\""));
-        steps.accept(&Vec::from_iter(batch.into_iter().map(|(kept, _)| kept)));
+        let answers = drafts.iter().map(|draft| answer(draft.program.text().contains("b(\"")));
+        steps.answer(&sets, &Vec::from_iter(answers));
     }
     let (program, wrappers) = steps.result();
     assert!(program.text().ends_with("fun box() = b(\"O\") + \"K\"\n"), "{}", program.text());
@@ -147,7 +168,7 @@ proptest! {
     #[test]
     fn any_text_is_reduced_without_a_panic(words in prop::collection::vec(prop::sample::select(WORDS), 1..40), salt: u8) {
         let text = format!("x {}", words.join(" "));
-        for goal in [compile_goal(), Goal::KeepMeaning] {
+        for goal in [Goal::Compile, Goal::KeepMeaning] {
             shrink(&text, goal, |text| blake3::hash(text.as_bytes()).as_bytes()[0] ^ salt < 40);
         }
     }
