@@ -23,7 +23,7 @@ use tce::internals::syntax::Program;
 use tce::internals::triage::{Signature, Store, Triage, read_entry, signature};
 
 /// So many of the unrelated programs are tried.
-const NOISE: usize = 40;
+const NOISE: usize = 16;
 
 #[derive(Parser)]
 struct Arguments {
@@ -91,10 +91,7 @@ fn main() -> Result<()> {
     let bugs: Vec<Entry> = files.iter().map(|file| read_entry(file)).collect::<Result<_>>()?;
     let judged = bench.judge(&bugs, &bench.backends.enabled.clone(), Tracing::Off)?;
     for ((file, bug), judgement) in files.iter().zip(&bugs).zip(judged) {
-        let name =
-            file.strip_prefix(&arguments.paths[0]).ok().filter(|name| name.file_name().is_some());
-        let name =
-            name.unwrap_or(file.file_name().unwrap_or_default().as_ref()).display().to_string();
+        let name = name_of(file);
         let Some(symptom) = judgement.symptoms.first() else {
             println!("{name}: no finding ({})", judgement.verdict);
             continue;
@@ -287,6 +284,13 @@ impl Bench {
         bugs_by_group.retain(|_, bugs| bugs.len() > 1);
         println!("groups that hold several bugs: {bugs_by_group:?}");
     }
+}
+
+/// A stored finding's files all have the same names, so its folder's says more.
+fn name_of(file: &Path) -> String {
+    let is_stored = file.with_file_name("finding.json").exists();
+    let named = file.parent().filter(|_| is_stored).unwrap_or(file);
+    named.file_stem().unwrap_or_default().display().to_string()
 }
 
 fn median<T: Ord + Default>(values: impl Iterator<Item = T>) -> T {

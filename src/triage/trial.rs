@@ -44,9 +44,9 @@ pub type Reply = Result<Shown, Answer>;
 /// What a compile costs however little it is given, in the bytes of source that would cost as much.
 fn fixed_cost(backend: &Backend, stage: Stage) -> usize {
     match (backend.platform, stage) {
-        (Platform::Jvm, _) => 1_500,
-        (_, Stage::Check) => 3_000,
-        (Platform::Native, _) => 6_000,
+        (Platform::Jvm, _) => 3_000,
+        (_, Stage::Check) => 4_000,
+        (Platform::Native, _) => 8_000,
         (Platform::Js | Platform::Wasm, _) => 30_000,
     }
 }
