@@ -1,5 +1,6 @@
 //! Settings: flags over `TCE_*` variables over `tce.toml` over defaults.
 
+use crate::bundle::Bundle;
 use crate::mutate::Strategy;
 use crate::syntax::{Platform, decode};
 use anyhow::{Context, Result, anyhow};
@@ -36,6 +37,8 @@ pub struct Config {
     pub forms: Vec<PathBuf>,
     /// The versions or directories that `tce bisect` tries.
     pub releases: Vec<String>,
+    /// An earlier version or directory; `tce fuzz` reports only the bugs that it does not have.
+    pub baseline: Option<String>,
     /// Further backends by name.
     pub backend: BTreeMap<String, BackendConfig>,
     pub known: Vec<KnownBug>,
@@ -79,6 +82,7 @@ impl Default for Config {
             seeds_are_checked: false,
             forms: vec![],
             releases: vec![],
+            baseline: None,
             backend: BTreeMap::new(),
             known: vec![],
             compile_timeout: 120,
@@ -88,13 +92,17 @@ impl Default for Config {
 }
 
 impl Config {
-    /// Reads `TCE_CONFIG`, or `tce.toml` in the working directory if there is one, then the variables.
+    /// Reads `TCE_CONFIG`, or else `tce.toml` in the bundle or the working directory, then the variables.
     pub fn load() -> Result<Self> {
-        let mut config = match variable("TCE_CONFIG") {
-            Some(path) => Self::read(Path::new(&path))?,
-            None if Path::new(FILE_NAME).exists() => Self::read(Path::new(FILE_NAME))?,
-            None => Self::default(),
-        };
+        let file = variable("TCE_CONFIG").map(PathBuf::from).or_else(|| match Bundle::own() {
+            Some(bundle) => bundle.part(FILE_NAME),
+            None => Some(PathBuf::from(FILE_NAME)).filter(|path| path.exists()),
+        });
+        let mut config = file.map_or_else(|| Ok(Self::default()), |path| Self::read(&path))?;
+        if let Some(bundle) = Bundle::own() {
+            config.kotlin = bundle.kotlin()?;
+        }
+        config.baseline = variable("TCE_BASELINE").or(config.baseline);
         if let Some(kotlin) = variable("TCE_KOTLIN") {
             config.kotlin = kotlin;
         }

@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result};
 use include_dir::Dir;
+use std::fs::Permissions;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 /// Writes `path` whole or not at all, making its directory first.
@@ -11,13 +13,34 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         let directory =
             path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
         std::fs::create_dir_all(directory)?;
-        let readable = std::os::unix::fs::PermissionsExt::from_mode(0o666);
+        let readable = Permissions::from_mode(0o666);
         let mut file = tempfile::Builder::new().permissions(readable).tempfile_in(directory)?;
         file.write_all(contents.as_ref())?;
         file.persist(path)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Copies what `is_wanted` of the files below `source`. Links are followed, and the copies are
+/// writable.
+pub fn copy_tree(source: &Path, copy: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<()> {
+    let copy_all = || -> Result<()> {
+        let walk = walkdir::WalkDir::new(source).follow_links(true).into_iter();
+        for found in walk.filter_entry(|found| is_wanted(found.path())) {
+            let found = found?;
+            let path = copy.join(found.path().strip_prefix(source)?);
+            if found.file_type().is_dir() {
+                std::fs::create_dir_all(path)?;
+            } else {
+                std::fs::copy(found.path(), &path)?;
+                let mode = path.metadata()?.permissions().mode() | 0o200;
+                std::fs::set_permissions(path, Permissions::from_mode(mode))?;
+            }
+        }
+        Ok(())
+    };
+    copy_all().with_context(|| format!("cannot copy {} to {}", source.display(), copy.display()))
 }
 
 /// The programs that `paths` name, in a fixed order: a file as given, and from a directory its

@@ -23,6 +23,11 @@ pub fn request() {
     REQUESTED.store(true, Ordering::SeqCst);
 }
 
+/// Lets work go on after a campaign has stopped.
+pub fn withdraw() {
+    REQUESTED.store(false, Ordering::SeqCst);
+}
+
 /// Every wait polls this several times a second.
 pub fn check() -> Result<(), Interrupted> {
     if REQUESTED.load(Ordering::SeqCst) { Err(Interrupted) } else { Ok(()) }

@@ -1,5 +1,8 @@
-//! A coverage-guided fuzzer for the Kotlin compiler. `docs/architecture.md` has the map.
+//! A coverage-guided fuzzer for the Kotlin compiler.
+//!
+//! Most users want the `tce` command. [`Mutator`] brings its mutations to a fuzz target of your own.
 
+mod bundle;
 mod cli;
 mod compiler;
 mod config;
@@ -8,7 +11,9 @@ mod evaluate;
 mod files;
 mod generate;
 mod interrupt;
+mod linux;
 mod mutate;
+mod mutator;
 mod oracle;
 mod portable;
 mod report;
@@ -19,6 +24,7 @@ mod triage;
 mod types;
 
 pub use cli::run_command_line;
+pub use mutator::Mutator;
 
 /// For `src/libfuzzer.rs`, which the binary and the fuzz target share. Not a stable API.
 #[doc(hidden)]

@@ -8,8 +8,14 @@ use std::process::Command;
 
 /// `cargo fuzz COMMAND tce`, on the JVM backend and two small seeds.
 fn cargo_fuzz(sandbox: &Sandbox, command: &str) -> Command {
+    cargo_fuzz_on(sandbox, command, "tce")
+}
+
+fn cargo_fuzz_on(sandbox: &Sandbox, command: &str, target: &str) -> Command {
     let mut cargo = sandbox.program(env!("CARGO"));
-    cargo.current_dir(in_repository("")).args(["fuzz", command, "tce"]);
+    cargo.current_dir(in_repository("")).args(["fuzz", command, target]);
+    // `scripts/test` turns it off; the checkout's settings must be what turns it on.
+    cargo.env_remove("RUSTC_BOOTSTRAP");
     cargo.env("TCE_OUT", sandbox.path("out")).env("TCE_BACKENDS", "jvm").env("TCE_JOBS", "1");
     cargo.env("TCE_SEEDS", in_repository("tests/fixtures/campaign/seeds"));
     cargo
@@ -90,23 +96,25 @@ fn the_corpus_grows_by_the_compilers_probes_and_cmin_keeps_them() {
     assert_eq!(coverage_at("INITED", &reloaded), coverage_at("DONE", &log));
 }
 
+/// `scripts/check-oss-fuzz` has a crash on Native and a miscompilation.
 #[test]
 fn a_crash_fails_as_libfuzzer_expects() {
-    let sandbox = Sandbox::new();
-    for backend in ["native", "jvm"] {
-        let ran = run(cargo_fuzz(&sandbox, "run")
-            .arg(crash(&format!("{backend}.kt")))
-            .env("TCE_BACKENDS", backend));
-        assert_ne!(ran.code, Some(0));
-        for part in [
-            "== Java Exception: ",
-            "\tat org.jetbrains.kotlin.",
-            "DEDUP_TOKEN: ",
-            "exit status: 77",
-        ] {
-            assert!(ran.stderr.contains(part), "no `{part}` in:\n{}", ran.stderr);
-        }
+    let ran = run(cargo_fuzz(&Sandbox::new(), "run").arg(crash("jvm.kt")));
+    assert_ne!(ran.code, Some(0));
+    for part in
+        ["== Java Exception: ", "\tat org.jetbrains.kotlin.", "DEDUP_TOKEN: ", "exit status: 77"]
+    {
+        assert!(ran.stderr.contains(part), "no `{part}` in:\n{}", ran.stderr);
     }
+}
+
+#[test]
+fn the_example_target_makes_programs_from_an_empty_corpus() {
+    let sandbox = Sandbox::new();
+    let mut example = cargo_fuzz_on(&sandbox, "run", "example");
+    let log = run(example.arg(empty_corpus(&sandbox)).args(["--", "-runs=12"])).exits(0).stderr;
+    let is_program = |file| std::fs::read_to_string(file).unwrap().contains("fun box()");
+    assert!(sandbox.list("corpus").iter().any(is_program), "{log}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod bisect;
 mod check;
+mod completions;
 mod doctor;
 mod evaluate;
 mod findings;
@@ -60,6 +61,7 @@ enum Command {
     Evaluate(evaluate::Arguments),
     #[command(hide = true)]
     Trial(evaluate::TrialArguments),
+    Completions(completions::Arguments),
 }
 
 /// The `--out` of the commands that work on a campaign's files.
@@ -129,5 +131,6 @@ fn run(cli: Cli) -> Result<Status> {
         Command::Report(arguments) => report::run(arguments, config),
         Command::Evaluate(arguments) => evaluate::run(arguments, config),
         Command::Trial(arguments) => evaluate::run_one_trial(arguments, config),
+        Command::Completions(arguments) => completions::run(arguments),
     }
 }

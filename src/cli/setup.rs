@@ -15,6 +15,7 @@ Examples:
   tce setup --kotlin 2.2.0 --backends native,jvm
   tce setup --kotlin ~/kotlin/dist/kotlinc
 
+It also fetches the `baseline` of tce.toml or TCE_BASELINE.
 Everything goes into TCE_CACHE, by default ~/.cache/tce.")]
 pub struct Arguments {}
 
@@ -22,6 +23,7 @@ pub fn run(_arguments: Arguments, config: Config) -> Result<Status> {
     let backends = Backends::resolve(&config)?;
     let instrumented = backends.toolchain.instrumented()?;
     load_resources(&mut Session::new(&config)?, &backends, &config)?;
+    super::fuzz::baseline(&config)?;
     for notice in &backends.notices {
         eprintln!("tce: {notice}");
     }

@@ -312,7 +312,7 @@ fn short(key: &Key) -> [u8; 8] {
 }
 
 /// The lock goes with the process, however that ends.
-fn claim_directory(out: &Path) -> Result<File> {
+pub(super) fn claim_directory(out: &Path) -> Result<File> {
     let open = || std::fs::create_dir_all(out).and_then(|()| File::create(out.join(".lock")));
     let file = open().with_context(|| {
         format!("cannot write to {}; choose another with --out or TCE_OUT", out.display())
@@ -327,7 +327,7 @@ fn claim_directory(out: &Path) -> Result<File> {
 }
 
 /// A job a core, as far as memory allows.
-fn affordable_jobs() -> usize {
+pub(super) fn affordable_jobs() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let read = |path| std::fs::read_to_string(path).unwrap_or_default();
     let installed = read("/proc/meminfo")

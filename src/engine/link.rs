@@ -2,12 +2,12 @@
 
 use super::campaign::Campaign;
 use crate::compiler::Probes;
+use crate::linux;
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io::{Read, Write};
-use std::os::linux::net::SocketAddrExt;
-use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
+use std::os::unix::net::{UnixListener, UnixStream};
 use std::sync::Arc;
 
 /// libFuzzer ignores a flag with two dashes, and passes it on to the processes that it starts.
@@ -21,6 +21,15 @@ pub enum Question {
     Coverage(Vec<u8>),
     /// Answered with a [`Delivery`], or `None` once time is up.
     Mutant { parent: Vec<u8>, partner: Option<Vec<u8>>, seed: u32 },
+    /// Answered with a [`Failure`], if the target should now end as a crash.
+    Failure,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Failure {
+    /// The input for libFuzzer to store.
+    pub artifact: String,
+    pub report: String,
 }
 
 /// A mutant that has been compiled and judged.
@@ -31,32 +40,40 @@ pub struct Delivery {
     pub probes: Option<Probes>,
 }
 
-/// Serves `campaign` from background threads, and gives the socket's name. The name is abstract, so
-/// a kill leaves no file behind.
-pub fn serve(campaign: Arc<Campaign>) -> Result<String> {
+/// Serves `campaign` from background threads, and gives the socket's name.
+pub fn serve(
+    campaign: Arc<Campaign>,
+    next_failure: impl Fn(&Campaign) -> Result<Option<Failure>> + Send + Sync + 'static,
+) -> Result<String> {
     let name =
         format!("tce-{}-{:?}", std::process::id(), std::time::UNIX_EPOCH.elapsed()?.as_nanos());
-    let listener = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name)?)
-        .context("cannot open a socket")?;
-    let is_ours = |stream: &UnixStream| {
-        rustix::net::sockopt::socket_peercred(stream)
-            .is_ok_and(|peer| peer.uid == rustix::process::geteuid())
-    };
+    let listener =
+        UnixListener::bind_addr(&linux::fileless_socket(&name)?).context("cannot open a socket")?;
+    let next_failure = Arc::new(next_failure);
     std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten().filter(is_ours) {
-            let campaign = campaign.clone();
-            std::thread::spawn(move || while answer(&campaign, &mut stream).is_ok() {});
+        for mut stream in listener.incoming().flatten().filter(linux::is_from_this_user) {
+            let (campaign, next_failure) = (campaign.clone(), next_failure.clone());
+            let serve = move || while answer(&campaign, &*next_failure, &mut stream).is_ok() {};
+            let _ = std::thread::Builder::new().stack_size(super::STACK_BYTES).spawn(serve);
         }
     });
     Ok(name)
 }
 
-fn answer(campaign: &Campaign, stream: &mut UnixStream) -> Result<()> {
+fn answer(
+    campaign: &Campaign,
+    next_failure: impl Fn(&Campaign) -> Result<Option<Failure>>,
+    stream: &mut UnixStream,
+) -> Result<()> {
     match receive(stream)? {
         Question::ProbeCount => send(stream, &campaign.probe_count()),
         Question::Coverage(bytes) => send(stream, &campaign.coverage_of(bytes)?),
         Question::Mutant { parent, partner, seed } => {
             send(stream, &campaign.next_mutant(&parent, partner.as_deref(), seed.into())?)
+        }
+        Question::Failure => {
+            let failure = next_failure(campaign).map_err(|error| campaign.fail(error));
+            send(stream, &failure.unwrap_or_default())
         }
     }
 }
@@ -65,7 +82,7 @@ pub struct Link(UnixStream);
 
 impl Link {
     pub fn connect(name: &str) -> Result<Self> {
-        let stream = UnixStream::connect_addr(&SocketAddr::from_abstract_name(name)?);
+        let stream = UnixStream::connect_addr(&linux::fileless_socket(name)?);
         Ok(Self(stream.context("the campaign that started this process has ended")?))
     }
 

@@ -12,9 +12,10 @@ mod measure;
 mod novelty;
 mod parents;
 mod progress;
+mod replay;
 mod resources;
 mod round;
-mod seeds;
+pub mod seeds;
 mod staging;
 mod stats;
 mod supervisor;
@@ -22,12 +23,16 @@ pub mod target;
 mod worker;
 
 pub use campaign::BRIEF;
+pub use replay::replay;
 pub use resources::{load_resources, own_forms};
 pub use seeds::directories as seed_directories;
 pub use stats::{PackageCoverage, Sample, Stats, read_history};
 pub use supervisor::supervise;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// For threads that judge programs: syntax trees are walked by recursion.
+const STACK_BYTES: usize = 64 << 20;
 
 /// A panic in one worker ends the campaign; the others must still get to the summary.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -4,7 +4,7 @@ use super::campaign::{BRIEF, Campaign};
 use super::{Stats, link, seeds};
 use crate::compiler::Backends;
 use crate::config::Config;
-use crate::interrupt;
+use crate::{interrupt, linux};
 use anyhow::{Context, Result, bail};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -35,8 +35,9 @@ pub fn supervise(config: Config, time: Option<Duration>) -> Result<Stats> {
 }
 
 fn run_libfuzzer(campaign: &Arc<Campaign>, directories: &[PathBuf]) -> Result<()> {
-    let mut command = Command::new("/proc/self/exe");
-    command.arg(format!("{}{}", link::FLAG, link::serve(campaign.clone())?)).arg("-verbosity=0");
+    let mut command = Command::new(linux::THIS_EXECUTABLE);
+    let socket = link::serve(campaign.clone(), |_| Ok(None))?;
+    command.arg(format!("{}{socket}", link::FLAG)).arg("-verbosity=0");
     for directory in directories {
         // Absolute, so that libFuzzer cannot take one for a flag.
         command.arg(std::path::absolute(directory)?);

@@ -6,7 +6,6 @@
 
 mod bugs;
 mod children;
-mod cpu;
 mod later;
 mod markdown;
 mod plot;

@@ -1,9 +1,10 @@
 //! One trial: a campaign that stops when its processes have used their CPU time.
 
-use super::{cpu, stored};
+use super::stored;
 use crate::config::Config;
 use crate::engine::{BRIEF, Stats, supervise};
 use crate::interrupt;
+use crate::linux::cpu;
 use crate::mutate::Strategy;
 use crate::triage::Store;
 use anyhow::{Result, anyhow};

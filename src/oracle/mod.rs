@@ -11,6 +11,7 @@ mod schedule;
 mod trace;
 mod verdict;
 
+pub use safety::reason_not_to_run;
 pub use trace::trace;
 pub use verdict::*;
 

@@ -1,6 +1,8 @@
 //! The cache directory: items that appear whole or not at all, under a cap on their total size.
 
+use crate::bundle::Bundle;
 use crate::config::variable;
+use crate::files::copy_tree;
 use crate::interrupt;
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
@@ -21,7 +23,8 @@ pub struct Cache {
 #[derive(Debug)]
 pub struct Item {
     pub path: PathBuf,
-    _in_use: File,
+    /// `None` in a bundle, where nothing is evicted.
+    _in_use: Option<File>,
 }
 
 impl Cache {
@@ -36,6 +39,9 @@ impl Cache {
     }
 
     pub fn location() -> Result<PathBuf> {
+        if Bundle::own().is_some() && variable("TCE_CACHE").is_none() {
+            return Ok(Bundle::writable_directory()?.join("cache"));
+        }
         let in_home = || Some(std::env::home_dir()?.join(".cache"));
         let shared =
             || Some(variable("XDG_CACHE_HOME").map(PathBuf::from).or_else(in_home)?.join("tce"));
@@ -59,11 +65,30 @@ impl Cache {
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.root.join(name).is_dir()
+        bundled(name).is_some() || self.root.join(name).is_dir()
     }
 
-    /// The item `name`, which `make` fills first if no process has yet.
+    /// The item `name`, which `make` fills first if no process has yet. It may be read-only.
     pub fn item(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<Item> {
+        match bundled(name) {
+            Some(path) => Ok(Item { path, _in_use: None }),
+            None => self.own_item(name, make),
+        }
+    }
+
+    /// As [`Self::item`], for one that gains files later.
+    pub fn writable_item(
+        &self,
+        name: &str,
+        make: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Item> {
+        self.own_item(name, |directory| match bundled(name) {
+            Some(path) => copy_tree(&path, directory, |_| true),
+            None => make(directory),
+        })
+    }
+
+    fn own_item(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<Item> {
         let in_use = self.lock_file(name)?;
         in_use.lock_shared()?;
         // The time of last use only orders evictions, and another user's file may refuse it.
@@ -81,7 +106,7 @@ impl Cache {
                 self.evict();
             }
         }
-        Ok(Item { path, _in_use: in_use })
+        Ok(Item { path, _in_use: Some(in_use) })
     }
 
     /// Waits until no other process or thread works on `name`.
@@ -143,6 +168,10 @@ impl Cache {
             }
         }
     }
+}
+
+fn bundled(name: &str) -> Option<PathBuf> {
+    Some(Bundle::own()?.items().join(name)).filter(|path| path.is_dir())
 }
 
 /// The bytes in the files below `directory`.

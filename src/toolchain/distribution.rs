@@ -27,7 +27,7 @@ const COMPANIONS: [&str; 7] = [
 pub struct Distribution {
     pub root: PathBuf,
     pub is_native: bool,
-    _cached: Option<Item>,
+    pub cached: Option<Item>,
 }
 
 impl Distribution {
@@ -48,7 +48,7 @@ impl Distribution {
         {
             let is_native = root.join(NATIVE_JAR).is_file();
             if is_native || root.join(KOTLINC_JAR).is_file() {
-                return Ok(Self { root: root.components().collect(), is_native, _cached: None });
+                return Ok(Self { root: root.components().collect(), is_native, cached: None });
             }
         }
         bail!(
@@ -59,11 +59,8 @@ impl Distribution {
     }
 
     fn fetch(cache: &Cache, spec: &str, version: Version) -> Result<Self> {
-        let cached = |item: Item, is_native| Self {
-            root: item.path.clone(),
-            is_native,
-            _cached: Some(item),
-        };
+        let cached =
+            |item: Item, is_native| Self { root: item.path.clone(), is_native, cached: Some(item) };
         let without_native = format!("kotlinc-{spec}");
         if version >= Version(2, 0, 0) && !cache.contains(&without_native) {
             match cache

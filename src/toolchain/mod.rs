@@ -2,6 +2,7 @@
 
 mod cache;
 mod distribution;
+mod export;
 mod harness;
 mod instrument;
 mod maven;
@@ -61,15 +62,14 @@ pub struct Toolchain {
 impl Toolchain {
     /// Finds or fetches the compiler and builds the harness for it, unless the cache has that.
     pub fn prepare(spec: &str) -> Result<Arc<Self>> {
-        let is_supported = cfg!(all(target_os = "linux", target_arch = "x86_64"));
-        ensure!(is_supported, "tce runs compilers on Linux on x86-64 only");
+        crate::linux::require_supported_processor()?;
         java()?;
         let cache = Cache::open()?;
         let distribution = Distribution::find(&cache, spec)?;
         let class_path = distribution.class_path()?;
         let compiler_hash = hash_of(&class_path[0])?;
         let fingerprint = harness::fingerprint("", &compiler_hash);
-        let derived = cache.item(&format!("derived-{fingerprint}"), |directory| {
+        let derived = cache.writable_item(&format!("derived-{fingerprint}"), |directory| {
             harness::extract("", &directory.join("harness"))?;
             extract_version(&class_path[0], directory)
         })?;

@@ -2,6 +2,7 @@
 
 use super::cache::Cache;
 use super::task::output_of;
+use crate::bundle::Bundle;
 use crate::config::variable;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,10 @@ fn installed_by_script(tool: &str) -> Option<PathBuf> {
     Some(Cache::location().ok()?.join("tools").join(tool))
 }
 
+fn bundled(tool: &str) -> Option<PathBuf> {
+    Bundle::own()?.part(tool)
+}
+
 /// The first number that `program --version` prints.
 fn major_version(program: &Path) -> Option<u32> {
     let output =
@@ -35,6 +40,9 @@ fn major_version(program: &Path) -> Option<u32> {
 
 /// `java`, `javac` or `jar`.
 pub fn jdk_tool(name: &str) -> Result<PathBuf> {
+    if let Some(home) = bundled("jdk") {
+        return Ok(home.join("bin").join(name));
+    }
     if let Some(home) = variable("JAVA_HOME") {
         let tool = Path::new(&home).join("bin").join(name);
         ensure!(tool.is_file(), "JAVA_HOME is {home}, which has no bin/{name}; {JDK_CURE}");
@@ -66,7 +74,11 @@ pub fn maven() -> Result<PathBuf> {
 pub fn node(major: u32) -> Result<PathBuf> {
     let mut candidates = match variable("TCE_NODE") {
         Some(chosen) => vec![chosen.into()],
-        None => installed_by_script("node/bin/node").into_iter().chain(on_path("node")).collect(),
+        None => [bundled("node"), installed_by_script("node/bin/node")]
+            .into_iter()
+            .flatten()
+            .chain(on_path("node"))
+            .collect(),
     }
     .into_iter();
     candidates.find(|node| major_version(node) >= Some(major)).with_context(|| {
@@ -76,6 +88,15 @@ pub fn node(major: u32) -> Result<PathBuf> {
 
 /// A directory with `bin/clang++` and `bin/ld.lld` of at least this major version.
 pub fn llvm(major: u32) -> Result<PathBuf> {
+    // A finding must reproduce on every machine that a bundle runs on.
+    ensure!(
+        Bundle::own().is_none() || variable("TCE_LLVM").is_some(),
+        "this build brings no clang"
+    );
+    ensure!(
+        !on_path("cc").is_empty(),
+        "`cc` was not found; install one (on Debian, `apt install g++`)"
+    );
     let candidates: Vec<PathBuf> = match variable("TCE_LLVM") {
         Some(chosen) => vec![chosen.into()],
         None => {

@@ -45,7 +45,9 @@ impl Sandbox {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path());
-        for setting in ["KOTLIN", "BACKENDS", "OUT", "CONFIG", "STRATEGY", "JOBS", "SEEDS"] {
+        for setting in [
+            "KOTLIN", "BACKENDS", "OUT", "CONFIG", "STRATEGY", "JOBS", "SEEDS", "FOCUS", "BASELINE",
+        ] {
             command.env_remove(format!("TCE_{setting}"));
         }
         command

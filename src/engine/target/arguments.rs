@@ -36,6 +36,8 @@ pub enum Mode {
     MinimizeStep,
     /// `scripts/fuzz` asks for this first, to pass on the status of a broken set-up.
     SetUp,
+    /// `.clusterfuzzlite/build.sh` asks for a bundle in this directory.
+    Bundle(PathBuf),
     /// libFuzzer will not call the target.
     Nothing,
 }
@@ -75,6 +77,9 @@ impl Arguments {
 
     pub fn mode(&self) -> Mode {
         let is_on = |name| self.number(name).is_some();
+        if let Some(directory) = self.with_prefix("--tce-bundle=") {
+            return Mode::Bundle(directory.into());
+        }
         let inputs = self.inputs();
         match self.with_prefix(link::FLAG) {
             _ if is_on("help") || is_on("minimize_crash") => Mode::Nothing,

@@ -1,44 +1,49 @@
 //! The target during a campaign, which the top process hosts.
 
 use super::arguments::Arguments;
-use super::{Role, exit_with};
+use super::unattended::Watch;
+use super::{Role, exit_with, fail};
+use crate::bundle::Bundle;
 use crate::compiler::{Backends, Probes};
 use crate::config::Config;
 use crate::engine::campaign::{BRIEF, Campaign};
-use crate::engine::link::{self, Delivery, Link, Question};
-use crate::engine::seeds;
+use crate::engine::link::{self, Delivery, Failure, Link, Question};
+use crate::engine::{lock, seeds};
 use crate::interrupt;
+use crate::triage::Store;
 use anyhow::{Context, Result, ensure};
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
+use tempfile::TempDir;
 
 /// About as many as a brief campaign makes.
 const BRIEF_RUNS: u32 = 4000;
+/// With no corpus and so few runs, OSS-Fuzz is checking the build, which a finding must not fail.
+const BUILD_CHECK_RUNS: u32 = 4;
 
 /// libFuzzer ends by calling `exit`, and an exit handler takes no argument.
 static HOSTED: OnceLock<Arc<Campaign>> = OnceLock::new();
 
 /// Starts the campaign, loads its corpus, and adds the seeds and the socket to `arguments`.
 pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
+    let started = Instant::now();
     interrupt::catch_signals()?;
     for input in arguments.inputs() {
         ensure!(input.exists(), "there is no file or directory {}", input.display());
     }
+    let is_unattended = Bundle::own().is_some();
+    if is_unattended && config.out.is_none() {
+        let directory = TempDir::with_prefix_in("campaign-", Bundle::writable_directory()?);
+        config.out = Some(directory?.keep());
+    }
     let processes = arguments.number("fork").or(arguments.number("workers"));
     config.jobs = processes.map(|count| count as usize).or(config.jobs);
     let backends = Backends::resolve(&config)?;
-    let is_writable = |path: &std::path::PathBuf| {
-        path.metadata().is_ok_and(|metadata| !metadata.permissions().readonly())
-    };
-    if !arguments.inputs().first().is_some_and(is_writable) {
-        let corpus = std::path::absolute(config.out().join("corpus"))?;
-        std::fs::create_dir_all(&corpus)
-            .with_context(|| format!("cannot make {}", corpus.display()))?;
-        arguments.prepend_input(&corpus);
-    }
-    for directory in seeds::directories(&config, &backends.toolchain)? {
-        arguments.push(std::path::absolute(directory)?);
-    }
+    let inputs = Inputs::choose(&config, &backends, arguments, is_unattended)?;
+    let watch = (is_unattended && !inputs.is_build_check)
+        .then(|| Watch::begin(Store::of(&config.out())))
+        .transpose()?;
     let is_brief = arguments.time_limit().is_some_and(|time| time <= BRIEF)
         || arguments.runs().is_some_and(|runs| runs <= BRIEF_RUNS);
     let campaign = Campaign::start(config, backends, is_brief)?;
@@ -49,17 +54,75 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
             signal_hook::low_level::exit(0);
         }
     });
-    if let Err(error) = campaign.load(&arguments.inputs()) {
+    // libFuzzer starts its clock after the loading, but ClusterFuzz kills by its own.
+    let time = arguments.time_limit();
+    let deadline = time.filter(|_| is_unattended).map(|time| started + time);
+    if let Some(deadline) = deadline {
+        campaign.deadline.get_or_init(|| deadline);
+    }
+    if let Err(error) = campaign.load(&inputs.to_load) {
         campaign.fail(error);
         wait_for_exit();
     }
-    // libFuzzer starts its clock after this.
-    if let Some(time) = arguments.time_limit() {
+    match deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).as_secs()) {
+        Some(0) => {
+            interrupt::request();
+            wait_for_exit()
+        }
+        Some(seconds) => arguments.push(format!("-max_total_time={seconds}")),
+        None => {}
+    }
+    if let Some(time) = time {
         campaign.deadline.get_or_init(|| Instant::now() + time);
     }
-    let socket = link::serve(campaign)?;
+    let watch = Mutex::new(watch);
+    let socket = link::serve(campaign, move |campaign| {
+        lock(&watch).as_mut().map_or(Ok(None), |watch| watch.next_failure(campaign))
+    })?;
     arguments.push(format!("{}{socket}", link::FLAG));
     Client::connect(&socket)
+}
+
+struct Inputs {
+    /// Directories or files.
+    to_load: Vec<PathBuf>,
+    is_build_check: bool,
+}
+
+impl Inputs {
+    /// Makes sure that libFuzzer has a directory to write to, and gives it the seeds.
+    fn choose(
+        config: &Config,
+        backends: &Backends,
+        arguments: &mut Arguments,
+        is_unattended: bool,
+    ) -> Result<Self> {
+        let is_writable = |path: &PathBuf| {
+            path.metadata().is_ok_and(|metadata| !metadata.permissions().readonly())
+        };
+        if !arguments.inputs().first().is_some_and(is_writable) {
+            let corpus = std::path::absolute(config.out().join("corpus"))?;
+            std::fs::create_dir_all(&corpus)
+                .with_context(|| format!("cannot make {}", corpus.display()))?;
+            arguments.prepend_input(&corpus);
+        }
+        // ClusterFuzz unpacks the seeds into the corpus itself.
+        if is_unattended && !seeds::files_in(&arguments.inputs()).is_empty() {
+            return Ok(Self { to_load: arguments.inputs(), is_build_check: false });
+        }
+        let seeds = seeds::directories(config, &backends.toolchain)?;
+        // The build check counts libFuzzer's runs, so its few seeds are only the workers' parents.
+        if let Some(runs) =
+            arguments.runs().filter(|&runs| is_unattended && runs <= BUILD_CHECK_RUNS)
+        {
+            let few = seeds::files_in(&seeds).into_iter().take(runs.max(1) as usize);
+            return Ok(Self { to_load: few.map(|seed| seed.path).collect(), is_build_check: true });
+        }
+        for directory in seeds {
+            arguments.push(std::path::absolute(directory)?);
+        }
+        Ok(Self { to_load: arguments.inputs(), is_build_check: false })
+    }
 }
 
 /// Ends the campaign that this process hosts, with its summary. Says whether it was still running.
@@ -79,11 +142,13 @@ pub struct Client {
     link: Link,
     /// The mutant that libFuzzer runs next.
     delivered: Option<Delivery>,
+    /// Or else the artifact that it runs next.
+    failure: Option<Failure>,
 }
 
 impl Client {
     pub fn connect(socket: &str) -> Result<Self> {
-        Ok(Self { link: Link::connect(socket)?, delivered: None })
+        Ok(Self { link: Link::connect(socket)?, delivered: None, failure: None })
     }
 
     /// The campaign hangs up only when it ends.
@@ -104,6 +169,10 @@ impl Role for Client {
     }
 
     fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
+        if let Some(failure) = self.failure.take_if(|it| it.artifact.as_bytes() == input) {
+            finish_campaign();
+            fail(&failure.report);
+        }
         Ok(match self.delivered.take() {
             Some(delivery) if delivery.text.as_bytes() == input => delivery.probes,
             _ => self.ask(&Question::Coverage(input.to_vec())),
@@ -116,6 +185,10 @@ impl Role for Client {
         partner: Option<&[u8]>,
         seed: u32,
     ) -> Result<Option<String>> {
+        self.failure = self.ask(&Question::Failure);
+        if let Some(failure) = &self.failure {
+            return Ok(Some(failure.artifact.clone()));
+        }
         self.delivered = self.ask(&Question::Mutant {
             parent: parent.to_vec(),
             partner: partner.map(Vec::from),

@@ -1,10 +1,15 @@
 //! What libFuzzer's callbacks do, for each way in which the target can be started.
 
 mod arguments;
+mod artifact;
 mod fuzz;
 mod merge;
+mod minimize;
 mod reproduce;
+mod set_up;
+mod unattended;
 
+use crate::bundle::Bundle;
 use crate::compiler::{Backends, Probes};
 use crate::config::Config;
 use crate::skeleton::Entry;
@@ -18,6 +23,9 @@ pub use fuzz::finish_campaign;
 const DISTINCT_COUNTERS: usize = 1 << 18;
 /// One value from each of libFuzzer's eight buckets of hit counts, which keeps those counters apart.
 const BUCKETS: [u8; 8] = [1, 2, 3, 4, 8, 16, 32, 128];
+
+/// libFuzzer's own status for a failure.
+const FAILURE: i32 = 77;
 
 trait Role: Send {
     fn probe_count(&mut self) -> Result<usize> {
@@ -70,6 +78,10 @@ impl Target {
     pub fn start(arguments: Vec<OsString>) -> (Self, Vec<OsString>) {
         let mut arguments = Arguments(arguments);
         arguments.add_defaults();
+        if Bundle::own().is_some() {
+            // ClusterFuzz's limit is for one run of a native target, not for the start of a JVM.
+            arguments.push("-timeout=0");
+        }
         (Self(or_exit(role(&mut arguments))), arguments.0)
     }
 
@@ -114,13 +126,23 @@ fn role(arguments: &mut Arguments) -> Result<Box<dyn Role>> {
             Backends::resolve(&Config::load()?)?;
             std::process::exit(0)
         }
+        Mode::Bundle(directory) => {
+            set_up::make_bundle(&Config::load()?, &directory)?;
+            std::process::exit(0)
+        }
         Mode::Fuzz => Box::new(fuzz::host(Config::load()?, arguments)?),
         Mode::Join(socket) => Box::new(fuzz::Client::connect(&socket)?),
         Mode::Merge => Box::new(merge::Merge::prepare(&Config::load()?, arguments)?),
         Mode::MergeStep => Box::new(merge::Merge::open(&Config::load()?)?),
-        Mode::Reproduce => Box::new(reproduce::Reproduce::new(Config::load()?)?),
-        Mode::MinimizeStep => Box::new(reproduce::Minimize::prepare(Config::load()?, arguments)?),
+        Mode::Reproduce => Box::new(reproduce::Files::prepare(Config::load()?, arguments)?),
+        Mode::MinimizeStep => Box::new(minimize::Minimize::prepare(Config::load()?, arguments)?),
     })
+}
+
+/// Ends the process as a crash. libFuzzer's exit handler stores the current input.
+fn fail(report: &str) -> ! {
+    eprintln!("{report}");
+    std::process::exit(FAILURE)
 }
 
 fn or_exit<T>(result: Result<T>) -> T {

@@ -1,18 +1,18 @@
-//! The target on given files, where a finding must fail as libFuzzer expects, and under `tmin`.
+//! The target on given files, where a finding must fail as libFuzzer expects.
 
-use super::Role;
 use super::arguments::Arguments;
-use crate::compiler::{Backend, Backends, Probes, Session};
+use super::{Role, artifact, fail};
+use crate::compiler::{
+    Backend, Backends, Compilation, Outcome, Probes, Request, Session, Stage, typing,
+};
 use crate::config::Config;
-use crate::oracle::{Plan, Subject, Symptom, Tracing, Verdict, judge};
+use crate::oracle::{Plan, Subject, Symptom, Tracing, judge, reason_not_to_run};
 use crate::skeleton::Entry;
 use crate::syntax::Platform;
-use crate::triage::{KnownBugs, libfuzzer_failure};
-use anyhow::{Context, Result};
-use std::time::Instant;
-
-/// libFuzzer's own status for a failure. Its exit handler stores the input.
-const FAILURE: i32 = 77;
+use crate::triage::{Finding, KnownBugs, libfuzzer_failure};
+use anyhow::Result;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 pub struct Reproduce {
     config: Config,
@@ -20,94 +20,152 @@ pub struct Reproduce {
     known: KnownBugs,
 }
 
+/// Orders backends by what a cold compile costs.
+pub fn cost_rank(backend: &Backend) -> (bool, bool, Platform) {
+    (backend.is_variant, backend.platform != Platform::Jvm, backend.platform)
+}
+
 impl Reproduce {
-    pub fn new(config: Config) -> Result<Self> {
-        Ok(Self { backends: Backends::resolve(&config)?, known: KnownBugs::new(&config)?, config })
+    pub fn new(config: Config, backends: Backends) -> Result<Self> {
+        Ok(Self { known: KnownBugs::new(&config)?, backends, config })
     }
 
-    /// The first bug that `entry` shows alone on the stock compiler.
-    fn symptom(&self, session: &mut Session, entry: &Entry) -> Result<Option<Symptom>> {
-        let mut unlisted = |backends: &[Backend], tracing| -> Result<Vec<Symptom>> {
-            let plan = Plan { backends, tracing, pristine: true };
-            let mut symptoms = judge(session, &[Subject::new(entry)], plan)?.remove(0).symptoms;
-            symptoms.retain(|symptom| self.known.ticket(symptom, &entry.program).is_none());
-            Ok(symptoms)
+    pub fn is_listed(&self, finding: &Finding) -> bool {
+        self.known.ticket_of_finding(&finding.record).is_some()
+    }
+
+    /// The first bug that `entry` shows alone on the stock compiler. If it or the folder of its
+    /// `file` names backends, only those start.
+    pub fn symptom(
+        &self,
+        session: &mut Session,
+        entry: &Entry,
+        file: Option<&Path>,
+    ) -> Result<Option<Symptom>> {
+        let named = [
+            file.map(|file| artifact::named_beside(file, &self.backends)).unwrap_or_default(),
+            artifact::named_in(&entry.program, &self.backends),
+        ];
+        let enabled = &self.backends.enabled;
+        let stages = match named.into_iter().find(|named| !named.is_empty()) {
+            Some(named) => vec![named],
+            None => {
+                vec![enabled.iter().filter(|it| !it.is_variant).cloned().collect(), enabled.clone()]
+            }
         };
-        // A crash needs no second opinion, so the quick backends are asked first, each alone.
-        for platform in [Platform::Jvm, Platform::Native] {
-            let Some(backend) = self.backends.enabled.iter().find(|it| it.platform == platform)
-            else {
-                continue;
-            };
-            let mut symptoms = unlisted(std::slice::from_ref(backend), Tracing::Off)?.into_iter();
-            if let Some(crash) = symptoms.find(|symptom| symptom.verdict() == Verdict::Crash) {
+        let mut trial = Trial { reproduce: self, session, entry: entry.clone(), outcomes: vec![] };
+        for backends in &stages {
+            if let Some(symptom) = trial.on(backends)? {
+                return Ok(Some(symptom));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// One program, with what it has done on the backends so far.
+struct Trial<'a> {
+    reproduce: &'a Reproduce,
+    session: &'a mut Session,
+    entry: Entry,
+    outcomes: Vec<(String, Outcome)>,
+}
+
+impl Trial<'_> {
+    /// From the cheapest sign of a bug to the dearest.
+    fn on(&mut self, backends: &[Backend]) -> Result<Option<Symptom>> {
+        let mut untried: Vec<&Backend> = backends.iter().collect();
+        untried.retain(|backend| self.outcomes.iter().all(|(name, _)| *name != backend.name));
+        untried.retain(|backend| self.entry.program.platforms().contains(backend.platform));
+        untried.sort_by_key(|backend| cost_rank(backend));
+        if untried.is_empty() {
+            return Ok(None);
+        }
+        for backend in untried {
+            // A crash needs no second opinion.
+            if self.crashes(backend)?
+                && let Some(crash) = self.judge(std::slice::from_ref(backend), Tracing::Off)?
+            {
                 return Ok(Some(crash));
             }
         }
-        Ok(unlisted(&self.backends.enabled, Tracing::Both)?.into_iter().next())
-    }
-}
-
-fn fail(symptom: &Symptom) -> ! {
-    eprintln!("{}", libfuzzer_failure(symptom));
-    std::process::exit(FAILURE)
-}
-
-impl Role for Reproduce {
-    fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
-        let Ok(entry) = Entry::from_bytes(input) else { return Ok(None) };
-        // The session ends first, since libFuzzer exits without running destructors.
-        let symptom = self.symptom(&mut Session::new(&self.config)?, &entry)?;
-        symptom.map_or(Ok(None), |symptom| fail(&symptom))
-    }
-}
-
-/// One step of `tmin`. Each step is a new process with a cold compiler, so the first does the whole
-/// reduction, and offers libFuzzer only its result: no other bug can take over.
-pub struct Minimize {
-    smaller: String,
-    symptom: Symptom,
-}
-
-impl Minimize {
-    pub fn prepare(config: Config, arguments: &Arguments) -> Result<Self> {
-        let deadline = arguments.time_limit().map(|time| Instant::now() + time);
-        let path = arguments.inputs().pop().context("tmin needs a file")?;
-        let bytes =
-            std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        let entry = Entry::from_bytes(&bytes)
-            .with_context(|| format!("{} is not a program", path.display()))?;
-        let reproduce = Reproduce::new(config)?;
-        let mut session = Session::new(&reproduce.config)?;
-        let symptom = reproduce.symptom(&mut session, &entry)?.context("the input shows no bug")?;
-        let reduced = crate::triage::reduce(
-            &mut session,
-            &reproduce.backends,
-            &entry,
-            &symptom,
-            deadline,
-            &mut |_| Ok(()),
-        )?;
-        drop(session);
-        if reduced.program.text().len() >= bytes.len() {
-            eprintln!("tce: no smaller program shows this bug");
-            std::process::exit(0);
+        self.add_types(backends)?;
+        if self.entry.program.is_self_checking()
+            && let Some(symptom) = self.judge(backends, Tracing::Off)?
+        {
+            return Ok(Some(symptom));
         }
-        Ok(Self { smaller: reduced.program.text().to_owned(), symptom })
+        self.judge(backends, Tracing::Both)
+    }
+
+    fn crashes(&mut self, backend: &Backend) -> Result<bool> {
+        let Entry { program, skeleton, .. } = &self.entry;
+        // Any other program may never end, so the oracle runs it traced first.
+        let may_run =
+            program.is_self_checking() && reason_not_to_run(program, skeleton.as_ref()).is_none();
+        let stage = if may_run { Stage::Run } else { Stage::Compile };
+        let request = Request { pristine: true, ..Request::to(stage) };
+        let outcome = self.session.compile(backend, &[program], request)?.remove(0);
+        let has_crashed = matches!(outcome.compilation, Compilation::Crashed(_));
+        self.outcomes.push((backend.name.clone(), outcome));
+        Ok(has_crashed)
+    }
+
+    /// Only types say that a `box()` which throws was to return a String.
+    fn add_types(&mut self, backends: &[Backend]) -> Result<()> {
+        let is_accepted =
+            |(_, outcome): &(String, Outcome)| outcome.compilation == Compilation::Accepted;
+        if self.entry.skeleton.is_none() && self.outcomes.iter().any(is_accepted) {
+            let mut typing =
+                Backends { enabled: backends.to_vec(), ..self.reproduce.backends.clone() };
+            typing.enabled.sort_by_key(cost_rank);
+            let typed = typing::type_entries(self.session, &typing, vec![self.entry.clone()])?;
+            self.entry.skeleton = typed.into_iter().flatten().find_map(|typed| typed.skeleton);
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, backends: &[Backend], tracing: Tracing) -> Result<Option<Symptom>> {
+        let subject =
+            Subject { known_outcomes: self.outcomes.clone(), ..Subject::new(&self.entry) };
+        let plan = Plan { backends, tracing, pristine: true };
+        let symptoms = judge(self.session, &[subject], plan)?.remove(0).symptoms;
+        let known = &self.reproduce.known;
+        Ok(symptoms.into_iter().find(|it| known.ticket(it, &self.entry.program).is_none()))
     }
 }
 
-impl Role for Minimize {
-    fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
-        if input == self.smaller.as_bytes() { fail(&self.symptom) } else { Ok(None) }
-    }
+/// `cargo fuzz run tce FILE...`.
+pub struct Files {
+    reproduce: Reproduce,
+    /// By their contents.
+    paths: HashMap<blake3::Hash, PathBuf>,
+    /// The last input. ClusterFuzz runs each a hundred times.
+    judged: Option<blake3::Hash>,
+}
 
-    fn mutate(
-        &mut self,
-        _parent: &[u8],
-        _partner: Option<&[u8]>,
-        _seed: u32,
-    ) -> Result<Option<String>> {
-        Ok(Some(self.smaller.clone()))
+impl Files {
+    pub fn prepare(config: Config, arguments: &Arguments) -> Result<Self> {
+        let hashed = |path| Some((blake3::hash(&std::fs::read(&path).ok()?), path));
+        let backends = Backends::resolve(&config)?;
+        Ok(Self {
+            reproduce: Reproduce::new(config, backends)?,
+            paths: arguments.inputs().into_iter().filter_map(hashed).collect(),
+            judged: None,
+        })
+    }
+}
+
+impl Role for Files {
+    fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
+        let key = blake3::hash(input);
+        let is_repeat = self.judged.replace(key) == Some(key);
+        let Some(entry) = Entry::from_bytes(input).ok().filter(|_| !is_repeat) else {
+            return Ok(None);
+        };
+        let (reproduce, file) = (&self.reproduce, self.paths.get(&key).map(PathBuf::as_path));
+        // The session ends first, since libFuzzer exits without running destructors.
+        let symptom = reproduce.symptom(&mut Session::new(&reproduce.config)?, &entry, file)?;
+        symptom.map_or(Ok(None), |symptom| fail(&libfuzzer_failure(&symptom)))
     }
 }

@@ -1,0 +1,57 @@
+//! The file that libFuzzer stores for a finding. It names the backends that show the bug, since
+//! ClusterFuzzLite drops a crash that takes over 30 seconds to reproduce.
+
+use crate::compiler::{Backend, Backends};
+use crate::syntax::Program;
+use crate::triage::{Finding, Record, Store, read_entry};
+use anyhow::Result;
+use std::path::Path;
+
+const DIRECTIVE: &str = "TCE_BACKENDS:";
+
+pub fn of_finding(finding: &Finding, backends: &Backends) -> Result<Program> {
+    let program = read_entry(&finding.smallest_file())?.program;
+    let names = needed_by(&finding.record, backends).join(", ");
+    Ok(program.with_directive(&format!("{DIRECTIVE} {names}"))?)
+}
+
+/// The enabled backends that the program names; none if it names none of them.
+pub fn named_in(program: &Program, backends: &Backends) -> Vec<Backend> {
+    let mut lines = program.text().lines().rev();
+    let list = lines.find_map(|line| line.strip_prefix("// ")?.strip_prefix(DIRECTIVE));
+    with_names(&list.unwrap_or_default().split(',').map(str::trim).collect::<Vec<_>>(), backends)
+}
+
+/// The enabled backends that the finding needs in whose folder `file` lies, if it lies in one.
+pub fn named_beside(file: &Path, backends: &Backends) -> Vec<Backend> {
+    let finding = || {
+        let file = file.canonicalize().ok()?;
+        let findings = Store::of(file.ancestors().nth(3)?).folders().ok()?;
+        findings.into_iter().find(|finding| Some(finding.directory.as_path()) == file.parent())
+    };
+    finding().map_or(vec![], |found| with_names(&needed_by(&found.record, backends), backends))
+}
+
+fn with_names(names: &[&str], backends: &Backends) -> Vec<Backend> {
+    backends.enabled.iter().filter(|it| names.contains(&it.name.as_str())).cloned().collect()
+}
+
+/// A crash needs one backend. Any other signature names every default backend that fails, and it
+/// takes two witnesses to say which side of a difference is wrong.
+fn needed_by<'a>(record: &Record, backends: &'a Backends) -> Vec<&'a str> {
+    let among = |names: &[String]| -> Vec<&Backend> {
+        let mut found: Vec<_> = backends.enabled.iter().collect();
+        found.retain(|backend| names.contains(&backend.name));
+        found.sort_by_key(|backend| super::reproduce::cost_rank(backend));
+        found
+    };
+    let (mut failing, mut witnesses) = (among(&record.backends), among(&record.witnesses));
+    if record.verdict == "crash" {
+        // The others may crash elsewhere.
+        (failing, witnesses) = (among(&record.backends[..record.backends.len().min(1)]), vec![]);
+    }
+    let defaults = failing.iter().filter(|backend| !backend.is_variant).count();
+    failing.truncate(defaults.max(1));
+    witnesses.truncate(if record.difference.is_some() { 2 } else { 1 });
+    failing.into_iter().chain(witnesses).map(|backend| backend.name.as_str()).collect()
+}

@@ -1,0 +1,69 @@
+//! The target under `tmin`.
+
+use super::arguments::Arguments;
+use super::reproduce::Reproduce;
+use super::{Role, fail};
+use crate::compiler::{Backends, Probes, Session};
+use crate::config::Config;
+use crate::oracle::Symptom;
+use crate::skeleton::Entry;
+use crate::triage::libfuzzer_failure;
+use anyhow::{Context, Result};
+use std::time::Instant;
+
+/// One step of `tmin`. Each step is a new process with a cold compiler, so the first does the whole
+/// reduction, and offers libFuzzer only its result: no other bug can take over.
+pub struct Minimize {
+    smaller: String,
+    symptom: Symptom,
+}
+
+impl Minimize {
+    pub fn prepare(config: Config, arguments: &Arguments) -> Result<Self> {
+        let deadline = arguments.time_limit().map(|time| Instant::now() + time);
+        let path = arguments.inputs().pop().context("tmin needs a file")?;
+        let bytes =
+            std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let entry = Entry::from_bytes(&bytes)
+            .with_context(|| format!("{} is not a program", path.display()))?;
+        let backends = Backends::resolve(&config)?;
+        let reproduce = Reproduce::new(config.clone(), backends.clone())?;
+        let mut session = Session::new(&config)?;
+        let symptom = reproduce
+            .symptom(&mut session, &entry, Some(&path))?
+            .context("the input shows no bug")?;
+        let reduced = crate::triage::reduce(
+            &mut session,
+            &backends,
+            &entry,
+            &symptom,
+            deadline,
+            &mut |_| Ok(()),
+        )?;
+        drop(session);
+        if reduced.program.text().len() >= bytes.len() {
+            eprintln!("tce: no smaller program shows this bug");
+            std::process::exit(0);
+        }
+        Ok(Self { smaller: reduced.program.text().to_owned(), symptom })
+    }
+}
+
+impl Role for Minimize {
+    fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
+        if input == self.smaller.as_bytes() {
+            fail(&libfuzzer_failure(&self.symptom))
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn mutate(
+        &mut self,
+        _parent: &[u8],
+        _partner: Option<&[u8]>,
+        _seed: u32,
+    ) -> Result<Option<String>> {
+        Ok(Some(self.smaller.clone()))
+    }
+}
