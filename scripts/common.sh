@@ -28,7 +28,19 @@ require_prerequisites() {
 require_cargo_fuzz() {
   cargo fuzz --version >/dev/null 2>&1 && return
   say "installing cargo-fuzz with \`cargo install\`"
-  cargo install --locked cargo-fuzz || die "cannot install cargo-fuzz; check the network and Cargo's registry settings"
+  cargo install --quiet --locked --debug --config profile.dev.debug=false cargo-fuzz || die "cannot install cargo-fuzz; check the network and Cargo's registry settings"
+}
+
+require_shellcheck() {
+  PATH=$PATH:$tools/shellcheck/bin
+  has shellcheck || install_packages shellcheck || install_from_conda_forge "$tools/shellcheck" shellcheck ||
+    die "shellcheck was not found; install it"
+}
+
+# A Cargo command as `cargo install` sees the crate: without the nightly features that cargo-fuzz gets.
+# That setting rebuilds many dependencies, hence a directory of its own.
+on_stable() {
+  RUSTC_BOOTSTRAP=-1 cargo "$1" --locked --target-dir target/stable "${@:2}"
 }
 
 # Installs Debian packages, if that needs no password. Fails otherwise.
@@ -57,4 +69,13 @@ install_from_conda_forge() {
     return
   done
   return 1
+}
+
+# Installs npm packages into $tools/$1, unless that is there.
+install_from_npm() {
+  local prefix=$tools/$1
+  shift
+  [[ ! -d $prefix/node_modules/.bin ]] || return 0
+  say "installing $* with npm into $prefix"
+  npm install --silent --no-audit --no-fund --prefix "$prefix" "$@"
 }

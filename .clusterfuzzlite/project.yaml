@@ -1,0 +1,5 @@
+language: rust
+sanitizers:
+  - address
+fuzzing_engines:
+  - libfuzzer
