@@ -43,6 +43,17 @@ pub fn copy_tree(source: &Path, copy: &Path, is_wanted: impl Fn(&Path) -> bool) 
     copy_all().with_context(|| format!("cannot copy {} to {}", source.display(), copy.display()))
 }
 
+/// An error if the disk under `directory` is nearly full.
+pub fn ensure_room(directory: &Path) -> Result<()> {
+    const RESERVE_BYTES: u64 = 16 << 20;
+    // Some file systems give no size.
+    let disk = rustix::fs::statvfs(directory).ok().filter(|disk| disk.f_blocks > 0);
+    let is_full =
+        disk.is_some_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < RESERVE_BYTES);
+    anyhow::ensure!(!is_full, "the disk that holds {} is full", directory.display());
+    Ok(())
+}
+
 /// The programs that `paths` name, in a fixed order: a file as given, and from a directory its
 /// `.kt` files and the entries that libFuzzer named by hash.
 pub fn program_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {

@@ -189,6 +189,24 @@ fn each_program_of_a_batch_has_its_own_coverage_and_types() {
 }
 
 #[test]
+fn an_instrumented_batch_goes_on_past_its_failures() {
+    let leaves_a_lambda = "@Suppress(\"BREAK_OR_CONTINUE_JUMPS_ACROSS_FUNCTION_BOUNDARY\")\n\
+                           fun box() { while (true) { val leave = { break }; leave() } }";
+    let lacks_an_argument =
+        "fun f(a: Int) = a\n@Suppress(\"NO_VALUE_FOR_PARAMETER\")\nfun box() = f()";
+    let request = Request { coverage: true, ..Request::to(Stage::Run) };
+    for (name, crash) in [("native", leaves_a_lambda), ("jvm", lacks_an_argument)] {
+        let texts = [crash, OK, "fun box(): String = nothing", crash, "fun box() = \"2\"", crash];
+        let outcomes = compile(&backend(name), &texts, request);
+        let summaries: Vec<String> = outcomes.iter().map(summary).collect();
+        let (crashed, rejected) = ("backend crash", "UNRESOLVED_REFERENCE at Some(20)");
+        assert_eq!(summaries, [crashed, "OK", rejected, crashed, "2", crashed], "{name}");
+        // Each compile adds to the cost of all that are in it.
+        assert!([1, 3, 4, 5].iter().all(|&slot| outcomes[slot].cost == outcomes[0].cost), "{name}");
+    }
+}
+
+#[test]
 fn a_compiler_that_hangs_is_replaced_and_spares_the_neighbours() {
     // The type doubles at every call.
     let calls = "twice(".repeat(60) + "1" + &")".repeat(60);
@@ -200,6 +218,42 @@ fn a_compiler_that_hangs_is_replaced_and_spares_the_neighbours() {
     check(&[OK]);
     let outcomes = check(&[OK, &endless]);
     assert_eq!(outcomes.iter().map(summary).collect::<Vec<_>>(), ["Accepted", "TimedOut"]);
+}
+
+#[test]
+fn a_compiler_that_runs_out_of_memory_gives_no_verdict() {
+    let doubled = (1..32).map(|n| format!("const val s{n} = s{0} + s{0}\n", n - 1));
+    let huge = format!("const val s0 = \"ab\"\n{}", doubled.collect::<String>());
+    let outcomes = compile(&backend("jvm"), &[&huge], Request::to(Stage::Compile));
+    assert!(matches!(outcomes[0].compilation, Compilation::Exhausted(_)), "{outcomes:.300?}");
+}
+
+#[test]
+fn a_killed_node_is_replaced() {
+    // The old JS backend is the quickest to start.
+    let old = Config { kotlin: "1.4.10".into(), ..config("js") };
+    let js = Backends::resolve(&old).unwrap().enabled.remove(0);
+    let mut session = Session::new(&old).unwrap();
+    let mut runs = 0;
+    session.tamper_with_code(move |_| {
+        runs += 1;
+        let children = std::fs::read_to_string("/proc/thread-self/children").unwrap();
+        let is_node = |pid: &&str| {
+            std::fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap().contains("runner.js")
+        };
+        let nodes: Vec<&str> = children.split_whitespace().filter(is_node).collect();
+        assert_eq!(nodes.len(), runs - 1);
+        nodes.iter().for_each(|pid| kill_and_await(pid));
+    });
+    let outcomes = compile_in(&mut session, &js, &[OK, OK], Request::to(Stage::Run));
+    assert_eq!(outcomes.iter().map(summary).collect::<Vec<_>>(), ["OK", "OK"]);
+}
+
+fn kill_and_await(pid: &str) {
+    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
+    let pid = Pid::from_raw(pid.parse().unwrap()).unwrap();
+    kill_process(pid, Signal::KILL).unwrap();
+    waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
 }
 
 #[test]

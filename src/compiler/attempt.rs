@@ -4,7 +4,8 @@ use super::batch::Job;
 use super::host::Host;
 use super::native::{self, Linker};
 use super::plan::{Places, Plan, Step, StepKind};
-use super::report::{self, Failure, Message};
+use super::process::{Answer, Stop};
+use super::report::{self, Casualty, Failure, Message};
 use super::source::without_prefixes;
 use super::{Crash, Diagnostic, Probes, Stage};
 use crate::skeleton::FileFacts;
@@ -16,6 +17,13 @@ use std::time::Duration;
 /// A batch that runs out of time is only split, so it need not wait as long as a verdict does.
 const BATCH_SHARE_OF_TIMEOUT: u32 = 3;
 const BATCH_TIME_A_PROGRAM: Duration = Duration::from_secs(1);
+
+/// How one try ended.
+pub struct Built {
+    /// Success gives the coverage, if that was asked for.
+    pub result: Result<Vec<Probes>, Failure>,
+    pub casualties: Vec<Casualty>,
+}
 
 impl Job<'_> {
     pub(super) fn places(&self, root: &Path) -> Places {
@@ -33,13 +41,8 @@ impl Job<'_> {
         }
     }
 
-    /// Follows the plan for a batch of `size`. Success gives the coverage, if that was asked for.
-    pub(super) fn build(
-        &mut self,
-        plan: &Plan,
-        root: &Path,
-        size: usize,
-    ) -> Result<Result<Vec<Probes>, Failure>> {
+    /// Follows the plan for a batch.
+    pub(super) fn build(&mut self, plan: &Plan, root: &Path) -> Result<Built> {
         for directory in ["modules", "linked"] {
             std::fs::create_dir(root.join(directory))?;
         }
@@ -49,31 +52,36 @@ impl Job<'_> {
                 .and_then(|()| std::fs::write(path, &file.placed.text))
                 .with_context(|| format!("cannot write {}", file.path))?;
         }
-        let covered = if self.request.coverage { size } else { 0 };
         let mut host = self.session.take_host(self.backend, self.request)?;
-        let mut failure = None;
+        let (mut failure, mut casualties) = (None, Vec::new());
         for step in &plan.steps {
-            failure = self.call(&mut host, step, root, size, covered)?;
+            let mut answer = self.call(&mut host, plan, step, root)?;
+            casualties.extend(answer.iter_mut().flat_map(report::take_casualties));
+            failure = report::failure(answer, step.kind == StepKind::Link);
             if failure.is_some() {
                 break;
             }
         }
-        let coverage = host.take_coverage(covered);
+        let coverage = host.take_coverage(self.covered(plan));
         if !failure.as_ref().is_some_and(spoils_the_host) {
             self.session.hand_back(self.backend, self.request, host);
         }
-        Ok(failure.map_or(Ok(coverage), Err))
+        Ok(Built { result: failure.map_or(Ok(coverage), Err), casualties })
+    }
+
+    fn covered(&self, plan: &Plan) -> usize {
+        if self.request.coverage { plan.size() } else { 0 }
     }
 
     fn call(
         &mut self,
         host: &mut Host,
+        plan: &Plan,
         step: &Step,
         root: &Path,
-        size: usize,
-        covered: usize,
-    ) -> Result<Option<Failure>> {
-        let (root, covered) = (root.display().to_string(), covered.to_string());
+    ) -> Result<Result<Answer, Stop>> {
+        let (root, covered) = (root.display().to_string(), self.covered(plan).to_string());
+        let spared = if plan.can_lose_programs() { plan.size() } else { 0 }.to_string();
         let is_frontend = step.kind == StepKind::Kotlin;
         let facts = if is_frontend && self.request.types { root.as_str() } else { "" };
         let mut own_flags = self.native_flags(step, &root)?;
@@ -84,17 +92,16 @@ impl Job<'_> {
         let class = self.backend.capabilities.compiler_class(self.backend.platform);
         let mut request = match step.kind {
             StepKind::Java => vec!["javac"],
-            _ => vec!["compile", class, facts, &self.library_file, &covered],
+            _ => vec!["compile", class, facts, &self.library_file, &covered, &spared],
         };
         let arguments = step.arguments.iter();
         let own_flags = own_flags.iter().filter(|_| step.kind != StepKind::Java);
         request.extend(arguments.chain(own_flags).map(String::as_str));
-        let limit = match (self.session.compile_timeout, size as u32) {
+        let limit = match (self.session.compile_timeout, plan.size() as u32) {
             (timeout, 1) => timeout,
             (timeout, size) => timeout / BATCH_SHARE_OF_TIMEOUT + BATCH_TIME_A_PROGRAM * size,
         };
-        let answer = host.ask(&format!("{class} {:?}", step.kind), &request, limit)?;
-        Ok(report::failure(answer, step.kind == StepKind::Link))
+        host.ask(&format!("{class} {:?}", step.kind), &request, limit)
     }
 
     fn native_flags(&mut self, step: &Step, root: &str) -> Result<Vec<String>> {

@@ -1,9 +1,9 @@
 //! Divides programs into batches, and a failed batch until each failure has its own program.
 
-use super::attempt::{diagnostic, facts, file_of, normalized};
+use super::attempt::{Built, diagnostic, facts, file_of, normalized};
 use super::host::MAX_BATCH;
 use super::plan::{Member, Plan};
-use super::report::{Failure, LocatedCrash, Message};
+use super::report::{Casualty, Failure, LocatedCrash, Message};
 use super::session::TRIVIAL_PROGRAM;
 use super::source::{Source, slots_named, without_prefixes};
 use super::{Backend, Compilation, Crash, Outcome, Probes, Request, Run, Session, Stage};
@@ -48,6 +48,9 @@ struct Tried<'a, 'b> {
     plan: &'a Plan<'a>,
     root: &'a Path,
     tasks: &'a mut [Task<'b>],
+    /// The slots that the host took out on the way.
+    gone: BTreeSet<usize>,
+    has_survived_a_crash: bool,
 }
 
 impl<'a> Job<'a> {
@@ -154,7 +157,8 @@ impl<'a> Job<'a> {
         let places = self.places(root);
         let plan = Plan::new(self.backend, &members, self.request.stage, &places);
         let cpu_before = self.session.meter.total();
-        let built = self.build(&plan, root, batch.len())?;
+        let Built { result, casualties } = self.build(&plan, root)?;
+        self.session.scratch.ensure_room()?;
         let share = (self.session.meter.total() - cpu_before) / batch.len() as u32;
         for (slot, &index) in batch.iter().enumerate() {
             let Task { member, outcome } = &mut tasks[index];
@@ -163,24 +167,27 @@ impl<'a> Job<'a> {
                 outcome.facts = facts(&plan, slot, member.source.program);
             }
         }
-        let mut tried = Tried { batch, plan: &plan, root, tasks };
-        match built {
-            Ok(coverage) => self.accept(&mut tried, coverage),
+        let has_survived_a_crash = casualties.iter().any(|casualty| casualty.crash.is_some());
+        let gone = BTreeSet::new();
+        let mut tried = Tried { batch, plan: &plan, root, tasks, gone, has_survived_a_crash };
+        let mut again = tried.set_aside(casualties, result.as_ref().err());
+        again.extend(match result {
+            Ok(coverage) => self.accept(&mut tried, coverage)?,
             Err(failure) => {
                 if could_be_the_set_up(&failure, &plan) {
                     self.prove_set_up()?;
                 }
-                Ok(tried.blame(failure))
+                tried.blame(failure)
             }
-        }
+        });
+        Ok(again)
     }
 
-    fn accept(&mut self, tried: &mut Tried, coverage: Vec<Probes>) -> Result<Vec<Batch>> {
+    fn accept(&mut self, tried: &mut Tried, mut coverage: Vec<Probes>) -> Result<Vec<Batch>> {
         self.session.proven.insert(self.proof());
-        let mut coverage = coverage.into_iter();
-        for (slot, &index) in tried.batch.iter().enumerate() {
+        for (slot, index) in tried.remaining() {
             let Task { member, outcome } = &mut tried.tasks[index];
-            outcome.coverage = coverage.next();
+            outcome.coverage = coverage.get_mut(slot).map(std::mem::take);
             if self.request.stage < Stage::Run {
                 continue;
             }
@@ -190,7 +197,9 @@ impl<'a> Job<'a> {
             let is_moved = tried.batch.len() > 1;
             if is_moved && ending::is_from_loading(&raw.report) {
                 tried.tasks[index].outcome.coverage = None;
-                return Ok(halves(&tried.batch[slot..]));
+                let mut rest = tried.rest();
+                rest.retain(|other| tried.batch[slot..].contains(other));
+                return Ok(halves(&rest));
             }
             let restored = |text: String| if is_moved { without_prefixes(&text) } else { text };
             let ending = ending::parse(&restored(raw.report));
@@ -253,6 +262,43 @@ fn halves(batch: &[usize]) -> Vec<Batch> {
 }
 
 impl Tried<'_, '_> {
+    /// The slots that are still in the batch, with their tasks.
+    fn remaining(&self) -> Vec<(usize, usize)> {
+        self.batch
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(slot, _)| !self.gone.contains(slot))
+            .collect()
+    }
+
+    fn rest(&self) -> Batch {
+        self.remaining().into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// Settles the casualties that crashed, and returns batches for the others.
+    fn set_aside(&mut self, casualties: Vec<Casualty>, failure: Option<&Failure>) -> Vec<Batch> {
+        // The compiler also throws to stop after an error, which is no crash.
+        let has_errors = matches!(failure, Some(Failure::Errors(_)));
+        let mut again = vec![Vec::new()];
+        for Casualty { slot, crash } in casualties {
+            let Some(&index) = self.batch.get(slot).filter(|_| self.gone.insert(slot)) else {
+                continue;
+            };
+            let task = &mut self.tasks[index];
+            match crash {
+                None => again[0].push(index),
+                Some(_) if has_errors || task.member.source.is_hard_to_move => {
+                    again.push(vec![index]);
+                }
+                Some(crash) => {
+                    task.outcome.compilation = Compilation::Crashed(normalized(crash, self.root));
+                }
+            }
+        }
+        again
+    }
+
     fn blame(&mut self, failure: Failure) -> Vec<Batch> {
         let verdict = match failure {
             Failure::Errors(errors) => return self.reject(&errors),
@@ -260,7 +306,7 @@ impl Tried<'_, '_> {
                 return self.blame_crashes(crashes, last_entered);
             }
             // Halving would wait out the limit again at every level.
-            _ if self.batch.len() > 1 => return self.batch.iter().map(|&i| vec![i]).collect(),
+            _ if self.batch.len() > 1 => return self.rest().into_iter().map(|i| vec![i]).collect(),
             Failure::TimedOut => Compilation::TimedOut,
             Failure::Exhausted(reason) => Compilation::Exhausted(reason),
         };
@@ -275,9 +321,9 @@ impl Tried<'_, '_> {
         let unowned = by_slot.remove(&usize::MAX).unwrap_or_default();
         if by_slot.is_empty() {
             if self.give_up_calls(&unowned) {
-                return vec![self.batch.to_vec()];
+                return vec![self.rest()];
             } else if self.batch.len() > 1 {
-                return halves(self.batch);
+                return halves(&self.rest());
             }
             by_slot.insert(0, unowned);
         }
@@ -311,16 +357,21 @@ impl Tried<'_, '_> {
         let mut verdicts = BTreeMap::new();
         for located in crashes {
             let culprit = if self.batch.len() == 1 { Some(0) } else { suspect(&located) };
-            if let Some(slot) = culprit.filter(|&slot| slot < self.batch.len()) {
+            if let Some(slot) =
+                culprit.filter(|&slot| slot < self.batch.len() && !self.gone.contains(&slot))
+            {
                 let crash = normalized(located.crash, self.root);
                 verdicts.entry(slot).or_insert(Compilation::Crashed(crash));
             }
         }
-        if verdicts.is_empty() {
+        // What a crash left behind may be the cause, so then no other program is blamed.
+        if self.has_survived_a_crash {
+            return vec![self.rest()];
+        } else if verdicts.is_empty() {
             // A guess is tried alone. Halving the rest bounds the cost of guessing wrong.
-            let mut rest = self.batch.to_vec();
-            let guess =
-                last_entered.filter(|&slot| slot < rest.len()).map(|slot| rest.remove(slot));
+            let mut rest = self.rest();
+            let entered = last_entered.and_then(|slot| self.batch.get(slot));
+            let guess = rest.iter().position(|it| Some(it) == entered).map(|at| rest.remove(at));
             return guess.map(|index| vec![index]).into_iter().chain(halves(&rest)).collect();
         }
         let again = self.settle(verdicts);
@@ -334,7 +385,7 @@ impl Tried<'_, '_> {
     /// tried again in their own packages. The rest go again together.
     fn settle(&mut self, mut verdicts: BTreeMap<usize, Compilation>) -> Vec<Batch> {
         let mut again = vec![Vec::new()];
-        for (slot, &index) in self.batch.iter().enumerate() {
+        for (slot, index) in self.remaining() {
             let task = &mut self.tasks[index];
             match verdicts.remove(&slot) {
                 None => again[0].push(index),

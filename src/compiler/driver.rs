@@ -8,15 +8,45 @@ use std::sync::LazyLock;
 
 pub const NATIVE_ENTRY: &str = "tcedriver.main";
 
+/// A file's name and text.
+type File = (String, String);
+
 /// `tceRun(slot)` calls the `box` in that slot's package, and returns how it ended.
-pub fn source(platform: Platform, packages: &[(usize, Vec<String>)]) -> String {
-    let mut imports = String::new();
-    let mut calls = String::new();
-    for (slot, package) in packages {
-        let path: String = package.iter().map(|word| format!("`{word}`.")).collect();
-        imports += &format!("import {path}box as box{slot}\n");
-        calls += &format!("        {slot} -> return box{slot}()\n");
-    }
+pub fn source(platform: Platform, packages: &[(usize, Vec<String>)]) -> File {
+    let imports: String = packages.iter().map(import).collect();
+    let calls: String = packages
+        .iter()
+        .map(|(slot, _)| format!("        {slot} -> return box{slot}()\n"))
+        .collect();
+    let call = format!(
+        "{imports}\nprivate fun call(slot: Int): Any? {{\n    when (slot) {{\n{calls}    }}\n    return null\n}}"
+    );
+    with_call(platform, &call)
+}
+
+/// As [`source`] for Native, with a file a program that signs it in, so that the host can take
+/// a program out together with all that names it.
+pub fn loose_sources(packages: &[(usize, Vec<String>)]) -> Vec<File> {
+    let entry = |package @ (slot, _): &(usize, Vec<String>)| {
+        let text = format!(
+            "package tcedriver\n\n{}\n@Suppress(\"DEPRECATION\", \"DEPRECATION_ERROR\")\n\
+             @kotlin.native.EagerInitialization\n\
+             private val entry = entries.put({slot}) {{\n    box{slot}()\n}}\n",
+            import(package)
+        );
+        (format!("entry{slot}.kt"), text)
+    };
+    let call = "internal val entries = HashMap<Int, () -> Any?>()\n\n\
+                private fun call(slot: Int): Any? = entries[slot]?.invoke()";
+    packages.iter().map(entry).chain([with_call(Platform::Native, call)]).collect()
+}
+
+fn import((slot, package): &(usize, Vec<String>)) -> String {
+    let path: String = package.iter().map(|word| format!("`{word}`.")).collect();
+    format!("import {path}box as box{slot}\n")
+}
+
+fn with_call(platform: Platform, call: &str) -> File {
     let classes: String = (STANDARD_EXCEPTIONS.iter())
         .map(|class| format!("    is {class} -> \"{class}\"\n"))
         .collect();
@@ -33,15 +63,10 @@ pub fn source(platform: Platform, packages: &[(usize, Vec<String>)]) -> String {
         Platform::Js => ("@JsExport @JsName(\"tceRun\")\n", String::new()),
         Platform::Wasm | Platform::Jvm => ("@JsExport\n", String::new()),
     };
-    format!(
+    let text = format!(
         r#"package tcedriver
 
-{imports}
-private fun call(slot: Int): Any? {{
-    when (slot) {{
-{calls}    }}
-    return null
-}}
+{call}
 
 private fun standardClass(thrown: Throwable) = when (thrown) {{
 {classes}    else -> "Throwable"
@@ -55,7 +80,8 @@ private fun standardClass(thrown: Throwable) = when (thrown) {{
     "T" + standardClass(thrown) + "\n" + thrown::class.simpleName + "\n" + message
 }}
 {main}"#
-    )
+    );
+    ("tcedriver.kt".into(), text)
 }
 
 /// The slot whose `box` a line of the driver names, counting lines from 1.

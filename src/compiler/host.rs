@@ -47,10 +47,9 @@ impl Host {
         command.args([
             // The compiler's own assertions are crashes too.
             "-ea",
-            "-Xms256m",
-            "-Xmn200m",
             "-Xmx2g",
             "-XX:ReservedCodeCacheSize=512m",
+            "-XX:+UseTransparentHugePages",
             "-XX:SoftRefLRUPolicyMSPerMB=50",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-BytecodeVerificationRemote",
@@ -58,6 +57,11 @@ impl Host {
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "-Dkotlin.environment.keepalive=true",
         ]);
+        // A young generation that outlasts most of a batch copies little.
+        command.args(match kind.is_instrumented {
+            true => ["-Xms900m", "-Xmn600m"],
+            false => ["-Xms400m", "-Xmn300m"],
+        });
         if !kind.is_long_lived {
             command.arg("-XX:TieredStopAtLevel=1");
         }

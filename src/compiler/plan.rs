@@ -107,6 +107,18 @@ impl<'a> Plan<'a> {
         plan
     }
 
+    pub fn size(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Whether the rest of the batch can be built without one of its programs. The driver for JS
+    /// and Wasm names them all.
+    pub fn can_lose_programs(&self) -> bool {
+        let has_loose_driver = matches!(self.backend.platform, Platform::Jvm | Platform::Native);
+        let is_kotlin = self.files.iter().all(|file| !file.path.ends_with(".java"));
+        self.size() > 1 && self.modules().len() == 1 && has_loose_driver && is_kotlin
+    }
+
     /// The package that the program in `slot` is moved under; empty if it stays.
     pub fn prefix(&self, slot: usize) -> String {
         if self.members.len() > 1 { prefix(slot) } else { String::new() }
@@ -157,8 +169,13 @@ impl<'a> Plan<'a> {
             let slots = 0..self.members.len();
             let packages: Vec<_> =
                 slots.filter_map(|slot| Some((slot, self.entry_package(slot)?))).collect();
-            let driver = driver::source(self.backend.platform, &packages);
-            self.add_support("tcedriver.kt", self.modules().len() - 1, driver);
+            let files = match self.can_lose_programs() {
+                true => driver::loose_sources(&packages),
+                false => vec![driver::source(self.backend.platform, &packages)],
+            };
+            for (name, text) in files {
+                self.add_support(&name, self.modules().len() - 1, text);
+            }
         }
     }
 

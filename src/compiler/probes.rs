@@ -13,6 +13,10 @@ impl Probes {
         self.0.iter().all(|&word| word == 0)
     }
 
+    pub fn contains(&self, probe: usize) -> bool {
+        self.0.get(probe / 64).is_some_and(|word| word >> (probe % 64) & 1 == 1)
+    }
+
     pub fn add_all(&mut self, other: &Probes) {
         self.0.resize(self.0.len().max(other.0.len()), 0);
         self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);

@@ -52,6 +52,24 @@ pub enum Failure {
     Exhausted(String),
 }
 
+/// A program that the host took out of a batch, so that the compiler could go on with the others.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Casualty {
+    pub slot: usize,
+    /// `None` if the frontend found errors in it.
+    pub crash: Option<Crash>,
+}
+
+/// Removes the casualties from an answer.
+pub fn take_casualties(answer: &mut Answer) -> Vec<Casualty> {
+    let casualty = |frame: Vec<String>| {
+        let trace = Some(field(&frame, 2)).filter(|trace| !trace.is_empty());
+        let crash = trace.map(|trace| Crash { causes: parse_trace(trace), after_frontend: true });
+        Some(Casualty { slot: field(&frame, 1).parse().ok()?, crash })
+    };
+    answer.extract_if(.., |frame| field(frame, 0) == "casualty").filter_map(casualty).collect()
+}
+
 /// `None` for success. When `is_linking`, the frontend has accepted the code already.
 pub fn failure(answer: Result<Answer, Stop>, is_linking: bool) -> Option<Failure> {
     let answer = match answer {

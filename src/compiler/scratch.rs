@@ -1,5 +1,6 @@
 //! A session's temporary directory.
 
+use crate::files::ensure_room;
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -37,8 +38,15 @@ impl Scratch {
         Ok(Self { path, _directory: directory, _lock: lock })
     }
 
+    /// On a full disk a compiler crashes and a program loses its output, which must not look like bugs.
+    pub fn ensure_room(&self) -> Result<()> {
+        ensure_room(&self.path)
+            .context("no room for scratch files; set TMPDIR to another directory")
+    }
+
     /// A directory with a name never used before, since the compiler caches by path.
     pub fn subdirectory(&self) -> Result<TempDir> {
+        self.ensure_room()?;
         tempfile::Builder::new()
             .prefix("d")
             .rand_bytes(10)

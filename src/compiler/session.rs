@@ -104,7 +104,11 @@ impl Session {
         let mut outcomes = self.compile(backend, programs, Request { types: false, ..request })?;
         let typing = self.typing_backend(backend.platform)?;
         let typed = Request { types: true, ..Request::to(Stage::Check) };
-        for (outcome, typed) in outcomes.iter_mut().zip(self.compile(&typing, programs, typed)?) {
+        let (mut wanted, programs): (Vec<&mut Outcome>, Vec<&Program>) = (outcomes.iter_mut())
+            .zip(programs)
+            .filter(|(outcome, _)| !matches!(outcome.compilation, Compilation::Rejected(_)))
+            .unzip();
+        for (outcome, typed) in wanted.iter_mut().zip(self.compile(&typing, &programs, typed)?) {
             outcome.facts = typed.facts;
         }
         Ok(outcomes)

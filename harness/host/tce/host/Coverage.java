@@ -14,20 +14,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Gives each program of a batch its own probes. The compiler works file by file, so whatever runs
  * after it has entered a file belongs to the program of that file.
  */
 final class Coverage implements Consumer<Object> {
-    /** The directories that {@code src/compiler/plan.rs} puts sources in. */
-    private static final Pattern OWNER = Pattern.compile("/tce(?:p(\\d+)|support)/");
-    /** A library's file: it is entered on behalf of the program before it. */
-    private static final int LIBRARY = -1;
-    /** A file of the harness, whose probes are nobody's. */
-    private static final int SUPPORT = -2;
     /** Gathers the low bits of eight bytes in the top byte of a product. */
     private static final long GATHER = 0x0102040810204080L;
 
@@ -50,13 +42,7 @@ final class Coverage implements Consumer<Object> {
         discarded = new byte[words * Long.SIZE];
     }
 
-    /** Null on a stock compiler. */
-    static Coverage ifInstrumented() throws ReflectiveOperationException, IOException {
-        String path = System.getProperty("tce.coverage.map");
-        if (path == null) {
-            return null;
-        }
-        Class<?> probes = Class.forName("tce.probes.Probes");
+    static Coverage open(Class<?> probes, String path) throws ReflectiveOperationException, IOException {
         try (FileChannel file = FileChannel.open(Path.of(path), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             ByteBuffer map = file.map(FileChannel.MapMode.READ_WRITE, 0, file.size());
             Coverage coverage = new Coverage(probes.getField("current"),
@@ -69,7 +55,7 @@ final class Coverage implements Consumer<Object> {
     /** Starts to record for this many programs, which may be none. */
     void begin(int count) {
         programs = count;
-        lastProgram = LIBRARY;
+        lastProgram = Owner.LIBRARY;
         while (hits.size() < count) {
             hits.add(new byte[words * Long.SIZE]);
         }
@@ -114,35 +100,16 @@ final class Coverage implements Consumer<Object> {
         lastFile = file;
         Integer owner = owners.get(file);
         if (owner == null) {
-            owner = ownerOf(file);
+            owner = Owner.of(file);
             owners.put(file, owner);
         }
         if (owner >= 0) {
             lastProgram = owner;
         }
-        if (owner != LIBRARY) {
+        // A library's file is entered on behalf of the program before it.
+        if (owner != Owner.LIBRARY) {
             recordIn(owner >= 0 && owner < programs ? hits.get(owner) : discarded);
         }
-    }
-
-    private static int ownerOf(Object file) {
-        Matcher directory = OWNER.matcher(String.valueOf(pathOf(file)));
-        if (!directory.find()) {
-            return LIBRARY;
-        }
-        return directory.group(1) == null ? SUPPORT : Integer.parseInt(directory.group(1));
-    }
-
-    /** The path of an IrFile, a FirFile, a KtFile or a KtSourceFile. */
-    private static Object pathOf(Object file) {
-        Object path = Reflect.getIfPresent(Reflect.getIfPresent(file, "getFileEntry"), "getName");
-        if (path == null) {
-            path = Reflect.getIfPresent(Reflect.getIfPresent(file, "getSourceFile"), "getPath");
-        }
-        if (path == null) {
-            path = Reflect.getIfPresent(file, "getVirtualFilePath");
-        }
-        return path == null ? Reflect.getIfPresent(file, "getPath") : path;
     }
 
     private void recordIn(byte[] probes) {

@@ -40,11 +40,15 @@ final class Kotlinc implements InvocationHandler {
                     .invoke(compiler, collector, servicesType.getField("EMPTY").get(null), parsed)
                     .toString();
         } catch (InvocationTargetException thrown) {
-            StringWriter trace = new StringWriter();
-            thrown.getCause().printStackTrace(new PrintWriter(trace));
-            channel.send("message", "EXCEPTION", trace.toString());
+            channel.send("message", "EXCEPTION", traceOf(thrown.getCause()));
             return "INTERNAL_ERROR";
         }
+    }
+
+    static String traceOf(Throwable failure) {
+        StringWriter trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        return trace.toString();
     }
 
     /** Finds a method by the first of its parameters: the bound of the last varies by release. */

@@ -13,7 +13,19 @@ import tce.shared.Channel;
 public final class Main {
     private static final long STACK_BYTES = 8L << 20;
 
-    private Main() {}
+    private final Channel channel = Channel.open();
+    /** Both are null on a stock compiler. */
+    private Coverage coverage;
+    private Casualties casualties;
+
+    private Main() throws ReflectiveOperationException, IOException {
+        String map = System.getProperty("tce.coverage.map");
+        if (map != null) {
+            Class<?> probes = Class.forName("tce.probes.Probes");
+            coverage = Coverage.open(probes, map);
+            casualties = new Casualties(probes, channel);
+        }
+    }
 
     public static void main(String[] arguments) {
         Thread server = new Thread(null, Main::serve, "main", STACK_BYTES);
@@ -22,11 +34,10 @@ public final class Main {
 
     private static void serve() {
         try {
-            Coverage coverage = Coverage.ifInstrumented();
-            Channel channel = Channel.open();
+            Main host = new Main();
             while (true) {
-                List<String> request = channel.receive();
-                answer(request.get(0), request.subList(1, request.size()), channel, coverage);
+                List<String> request = host.channel.receive();
+                host.answer(request.get(0), request.subList(1, request.size()));
             }
         } catch (Throwable broken) {
             try {
@@ -37,11 +48,10 @@ public final class Main {
         }
     }
 
-    private static void answer(String command, List<String> fields, Channel channel, Coverage coverage)
-            throws ReflectiveOperationException, IOException {
+    private void answer(String command, List<String> fields) throws ReflectiveOperationException, IOException {
         switch (command) {
             case "compile":
-                compile(fields, channel, coverage);
+                compile(fields);
                 break;
             case "javac":
                 channel.send("done", Javac.compile(fields, channel), "");
@@ -62,15 +72,15 @@ public final class Main {
         }
     }
 
-    /** The fields: compiler class, facts directory, library file, programs to cover, arguments. */
-    private static void compile(List<String> fields, Channel channel, Coverage coverage)
-            throws ReflectiveOperationException {
+    /** The fields: compiler class, facts directory, library file, programs to cover and to spare, arguments. */
+    private void compile(List<String> fields) throws ReflectiveOperationException {
         setOrClear("tce.facts", fields.get(1));
         setOrClear("tce.library", fields.get(2));
         if (coverage != null) {
             coverage.begin(Integer.parseInt(fields.get(3)));
+            casualties.begin(Integer.parseInt(fields.get(4)));
         }
-        String exit = Kotlinc.compile(fields.get(0), fields.subList(4, fields.size()), channel);
+        String exit = Kotlinc.compile(fields.get(0), fields.subList(5, fields.size()), channel);
         channel.send("done", exit, coverage == null ? "" : Integer.toString(coverage.end()));
     }
 

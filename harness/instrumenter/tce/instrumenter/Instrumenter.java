@@ -7,7 +7,6 @@ import java.util.Set;
 import org.jetbrains.org.objectweb.asm.ClassReader;
 import org.jetbrains.org.objectweb.asm.ClassWriter;
 import org.jetbrains.org.objectweb.asm.Opcodes;
-import org.jetbrains.org.objectweb.asm.Type;
 import org.jetbrains.org.objectweb.asm.tree.AbstractInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.ClassNode;
 import org.jetbrains.org.objectweb.asm.tree.FieldInsnNode;
@@ -17,21 +16,11 @@ import org.jetbrains.org.objectweb.asm.tree.JumpInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.LabelNode;
 import org.jetbrains.org.objectweb.asm.tree.LdcInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.LookupSwitchInsnNode;
-import org.jetbrains.org.objectweb.asm.tree.MethodInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.MethodNode;
 import org.jetbrains.org.objectweb.asm.tree.TableSwitchInsnNode;
-import org.jetbrains.org.objectweb.asm.tree.VarInsnNode;
 
 /** Puts probes into classes, numbering them as it goes. */
 final class Instrumenter {
-    /** The compiler works file by file; entering one of these tells whose blocks follow. */
-    private static final Set<String> FILE_TYPES = Set.of(
-            "org/jetbrains/kotlin/fir/declarations/FirFile",
-            "org/jetbrains/kotlin/ir/declarations/IrFile",
-            "org/jetbrains/kotlin/KtSourceFile");
-    private static final Set<String> FILE_IMPLEMENTATIONS = Set.of(
-            "org/jetbrains/kotlin/fir/declarations/impl/FirFileImpl",
-            "org/jetbrains/kotlin/ir/declarations/impl/IrFileImpl");
     private static final int PROBE_STACK = 3;
 
     private int probeCount;
@@ -49,7 +38,7 @@ final class Instrumenter {
             boolean isNoise = method.name.equals("<clinit>") || (method.access & Opcodes.ACC_BRIDGE) != 0;
             if (!isNoise && method.instructions.size() > 0) {
                 addProbes(method);
-                addFileHook(owner, method);
+                FileHooks.addTo(owner, method);
                 method.maxStack += PROBE_STACK;
             }
         }
@@ -111,34 +100,5 @@ final class Instrumenter {
             }
         }
         return targets;
-    }
-
-    private static void addFileHook(ClassNode owner, MethodNode method) {
-        int slot = fileSlot(owner, method);
-        if (slot >= 0) {
-            InsnList hook = new InsnList();
-            hook.add(new VarInsnNode(Opcodes.ALOAD, slot));
-            hook.add(new MethodInsnNode(
-                    Opcodes.INVOKESTATIC, ProbesClass.NAME, ProbesClass.ENTER, ProbesClass.ENTER_DESCRIPTOR, false));
-            method.instructions.insert(hook);
-        }
-    }
-
-    /** The local variable that holds the file which the method works on, or -1. */
-    private static int fileSlot(ClassNode owner, MethodNode method) {
-        boolean isStatic = (method.access & Opcodes.ACC_STATIC) != 0;
-        if (FILE_TYPES.contains(owner.name) || FILE_IMPLEMENTATIONS.contains(owner.name)) {
-            // Only traversals: the hook itself calls a file's getters.
-            boolean traverses = method.name.startsWith("accept") || method.name.startsWith("transform");
-            return traverses && !isStatic ? 0 : -1;
-        }
-        int slot = isStatic ? 0 : 1;
-        for (Type parameter : Type.getArgumentTypes(method.desc)) {
-            if (parameter.getSort() == Type.OBJECT && FILE_TYPES.contains(parameter.getInternalName())) {
-                return slot;
-            }
-            slot += parameter.getSize();
-        }
-        return -1;
     }
 }

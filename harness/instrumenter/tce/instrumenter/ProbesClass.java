@@ -12,6 +12,8 @@ import org.jetbrains.org.objectweb.asm.Opcodes;
  * public final class Probes {
  *     public static byte[] current = new byte[COUNT];
  *     public static Consumer<Object> onFile;
+ *     public static BiConsumer<Throwable, Object> onFailure;
+ *     public static BiConsumer<Collection<?>, Object> onChecked;
  *     public static void enter(Object file) { if (onFile != null && file != null) onFile.accept(file); }
  * }
  * }</pre>
@@ -21,6 +23,10 @@ final class ProbesClass {
     static final String CURRENT = "current";
     static final String ENTER = "enter";
     static final String ENTER_DESCRIPTOR = "(Ljava/lang/Object;)V";
+    static final String ON_FAILURE = "onFailure";
+    static final String ON_CHECKED = "onChecked";
+    static final String LISTENER = "java/util/function/BiConsumer";
+    static final String LISTENER_DESCRIPTOR = "L" + LISTENER + ";";
     private static final String ON_FILE = "onFile";
     private static final String CONSUMER = "java/util/function/Consumer";
     private static final String CONSUMER_DESCRIPTOR = "L" + CONSUMER + ";";
@@ -33,6 +39,8 @@ final class ProbesClass {
         writer.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL, NAME, null, "java/lang/Object", null);
         writer.visitField(PUBLIC_STATIC, CURRENT, "[B", null, null).visitEnd();
         writer.visitField(PUBLIC_STATIC, ON_FILE, CONSUMER_DESCRIPTOR, null, null).visitEnd();
+        writer.visitField(PUBLIC_STATIC, ON_FAILURE, LISTENER_DESCRIPTOR, null, null).visitEnd();
+        writer.visitField(PUBLIC_STATIC, ON_CHECKED, LISTENER_DESCRIPTOR, null, null).visitEnd();
 
         MethodVisitor initialiser = writer.visitMethod(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null);
         initialiser.visitLdcInsn(probeCount);
