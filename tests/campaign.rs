@@ -166,6 +166,30 @@ fn a_killed_compiler_is_replaced_and_is_no_finding() {
 }
 
 #[test]
+fn a_full_disk_ends_the_campaign_with_the_cause_and_is_no_finding() {
+    for (full, out, scratch) in [("out", "disk/out", "."), ("tce-scratch", "out", "disk")] {
+        let sandbox = Sandbox::new();
+        // A small disk of its own, which fills once the campaign has begun.
+        let script = r#"mkdir disk && mount -t tmpfs -o size=64m none disk || exit 9
+            TMPDIR=$PWD/$2 "$0" fuzz --backends jvm --jobs 1 --time 600 --out "$1" --seeds "$3" &
+            until [ -e "$1/stats.json" ] || ! kill -0 $!; do sleep 0.1; done
+            cat /dev/zero >disk/filler
+            wait $!; status=$?
+            ls -A disk; cat "$1/stats.json" >last.json; "$0" findings --out "$1" --json; exit $status"#;
+        let mut command = sandbox.program("unshare");
+        command.args(["--map-root-user", "--mount", "sh", "-c", script, env!("CARGO_BIN_EXE_tce")]);
+        command.args([out, scratch]).arg(in_repository("tests/fixtures/campaign/seeds"));
+        let ran = Ran::from(command.output().unwrap()).exits(2);
+        let says_why = |line: &str| {
+            line.contains(full) && (line.contains("is full") || line.contains("No space left"))
+        };
+        assert!(ran.stderr.lines().any(says_why), "{}", ran.stderr);
+        assert!(!ran.stdout.contains("scratch") && !ran.stdout.contains('{'), "{}", ran.stdout);
+        serde_json::from_str::<Value>(&sandbox.read("last.json")).unwrap();
+    }
+}
+
+#[test]
 fn seeds_that_all_fail_end_the_campaign_with_the_cause() {
     let sandbox = Sandbox::new();
     sandbox.write("seeds/empty.kt", "");

@@ -59,7 +59,7 @@ fn with_constant_compiler_coverage_the_corpus_does_not_grow() {
     assert!(stats(&sandbox)["valid"].as_u64() > Some(40), "{log}");
     assert_eq!(sandbox.list("corpus").len(), 0, "{log}");
     assert_eq!(coverage_at("DONE", &log), coverage_at("INITED", &log));
-    assert_eq!(stats(&sandbox)["coverage"], coverage_at("DONE", &log));
+    assert_eq!(stats(&sandbox)["corpus_coverage"], coverage_at("DONE", &log));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Making mutants from the offered parents, and sorting them into batches.
 
-use super::campaign::Campaign;
+use super::campaign::{Campaign, State};
 use super::measure::Key;
+use super::memory::{Kind, checks_itself};
 use super::staging::{BATCH, Staging};
 use crate::mutate::{Guidance, Input, Mutator, Random, Typed, mutate_with};
-use crate::skeleton::{Entry, touches_outside_world};
-use crate::syntax::Flags;
+use crate::skeleton::Entry;
 use rand::SeedableRng;
 use std::panic::AssertUnwindSafe;
 
@@ -22,19 +22,10 @@ pub struct Origin {
     pub equivalent: Option<Entry>,
 }
 
-/// How a mutant shows a miscompilation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Route {
-    /// It must return `OK`, so the compile that gives its coverage can run it too.
-    SelfCheck,
-    /// Its traces are compared.
-    Trace,
-}
-
 pub struct Breeder<'a> {
     campaign: &'a Campaign,
     guidance: Guidance,
-    staging: Staging<(Route, Flags, usize), Offspring>,
+    staging: Staging<Kind, Offspring>,
 }
 
 impl<'a> Breeder<'a> {
@@ -43,7 +34,7 @@ impl<'a> Breeder<'a> {
     }
 
     /// Mutants that can share a compile; `None` if the parents yield none.
-    pub fn next_batch(&mut self, random: &mut Random) -> Option<(Route, Vec<Offspring>)> {
+    pub fn next_batch(&mut self, random: &mut Random) -> Option<(Kind, Vec<Offspring>)> {
         self.guidance.exhausted = self.campaign.triage.exhausted();
         let mutators = self.weighted_mutators();
         let mut due = self.staging.take_due();
@@ -51,25 +42,23 @@ impl<'a> Breeder<'a> {
             if due.is_some() {
                 break;
             }
-            if let Some((route, offspring)) = self.breed(&mutators, random) {
-                let program = &offspring.entry.program;
-                self.staging
-                    .add((route, program.flags().clone(), program.modules().len()), offspring);
+            if let Some((kind, offspring)) = self.breed(&mutators, random) {
+                self.staging.add(kind, offspring);
                 due = self.staging.take_due();
             }
         }
-        due.or_else(|| self.staging.take_largest()).map(|((route, ..), batch)| (route, batch))
+        due.or_else(|| self.staging.take_largest())
     }
 
-    /// The strategy's weights, halved or doubled at most by what each mutator has found.
+    /// The strategy's weights, moved by what each mutator has found for the time that it took.
     fn weighted_mutators(&self) -> Vec<(&'static dyn Mutator, u32)> {
         let stats = self.campaign.state().stats.mutators.clone();
         let findings: u64 = stats.values().map(|mutator| mutator.findings).sum();
-        let programs: u64 = stats.values().map(|mutator| mutator.programs).sum();
+        let time: u64 = stats.values().map(|mutator| mutator.milliseconds).sum();
         let reweigh = |(mutator, weight): (&'static dyn Mutator, u32)| {
             let own = stats.get(mutator.name()).copied().unwrap_or_default();
-            let expected = findings as f64 * own.programs as f64 / programs.max(1) as f64;
-            let factor = ((own.findings as f64 + 3.0) / (expected + 3.0)).clamp(0.5, 2.0);
+            let expected = findings as f64 * own.milliseconds as f64 / time.max(1) as f64;
+            let factor = ((own.findings as f64 + 3.0) / (expected + 3.0)).clamp(0.25, 2.0);
             (mutator, (f64::from(weight) * factor * 100.0) as u32)
         };
         self.campaign.config.strategy.mutators().into_iter().map(reweigh).collect()
@@ -79,19 +68,20 @@ impl<'a> Breeder<'a> {
         &mut self,
         mutators: &[(&'static dyn Mutator, u32)],
         random: &mut Random,
-    ) -> Option<(Route, Offspring)> {
+    ) -> Option<(Kind, Offspring)> {
         let campaign = self.campaign;
-        let offer = campaign.state().parents.draw(random)?;
-        let Some(parent) = campaign
-            .measurer
-            .recall_entry(&offer.parent)
-            .filter(|parent| parent.skeleton.is_some())
+        let memory = &campaign.measurer.memory;
+        let offer = {
+            let State { parents, novelty, .. } = &mut *campaign.state();
+            parents.draw(novelty, random)?
+        };
+        let Some(parent) =
+            memory.recall_entry(&offer.parent).filter(|parent| parent.skeleton.is_some())
         else {
             campaign.state().parents.retire(&offer.parent);
             return None;
         };
-        campaign.state().parents.appraise(&offer.parent, &parent);
-        let partner = offer.partner.and_then(|key| campaign.measurer.recall_entry(&key));
+        let partner = offer.partner.and_then(|key| memory.recall_entry(&key));
         let input = Input {
             parent: Typed::of(&parent)?,
             partner: partner.as_ref().and_then(Typed::of),
@@ -109,11 +99,7 @@ impl<'a> Breeder<'a> {
             campaign.state().parents.count_mutant(&offer.parent, true);
             return None;
         };
-        let route = if mutator.keeps_meaning() && checks_itself(input.parent) {
-            Route::SelfCheck
-        } else {
-            Route::Trace
-        };
+        let must_return_ok = mutator.keeps_meaning() && checks_itself(input.parent);
         for step in &mutant.steps {
             *self.guidance.tried.entry((step.kind.clone(), step.place.clone())).or_default() += 1;
         }
@@ -123,13 +109,6 @@ impl<'a> Breeder<'a> {
             parent_key: offer.parent,
             equivalent: mutator.keeps_meaning().then_some(parent),
         };
-        Some((route, Offspring { entry, origin }))
+        Some((Kind::new(&entry, must_return_ok), Offspring { entry, origin }))
     }
-}
-
-fn checks_itself(Typed { program, skeleton }: Typed) -> bool {
-    program.is_self_checking()
-        && skeleton.entry_point().is_some_and(|entry_point| entry_point.returns_string)
-        && !program.is_marked_compile_only()
-        && !touches_outside_world(program, skeleton)
 }

@@ -1,22 +1,24 @@
 //! What a campaign's threads share, and its start and end.
 
-use super::audit::Audit;
 use super::link::Delivery;
+use super::loading::Unloaded;
 use super::measure::{Key, Measurer};
+use super::memory::Measurement;
 use super::novelty::Novelty;
 use super::parents::Parents;
 use super::progress::Progress;
-use super::seeds::{InputFile, files_in};
+use super::regions::Regions;
+use super::visits::Visits;
 use super::worker::Worker;
 use super::{Stats, load_resources, lock};
-use crate::compiler::{Backends, Probes, Session};
+use crate::compiler::{Backend, Backends, Probes, Session};
 use crate::config::Config;
+use crate::files::ensure_room;
 use crate::interrupt::{self, Interrupted};
 use crate::mutate::Resources;
-use crate::skeleton::Entry;
 use crate::toolchain::Instrumented;
 use crate::triage::Triage;
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::panic::AssertUnwindSafe;
@@ -26,7 +28,6 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(100);
-const LOADING_REPORT_INTERVAL: Duration = Duration::from_secs(15);
 /// A job's compilers and runners together.
 const BYTES_PER_JOB: u64 = 4 << 30;
 
@@ -38,6 +39,8 @@ pub struct Campaign {
     pub config: Config,
     pub out: PathBuf,
     pub backends: Backends,
+    /// Those of them that every mutant meets.
+    pub regulars: Vec<Backend>,
     pub instrumented: Instrumented,
     pub resources: Resources,
     pub measurer: Measurer,
@@ -53,12 +56,12 @@ pub struct Campaign {
 
 pub struct State {
     /// Inputs that wait for their first compile.
-    pub unloaded: VecDeque<Unloaded>,
+    pub unloaded: Vec<Unloaded>,
     /// Those, and the ones being compiled.
     pub loading: HashSet<Key>,
     pub parents: Parents,
     pub novelty: Novelty,
-    pub audit: Audit,
+    pub visits: Visits,
     /// Mutants that libFuzzer has yet to see, in the order in which their coverage was counted.
     pub ready: VecDeque<Delivery>,
     /// The first bytes of each mutant's hash.
@@ -67,11 +70,6 @@ pub struct State {
     pub seed: Option<u64>,
     pub stats: Stats,
     failure: Option<anyhow::Error>,
-}
-
-pub struct Unloaded {
-    pub key: Key,
-    pub entry: Entry,
 }
 
 impl Campaign {
@@ -84,12 +82,16 @@ impl Campaign {
         let jobs = config.jobs.unwrap_or_else(affordable_jobs).max(1);
         let session = if is_brief { Session::new } else { Session::for_campaign };
         let mut sessions = (0..jobs).map(|_| session(&config)).collect::<Result<Vec<_>>>()?;
+        let measurer = Measurer::new(&config, &backends)?;
+        let mut regulars = measurer.regulars();
+        regulars.sort_by_key(|backend| (backend.is_variant, backend.platform));
+        let regions = Regions::new(&instrumented.classes()?, &config.focus)?;
         let state = State {
-            unloaded: VecDeque::new(),
+            unloaded: Vec::new(),
             loading: HashSet::new(),
-            parents: Parents::default(),
+            parents: Parents::new(regions, config.feedback),
             novelty: Novelty::default(),
-            audit: Audit::open(&out, &backends),
+            visits: Visits::open(&out, &backends.enabled, &regulars),
             ready: VecDeque::new(),
             tried: HashSet::new(),
             seed: None,
@@ -97,7 +99,8 @@ impl Campaign {
             failure: None,
         };
         let campaign = Arc::new(Self {
-            measurer: Measurer::new(&config, &backends)?,
+            measurer,
+            regulars,
             triage: Triage::open(&out, &config, &backends)?,
             resources: load_resources(&mut sessions[0], &backends, &config)?,
             config,
@@ -180,89 +183,6 @@ impl Campaign {
         self.instrumented.probes
     }
 
-    /// Compiles in batches the files that libFuzzer is about to run one by one.
-    pub fn load(&self, directories: &[PathBuf]) -> Result<()> {
-        let files = files_in(directories);
-        let mut reported = Instant::now();
-        let mut wait_until_loading = |most: usize, taken: usize| {
-            self.wait_for(|state| {
-                if reported.elapsed() > LOADING_REPORT_INTERVAL {
-                    eprintln!(
-                        "tce: loaded {} of {} inputs",
-                        taken.saturating_sub(state.loading.len()),
-                        files.len()
-                    );
-                    reported = Instant::now();
-                }
-                (state.loading.len() <= most || self.is_out_of_time()).then_some(())
-            })
-        };
-        for (taken, InputFile { path, name }) in files.iter().enumerate() {
-            // Enough for the workers to form batches, without the whole corpus in memory.
-            wait_until_loading(500 * self.jobs, taken)?;
-            interrupt::check()?;
-            let admitted = std::fs::read(path)
-                .map_err(anyhow::Error::from)
-                .and_then(|bytes| self.admit(&bytes, name));
-            if let Err(error) = admitted {
-                eprintln!("tce: skipping {}: {error}", path.display());
-            }
-        }
-        self.announce_change();
-        wait_until_loading(0, files.len())?;
-        let mut state = self.state();
-        state.stats.seed_coverage = state.novelty.seen().count();
-        state.stats.coverage = state.stats.seed_coverage;
-        state.stats.write(&self.out)?;
-        let has_result =
-            !state.parents.is_empty() || self.triage.findings() > 0 || self.is_out_of_time();
-        ensure!(
-            has_result,
-            "the compiler accepts none of the {} seeds; `tce import` says why",
-            files.len()
-        );
-        Ok(())
-    }
-
-    /// Takes in an input from memory, or queues it for the workers.
-    fn admit(&self, bytes: &[u8], name: &str) -> Result<()> {
-        let key = blake3::hash(bytes);
-        if let Some(remembered) = self.measurer.recall(&key) {
-            let Some(measurement) = remembered else { return Ok(()) };
-            let is_audited = self.config.seeds_are_checked || self.state().audit.has(&key);
-            let flags = (!is_audited)
-                .then(|| Entry::from_bytes(bytes))
-                .transpose()?
-                .map(|entry| entry.program.flags().clone());
-            let mut state = self.state();
-            state.novelty.add_loaded(&measurement.probes);
-            state.parents.add(key);
-            flags.inspect(|flags| state.audit.add(key, flags));
-            return Ok(());
-        }
-        let mut entry = Entry::from_bytes(bytes)?;
-        entry.lineage.seed.get_or_insert_with(|| name.to_owned());
-        let mut state = self.state();
-        if state.loading.insert(key) {
-            state.unloaded.push_back(Unloaded { key, entry });
-        }
-        Ok(())
-    }
-
-    /// The probes of an input that libFuzzer read from a file.
-    pub fn coverage_of(&self, bytes: Vec<u8>) -> Result<Option<Probes>, Interrupted> {
-        let key = blake3::hash(&bytes);
-        let mut remembered = self.measurer.recall(&key);
-        if remembered.is_none()
-            && !self.state().was_tried(&key)
-            && self.admit(&bytes, "input").is_ok()
-        {
-            self.wait_for(|state| (!state.loading.contains(&key)).then_some(()))?;
-            remembered = self.measurer.recall(&key);
-        }
-        Ok(remembered.flatten().map(|measurement| measurement.probes))
-    }
-
     /// Takes libFuzzer's offer, and waits for any mutant to be ready.
     pub fn next_mutant(
         &self,
@@ -277,6 +197,14 @@ impl Campaign {
         let delivery = self.wait_for(|state| {
             state.ready.pop_front().map(Some).or(self.is_out_of_time().then_some(None))
         })?;
+        // libFuzzer writes a new entry in place, and does not notice if only a part fits.
+        let is_kept = |found: &Delivery| found.probes.as_ref().is_some_and(|own| !own.is_empty());
+        if delivery.as_ref().is_some_and(is_kept)
+            && let Err(error) = ensure_room(&self.out)
+        {
+            self.fail(error);
+            return Err(Interrupted);
+        }
         if delivery.is_none() {
             // libFuzzer looks at its clock between runs, in whole seconds.
             std::thread::sleep(3 * POLL);
@@ -297,6 +225,13 @@ impl Campaign {
 }
 
 impl State {
+    /// Adds an entry to the corpus, and gives the probes that it is the first there to hit.
+    pub fn add_parent(&mut self, key: Key, measurement: &Measurement) -> Probes {
+        let own = self.novelty.add(&measurement.probes);
+        self.parents.add(key, measurement, &own);
+        own
+    }
+
     pub fn was_tried(&self, key: &Key) -> bool {
         self.tried.contains(&short(key))
     }

@@ -1,41 +1,47 @@
-//! The coverage and types of corpus inputs, remembered for each compiler build.
+//! Compiling programs for their coverage and types.
 
+use super::memory::{Measurement, Memory};
 use crate::compiler::{Backend, Backends, Compilation, Outcome, Probes, Request, Session, Stage};
 use crate::config::Config;
-use crate::files::write_atomically;
 use crate::skeleton::{Entry, Skeleton};
 use crate::syntax::{Platform, Program};
 use anyhow::Result;
-use flate2::Compression;
-use flate2::read::DeflateDecoder;
-use flate2::write::DeflateEncoder;
-use serde::{Deserialize, Serialize};
-use std::io::{Read, Write};
-use std::path::PathBuf;
+
+/// Changes with the layout of what is remembered.
+const MEMORY_FORMAT: u32 = 2;
 
 /// Names an input by its bytes.
 pub type Key = blake3::Hash;
-
-/// An input that the compiler accepts.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Measurement {
-    pub probes: Probes,
-    /// The entry with its skeleton.
-    pub typed: String,
-}
 
 /// An entry on its way through the compilers that give coverage.
 #[derive(Debug)]
 pub struct Measured {
     pub entry: Entry,
-    pub probes: Probes,
+    /// What each compile hit, with the place of its backend among the measurer's.
+    pub coverage: Vec<(usize, Probes)>,
+    /// The probes that two compiles hit.
+    pub repeated: Probes,
     /// By backend name.
     pub outcomes: Vec<(String, Outcome)>,
 }
 
 impl Measured {
     pub fn new(entry: Entry) -> Self {
-        Self { entry, probes: Probes::default(), outcomes: vec![] }
+        Self { entry, coverage: vec![], repeated: Probes::default(), outcomes: vec![] }
+    }
+
+    pub fn probes(&self) -> Probes {
+        let mut all = Probes::default();
+        self.coverage.iter().for_each(|(_, probes)| all.add_all(probes));
+        all
+    }
+
+    pub fn has_met(&self, backend: &Backend) -> bool {
+        self.outcomes.iter().any(|(name, _)| *name == backend.name)
+    }
+
+    fn is_for(&self, backend: &Backend) -> bool {
+        self.entry.program.platforms().contains(backend.platform)
     }
 
     fn any(&self, test: impl Fn(&Compilation) -> bool) -> bool {
@@ -80,7 +86,7 @@ pub struct Measurer {
     /// One backend of the compiler under test for each platform; those that give coverage come first.
     backends: Vec<Backend>,
     covering: usize,
-    memory: PathBuf,
+    pub memory: Memory,
 }
 
 impl Measurer {
@@ -106,16 +112,34 @@ impl Measurer {
         let setting: Vec<_> =
             chosen.iter().map(|backend| (&backend.name, &backend.flags)).collect();
         let setting = blake3::hash(
-            format!("{} {covering} {setting:?}", env!("CARGO_PKG_VERSION")).as_bytes(),
+            format!("{} {MEMORY_FORMAT} {covering} {setting:?}", env!("CARGO_PKG_VERSION"))
+                .as_bytes(),
         );
         let memory =
             backends.toolchain.derived.join(format!("coverage-{}", &setting.to_hex()[..16]));
-        Ok(Self { backends: chosen, covering, memory })
+        Ok(Self { backends: chosen, covering, memory: Memory(memory) })
     }
 
-    /// The backends whose probes count.
-    pub fn covering(&self) -> &[Backend] {
-        &self.backends[..self.covering]
+    /// The backends that every mutant meets: those whose probes count, and a second platform to
+    /// compare with if they are of one.
+    pub fn regulars(&self) -> Vec<Backend> {
+        self.backends.iter().take(self.covering.max(2)).cloned().collect()
+    }
+
+    /// A backend whose probes count and that has not compiled the program yet.
+    pub fn still_to_cover(&self, measured: &Measured) -> Option<usize> {
+        let mut covering = self.backends[..self.covering].iter();
+        covering.position(|backend| measured.is_for(backend) && !measured.has_met(backend))
+    }
+
+    /// Compiles the batch on that backend, for the first time or again.
+    pub fn cover_on(
+        &self,
+        session: &mut Session,
+        position: usize,
+        batch: Vec<&mut Measured>,
+    ) -> Result<()> {
+        self.compile(session, position, batch, Stage::Compile)
     }
 
     /// Compiles each entry on the first `depth` covering backends that it is for, or failing that on
@@ -129,9 +153,12 @@ impl Measurer {
     ) -> Result<()> {
         for (position, backend) in self.backends.iter().enumerate() {
             let wanted = if position < self.covering { depth } else { 1 };
-            let is_due =
-                |measured: &Measured| measured.outcomes.len() < wanted && !measured.is_rejected();
-            compile(session, backend, batch, stage, is_due)?;
+            let is_due = |measured: &&mut Measured| {
+                measured.outcomes.len() < wanted
+                    && !measured.is_rejected()
+                    && measured.is_for(backend)
+            };
+            self.compile(session, position, batch.iter_mut().filter(is_due).collect(), stage)?;
         }
         Ok(())
     }
@@ -142,7 +169,8 @@ impl Measurer {
         let (keys, mut batch): (Vec<_>, Vec<_>) =
             inputs.into_iter().map(|(key, entry)| (key, Measured::new(entry))).unzip();
         self.measure(session, &mut batch, Stage::Compile, usize::MAX)?;
-        if let Some(jvm) = self.backends.iter().find(|backend| backend.platform == Platform::Jvm) {
+        if let Some(position) = self.backends.iter().position(|it| it.platform == Platform::Jvm) {
+            let jvm = &self.backends[position];
             for measured in batch
                 .iter_mut()
                 .filter(|measured| measured.is_rejected() && measured.outcomes[0].0 != jvm.name)
@@ -155,81 +183,55 @@ impl Measurer {
                     });
                 }
             }
-            compile(session, jvm, &mut batch, Stage::Compile, |measured| {
-                measured.outcomes.is_empty()
-            })?;
+            let again = batch.iter_mut().filter(|it| it.outcomes.is_empty() && it.is_for(jvm));
+            self.cover_on(session, position, again.collect())?;
         }
         for (key, measured) in keys.iter().zip(&batch) {
-            // A crash is not remembered, so that each campaign on this compiler reports it.
             if measured.is_accepted() {
-                let measurement = Measurement {
-                    probes: measured.probes.clone(),
-                    typed: measured.entry.to_text(),
-                };
-                self.remember(key, Some(&measurement))?;
+                let typed = measured.entry.to_text();
+                self.memory.remember_accepted(key, &typed, &Measurement::of(measured))?;
             } else if measured.is_rejected() {
-                self.remember(key, None)?;
+                self.memory.remember_rejected(key)?;
             }
         }
         Ok(batch)
     }
 
-    fn file(&self, key: &Key) -> PathBuf {
-        self.memory.join(&key.to_hex()[..32])
-    }
-
-    /// `None` stands for an input that the compiler rejects.
-    pub fn remember(&self, key: &Key, measurement: Option<&Measurement>) -> Result<()> {
-        let mut packed = DeflateEncoder::new(Vec::new(), Compression::fast());
-        packed.write_all(&postcard::to_stdvec(&measurement)?)?;
-        write_atomically(&self.file(key), packed.finish()?)
-    }
-
-    /// What [`Self::remember`] was told, if anything.
+    /// What an earlier compile found, if there was one; `Some(None)` if it rejected the input.
     pub fn recall(&self, key: &Key) -> Option<Option<Measurement>> {
-        let mut bytes = Vec::new();
-        DeflateDecoder::new(std::fs::File::open(self.file(key)).ok()?)
-            .read_to_end(&mut bytes)
-            .ok()?;
-        postcard::from_bytes(&bytes).ok()
+        self.memory.recall(key)
     }
 
-    /// The remembered input as an entry with its skeleton.
-    pub fn recall_entry(&self, key: &Key) -> Option<Entry> {
-        Entry::from_bytes(self.recall(key)??.typed.as_bytes()).ok()
-    }
-}
-
-fn compile(
-    session: &mut Session,
-    backend: &Backend,
-    batch: &mut [Measured],
-    stage: Stage,
-    is_due: impl Fn(&Measured) -> bool,
-) -> Result<()> {
-    let is_for_backend =
-        |measured: &Measured| measured.entry.program.platforms().contains(backend.platform);
-    let due: Vec<&mut Measured> =
-        batch.iter_mut().filter(|measured| is_for_backend(measured) && is_due(measured)).collect();
-    if due.is_empty() {
-        return Ok(());
-    }
-    let programs: Vec<&Program> = due.iter().map(|measured| &measured.entry.program).collect();
-    let types = due.iter().any(|measured| measured.entry.skeleton.is_none());
-    let outcomes = session.compile(
-        backend,
-        &programs,
-        Request { coverage: true, types, ..Request::to(stage) },
-    )?;
-    for (measured, mut outcome) in due.into_iter().zip(outcomes) {
-        let facts = std::mem::take(&mut outcome.facts);
-        if measured.entry.skeleton.is_none()
-            && !matches!(outcome.compilation, Compilation::Rejected(_))
-        {
-            measured.entry.skeleton = Skeleton::build(&measured.entry.program, &facts).ok();
+    fn compile(
+        &self,
+        session: &mut Session,
+        position: usize,
+        batch: Vec<&mut Measured>,
+        stage: Stage,
+    ) -> Result<()> {
+        if batch.is_empty() {
+            return Ok(());
         }
-        measured.probes.add_all(&outcome.coverage.take().unwrap_or_default());
-        measured.outcomes.push((backend.name.clone(), outcome));
+        let backend = &self.backends[position];
+        let programs: Vec<&Program> =
+            batch.iter().map(|measured| &measured.entry.program).collect();
+        let types = batch.iter().any(|measured| measured.entry.skeleton.is_none());
+        let request = Request { coverage: true, types, ..Request::to(stage) };
+        let outcomes = session.compile(backend, &programs, request)?;
+        for (measured, mut outcome) in batch.into_iter().zip(outcomes) {
+            let facts = std::mem::take(&mut outcome.facts);
+            if measured.entry.skeleton.is_none()
+                && !matches!(outcome.compilation, Compilation::Rejected(_))
+            {
+                measured.entry.skeleton = Skeleton::build(&measured.entry.program, &facts).ok();
+            }
+            let probes = outcome.coverage.take().unwrap_or_default();
+            measured.repeated.add_all(&probes.intersection(&measured.probes()));
+            measured.coverage.push((position, probes));
+            if !measured.has_met(backend) {
+                measured.outcomes.push((backend.name.clone(), outcome));
+            }
+        }
+        Ok(())
     }
-    Ok(())
 }

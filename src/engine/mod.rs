@@ -4,25 +4,33 @@
 //! workers mutate and compile ahead, from the parents that libFuzzer offered, and the custom mutator
 //! hands libFuzzer mutants whose coverage is already known.
 
-mod audit;
 mod breeding;
 mod campaign;
+mod claims;
 mod link;
+mod loading;
 mod measure;
+mod memory;
 mod novelty;
 mod parents;
 mod progress;
+mod regions;
 mod replay;
 mod resources;
 mod round;
 pub mod seeds;
+mod sightings;
 mod staging;
 mod stats;
 mod supervisor;
 pub mod target;
+mod visiting;
+mod visits;
 mod worker;
 
 pub use campaign::BRIEF;
+#[cfg(feature = "internals")]
+pub use measure::Measurer;
 pub use replay::replay;
 pub use resources::{load_resources, own_forms};
 pub use seeds::directories as seed_directories;

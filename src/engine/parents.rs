@@ -1,20 +1,31 @@
 //! The parents that libFuzzer offered lately, and how many mutants each deserves.
 
 use super::measure::Key;
+use super::memory::Measurement;
+use super::novelty::Novelty;
+use super::regions::Regions;
 use super::seeds::chosen_by;
+use crate::compiler::Probes;
 use crate::mutate::Random;
-use crate::skeleton::Entry;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 /// Several batches' worth, so that a batch has many parents and a poor one can be passed over.
 const WINDOW: usize = 256;
 /// Places in the window that any input may take: libFuzzer favours its newest entries, and would
 /// in time forget the seeds.
-const STAND_INS: usize = WINDOW / 2;
-/// The size at which a parent's weight halves: compile time grows with size, and bugs do not.
-const HALVING_BYTES: f64 = 2500.0;
+const STAND_INS: usize = WINDOW;
+/// How many offers are weighed against each other for one mutant.
+const RIVALS: usize = 24;
+/// The size at which a parent's weight falls to a quarter: compile time grows with size, and bugs do not.
+const QUARTERING_BYTES: f64 = 2500.0;
+/// What rare blocks of the backend can multiply a weight by, and how many of them give half of that.
+const RARITY_BOOST: f64 = 6.0;
+const HALF_BOOST_PROBES: f64 = 5.0;
+/// The weight of the parent that reaches least of the focus, against the one that reaches most.
+const OUT_OF_FOCUS: f64 = 0.01;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Offer {
@@ -24,40 +35,68 @@ pub struct Offer {
     pub seed: u64,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Default)]
 struct Record {
-    /// From the entry alone; `None` until it is first mutated.
-    merit: Option<f64>,
+    /// From its size and ancestry; zero once it is retired.
+    merit: f64,
+    /// The probes that it was the first in the corpus to hit.
+    own: Vec<u32>,
+    /// Those of them that are in the backend, and were rare when last looked at.
+    rare: Vec<u32>,
+    probes_in_focus: usize,
     mutants: u32,
     wasted: u32,
 }
 
-impl Record {
-    fn weight(&self) -> f64 {
-        let useful = f64::from(self.mutants - self.wasted + 2) / f64::from(self.mutants + 2);
-        self.merit.unwrap_or(0.5) * useful.powi(3)
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct Parents {
+    regions: Regions,
+    /// Without guidance, every parent that is not retired weighs the same.
+    is_guided: bool,
     known: Vec<Key>,
     records: HashMap<Key, Record>,
+    probes_in_focus: Option<RangeInclusive<usize>>,
     window: Vec<Offer>,
     offers: usize,
 }
 
 impl Parents {
-    /// Adds an input that the compiler accepts.
-    pub fn add(&mut self, key: Key) {
-        self.records.entry(key).or_insert_with(|| {
-            self.known.push(key);
-            Record::default()
-        });
+    pub fn new(regions: Regions, is_guided: bool) -> Self {
+        Self { regions, is_guided, ..Self::default() }
+    }
+
+    /// Adds an input that the compiler accepts. Small ones, close to a seed, that check themselves
+    /// are favoured.
+    pub fn add(&mut self, key: Key, measurement: &Measurement, own: &Probes) {
+        if self.records.contains_key(&key) {
+            return;
+        }
+        let traits = &measurement.traits;
+        let smallness = (QUARTERING_BYTES / (QUARTERING_BYTES + traits.bytes as f64)).powi(2);
+        let freshness = 3.0 / (3.0 + f64::from(traits.generation));
+        let oracle = if traits.kind.checks_itself { 1.0 } else { 0.3 };
+        let listed = |probes: &Probes| probes.iter().map(|probe| probe as u32).collect();
+        let in_focus = self.regions.focus.intersection(&measurement.probes).count();
+        let (least, most) = self.probes_in_focus.take().map_or((in_focus, 0), |it| it.into_inner());
+        self.probes_in_focus = Some(least.min(in_focus)..=most.max(in_focus));
+        let record = Record {
+            merit: if measurement.broke_compiler { 0.0 } else { smallness * freshness * oracle },
+            own: listed(own),
+            rare: listed(&own.intersection(&self.regions.backend)),
+            probes_in_focus: in_focus,
+            ..Record::default()
+        };
+        self.records.insert(key, record);
+        self.known.push(key);
     }
 
     pub fn is_empty(&self) -> bool {
         self.known.is_empty()
+    }
+
+    /// What an input adds to the coverage of those before it; `None` if it has not been added.
+    pub fn own_probes(&self, key: &Key) -> Option<Probes> {
+        Some(self.records.get(key)?.own.iter().map(|&probe| probe as usize).collect())
     }
 
     /// Takes libFuzzer's choice. Bytes that are no accepted program choose one that is.
@@ -77,10 +116,9 @@ impl Parents {
     }
 
     /// The next parent to mutate, by weight.
-    pub fn draw(&self, random: &mut Random) -> Option<Offer> {
-        // Where nearly every mutant is invalid all weights are small, and the best of them will do.
-        let mut best: Option<(f64, Offer)> = None;
-        for _ in 0..100 {
+    pub fn draw(&mut self, novelty: &Novelty, random: &mut Random) -> Option<Offer> {
+        let mut rivals = Vec::new();
+        for _ in 0..RIVALS {
             let offer = match self.window.get(random.random_range(0..WINDOW + STAND_INS)) {
                 Some(&offer) => offer,
                 None => Offer {
@@ -89,62 +127,98 @@ impl Parents {
                     seed: 0,
                 },
             };
-            let margin = self.records.get(&offer.parent)?.weight() / random.random::<f64>();
-            if margin > best.map_or(0.0, |(margin, _)| margin) {
-                best = Some((margin, offer));
-            }
-            if margin > 1.0 {
-                break;
-            }
+            rivals.push((offer, self.weigh(&offer.parent, novelty)));
         }
-        best.map(|(_, offer)| Offer { seed: offer.seed ^ random.random::<u64>(), ..offer })
+        let &(offer, _) = rivals.choose_weighted(random, |(_, weight)| *weight).ok()?;
+        Some(Offer { seed: offer.seed ^ random.random::<u64>(), ..offer })
     }
 
-    /// Favours what is small, close to a seed and checks itself.
-    pub fn appraise(&mut self, key: &Key, entry: &Entry) {
-        let smallness = HALVING_BYTES / (HALVING_BYTES + entry.program.text().len() as f64);
-        let freshness = 3.0 / (3.0 + f64::from(entry.lineage.generation));
-        let oracle = if entry.program.is_self_checking() { 1.0 } else { 0.4 };
-        self.records.entry(*key).or_default().merit.get_or_insert(smallness * freshness * oracle);
+    fn weigh(&mut self, key: &Key, novelty: &Novelty) -> f64 {
+        let Some(record) = self.records.get_mut(key).filter(|record| record.merit > 0.0) else {
+            return 0.0;
+        };
+        let focus = self.probes_in_focus.as_ref().map_or(1.0, |range| {
+            let above_least = record.probes_in_focus - range.start();
+            let share = above_least as f64 / (range.end() - range.start()).max(1) as f64;
+            OUT_OF_FOCUS + share.powi(3)
+        });
+        if !self.is_guided {
+            return focus;
+        }
+        record.rare.retain(|&probe| novelty.is_rare(probe as usize));
+        let rare = record.rare.len() as f64;
+        let rarity = 1.0 + (RARITY_BOOST - 1.0) * rare / (rare + HALF_BOOST_PROBES);
+        let useful = f64::from(record.mutants - record.wasted + 2) / f64::from(record.mutants + 2);
+        record.merit * focus * rarity * useful.powi(3)
     }
 
     /// A mutant is wasted if it is invalid, or only shows a bug that is already stored.
     pub fn count_mutant(&mut self, parent: &Key, is_wasted: bool) {
-        let record = self.records.entry(*parent).or_default();
-        record.mutants += 1;
-        record.wasted += u32::from(is_wasted);
+        if let Some(record) = self.records.get_mut(parent) {
+            record.mutants += 1;
+            record.wasted += u32::from(is_wasted);
+        }
     }
 
     /// For an entry that shows a bug itself, which its mutants would all show again.
     pub fn retire(&mut self, key: &Key) {
-        self.records.entry(*key).or_default().merit = Some(0.0);
+        if let Some(record) = self.records.get_mut(key) {
+            record.merit = 0.0;
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::memory::Traits;
     use rand::SeedableRng;
 
-    fn draws_of(parents: &Parents, bytes: &[u8]) -> usize {
+    /// The parents `a`, `b` and `c`, of which each is the first to hit its own ten probes.
+    fn parents(regions: Regions) -> Parents {
+        let mut parents = Parents::new(regions, true);
+        for (bytes, first) in [(b"a", 0), (b"b", 10), (b"c", 20)] {
+            let probes: Probes = (first..first + 10).collect();
+            let found = Measurement { probes, traits: Traits::default(), broke_compiler: false };
+            parents.add(blake3::hash(bytes), &found, &found.probes);
+        }
+        parents
+    }
+
+    /// Out of a thousand.
+    fn draws_of(parents: &mut Parents, novelty: &Novelty, bytes: &[u8]) -> usize {
         let mut random = Random::seed_from_u64(1);
-        (0..1000)
-            .filter(|_| parents.draw(&mut random).unwrap().parent == blake3::hash(bytes))
-            .count()
+        let drawn = (0..1000).filter_map(|_| parents.draw(novelty, &mut random));
+        drawn.filter(|offer| offer.parent == blake3::hash(bytes)).count()
     }
 
     #[test]
     fn offers_decide_the_parents_and_waste_lowers_their_share() {
-        let mut parents = Parents::default();
-        [b"a", b"b", b"c"].iter().for_each(|bytes| parents.add(blake3::hash(*bytes)));
+        let (mut parents, novelty) = (parents(Regions::default()), Novelty::default());
         for seed in 0..WINDOW as u64 {
             parents.offer(if seed % 2 == 0 { b"a" } else { b"b" }, None, seed);
         }
-        assert!((60..160).contains(&draws_of(&parents, b"c")));
-        assert!((380..520).contains(&draws_of(&parents, b"a")));
+        assert!((120..220).contains(&draws_of(&mut parents, &novelty, b"c")));
+        assert!((360..480).contains(&draws_of(&mut parents, &novelty, b"a")));
         (0..4).for_each(|_| parents.count_mutant(&blake3::hash(b"a"), true));
-        assert!((1..100).contains(&draws_of(&parents, b"a")));
+        assert!((1..100).contains(&draws_of(&mut parents, &novelty, b"a")));
         parents.retire(&blake3::hash(b"a"));
-        assert_eq!(draws_of(&parents, b"a"), 0);
+        assert_eq!(draws_of(&mut parents, &novelty, b"a"), 0);
+    }
+
+    #[test]
+    fn a_parent_is_favoured_while_its_backend_blocks_are_rare() {
+        let backend: Probes = (0..10).collect();
+        let mut parents = parents(Regions { backend: backend.clone(), ..Regions::default() });
+        let mut novelty = Novelty::default();
+        assert!(draws_of(&mut parents, &novelty, b"a") > 600);
+        (0..10).for_each(|_| novelty.count(&backend));
+        assert!(draws_of(&mut parents, &novelty, b"a") < 400);
+    }
+
+    #[test]
+    fn a_parent_that_reaches_the_focus_is_favoured() {
+        let mut parents = parents(Regions { focus: (12..15).collect(), ..Regions::default() });
+        assert!((900..1000).contains(&draws_of(&mut parents, &Novelty::default(), b"b")));
     }
 }

@@ -2,6 +2,7 @@
 
 use super::campaign::Campaign;
 use super::{PackageCoverage, Sample, Stats, read_history};
+use crate::files::ensure_room;
 use crate::interrupt;
 use crate::triage::{News, Sighting};
 use anyhow::Result;
@@ -63,6 +64,7 @@ impl Progress {
                 campaign.wait_for(|_| (Instant::now() >= next).then_some(())).is_err();
             self.count_packages(campaign);
             let stats = current(campaign);
+            ensure_room(&campaign.out)?;
             stats.write(&campaign.out)?;
             let interval = (campaign.started.elapsed() / 30)
                 .clamp(FIRST_STATUS_INTERVAL, LONGEST_STATUS_INTERVAL);
@@ -79,7 +81,7 @@ impl Progress {
     }
 
     fn count_packages(&self, campaign: &Campaign) {
-        let seen = campaign.state().novelty.seen().clone();
+        let seen = campaign.state().novelty.hit().clone();
         let mut hits = seen.iter().peekable();
         let mut packages = BTreeMap::<String, PackageCoverage>::new();
         for (name, run) in &self.packages {
@@ -111,7 +113,9 @@ fn current(campaign: &Campaign) -> Stats {
         (triage.findings(), triage.new_findings(), triage.findings_by_mutator());
     let mut state = campaign.state();
     state.stats.seconds = campaign.started.elapsed().as_secs();
-    state.stats.coverage = state.novelty.seen().count();
+    state.stats.coverage = state.novelty.hit().count();
+    state.stats.corpus_coverage = state.novelty.seen().count();
+    state.stats.unchecked = state.visits.backlog();
     (state.stats.findings, state.stats.new_findings) = (findings, new_findings);
     for (name, mutator) in &mut state.stats.mutators {
         mutator.findings = by_mutator.get(name).map_or(0, |&count| count as u64);

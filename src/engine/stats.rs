@@ -1,6 +1,7 @@
 //! A campaign's figures: `stats.json`, and `history.jsonl` for their course over time.
 
 use crate::files::write_atomically;
+use crate::oracle::Judgement;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -17,6 +18,8 @@ pub struct Stats {
     pub seconds: u64,
     /// Distinct mutants compiled.
     pub programs: u64,
+    /// Their sizes, added up.
+    pub bytes: u64,
     pub valid: u64,
     /// The changes that made those mutants, and how many of them the compiler rejected.
     pub fills: u64,
@@ -25,12 +28,16 @@ pub struct Stats {
     pub compared: u64,
     /// Probes hit.
     pub coverage: usize,
+    /// Those of them that the corpus hits: libFuzzer's `cov`.
+    pub corpus_coverage: usize,
     /// Probes hit by the entries that the run started with.
     pub seed_coverage: usize,
     /// Probes in the compiler.
     pub probes: usize,
     /// Mutants kept for their coverage.
     pub kept: u64,
+    /// Runs of a corpus entry on a backend that are still to come.
+    pub unchecked: usize,
     /// Distinct findings in the store, and how many of them this run added.
     pub findings: usize,
     pub new_findings: usize,
@@ -56,6 +63,8 @@ pub struct MutatorStats {
     pub hits: u64,
     /// New findings.
     pub findings: u64,
+    /// What its mutants took to make, compile and judge on the regular backends.
+    pub milliseconds: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +95,13 @@ impl Stats {
 
     pub fn write(&self, out: &Path) -> Result<()> {
         write_atomically(&out.join(STATS), serde_json::to_string_pretty(self)? + "\n")
+    }
+
+    pub(super) fn count_judgement(&mut self, judgement: &Judgement) {
+        self.compared += u64::from(judgement.compared);
+        for &rule in &judgement.excused {
+            *self.excused.entry(rule.into()).or_default() += 1;
+        }
     }
 
     /// Adds a line to the history, whose last line before this run was `earlier`.
