@@ -3,12 +3,13 @@
 //!
 //!     cargo bench --features internals --bench compile_cost -- DIR...
 
-use anyhow::{Context, Result, ensure};
+mod stock;
+
+use anyhow::{Result, ensure};
 use clap::Parser;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::Duration;
 use tce::internals::compiler::{Backend, Backends, Compilation, Request, Session, Stage};
 use tce::internals::config::Config;
@@ -61,7 +62,7 @@ fn main() -> Result<()> {
         let compile = Request { stage: Stage::Compile, ..run };
         let batched = cost(measured, batch, compile)?;
         let alone = cost(&measured[..batch.min(measured.len())], 1, compile)?;
-        let stock = stock_cost(backend, few)?;
+        let stock = stock::stock_cost(backend, few)?;
         println!("{:<18} {stock:>8.2?}  to bitcode, {} programs", "kotlinc-native", few.len());
         for (cost, how) in [(batched, format!("in batches of {batch}")), (alone, "alone".into())] {
             let times = stock.div_duration_f64(cost);
@@ -96,37 +97,4 @@ fn valid_sample(
     programs.retain(|_| outcomes.next().is_some_and(|o| o.compilation == Compilation::Accepted));
     ensure!(programs.len() >= 2, "there are too few valid programs");
     Ok(programs)
-}
-
-/// One process a program, which like ours stops at bitcode.
-fn stock_cost(backend: &Backend, programs: &[&Program]) -> Result<Duration> {
-    let home = backend.toolchain.native_home.as_ref().context("there is no Kotlin/Native")?;
-    let mut total = Duration::ZERO;
-    for program in programs {
-        let directory = tempfile::tempdir()?;
-        let mut arguments = backend.offline_bitcode_flags(&directory.path().to_string_lossy());
-        for (index, file) in program.files().iter().enumerate() {
-            let name = format!("file{index}.kt");
-            std::fs::write(directory.path().join(&name), program.slice(file.span))?;
-            arguments.push(name);
-        }
-        std::fs::write(directory.path().join("start.kt"), "package start\nfun main() {}")?;
-        // The shell's `times` prints the CPU time of its children last.
-        let output = Command::new("bash")
-            .args(["-c", "\"$@\" >&2 && LC_ALL=C times", "bash"])
-            .arg(home.join("bin/kotlinc-native"))
-            .args(["start.kt", "-entry", "start.main", "-no-default-libs"])
-            .args(arguments)
-            .current_dir(directory.path())
-            .env("KONAN_DATA_DIR", directory.path())
-            .output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        for time in String::from_utf8(output.stdout)?.split_whitespace().rev().take(2) {
-            let (minutes, seconds) =
-                time.trim_end_matches('s').split_once('m').context("no time")?;
-            total +=
-                Duration::from_secs_f64(minutes.parse::<f64>()? * 60.0 + seconds.parse::<f64>()?);
-        }
-    }
-    Ok(total / programs.len() as u32)
 }

@@ -1,3 +1,0 @@
-//! What a campaign achieves.
-
-fn main() {}

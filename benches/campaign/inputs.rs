@@ -1,0 +1,46 @@
+//! The corpora that the campaigns start from.
+
+use anyhow::{Result, ensure};
+use std::path::Path;
+use tce::internals::compiler::{Backends, Probes};
+use tce::internals::config::Config;
+use tce::internals::engine::Measurer;
+use tce::internals::files::{program_files, write_atomically};
+
+/// Copies the built-in seeds with a comment added, so that no coverage is remembered for them.
+pub fn unseen_seeds(directory: &Path) -> Result<()> {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
+    let mark = format!("// {}\n", std::time::UNIX_EPOCH.elapsed()?.as_nanos());
+    for file in program_files(std::slice::from_ref(&corpus))? {
+        let copy = directory.join(file.strip_prefix(&corpus)?);
+        write_atomically(&copy, std::fs::read_to_string(file)? + &mark)?;
+    }
+    Ok(())
+}
+
+/// Fills `large` with copies of a campaign's entries, and remembers their coverage as if they had
+/// been compiled. Each copy is given a probe of its own, so that libFuzzer keeps it.
+pub fn multiply(entries: &Path, large: &Path, count: usize) -> Result<()> {
+    let config = Config::default();
+    let backends = Backends::resolve(&config)?;
+    let measurer = Measurer::new(&config, &backends)?;
+    let (mut originals, mut hit) = (Vec::new(), Probes::default());
+    for file in program_files(&[entries.into()])? {
+        let text = std::fs::read_to_string(file)?;
+        if let Some(Some(measurement)) = measurer.recall(&blake3::hash(text.as_bytes())) {
+            hit.add_all(&measurement.probes);
+            originals.push((text, measurement));
+        }
+    }
+    ensure!(!originals.is_empty(), "the campaign kept nothing in {}", entries.display());
+    let unused = (0..backends.toolchain.instrumented()?.probes).filter(|&it| !hit.contains(it));
+    for (probe, (text, measurement)) in unused.zip(originals.iter().cycle()).take(count) {
+        let copy = format!("// {probe}\n{text}");
+        let key = blake3::hash(copy.as_bytes());
+        let mut measurement = measurement.clone();
+        measurement.probes.add_all(&Probes::from_iter([probe]));
+        measurer.memory.remember_accepted(&key, text, &measurement)?;
+        write_atomically(&large.join(&key.to_hex()[..40]), copy)?;
+    }
+    Ok(())
+}
