@@ -229,6 +229,15 @@ fn a_compiler_that_runs_out_of_memory_gives_no_verdict() {
 }
 
 #[test]
+fn an_old_release_has_only_the_library_of_its_day() {
+    let old = Config { kotlin: "1.4.10".into(), ..config("jvm") };
+    let jvm = Backends::resolve(&old).unwrap().enabled.remove(0);
+    let library = Session::new(&old).unwrap().library(&jvm).unwrap();
+    let has = |name: &str| library.callables.iter().any(|callable| &*callable.name == name);
+    assert!(has("runningFold") && !has("replaceFirstChar"));
+}
+
+#[test]
 fn a_killed_node_is_replaced() {
     // The old JS backend is the quickest to start.
     let old = Config { kotlin: "1.4.10".into(), ..config("js") };

@@ -10,6 +10,7 @@ use super::{Backend, Compilation, Outcome};
 use crate::config::{Config, DEFAULT_KOTLIN};
 use crate::files::write_atomically;
 use crate::syntax::{Platform, Program};
+use crate::toolchain::Version;
 use crate::types::Declarations;
 use anyhow::{Context, Result, bail};
 use std::collections::btree_map::Entry;
@@ -128,18 +129,19 @@ impl Session {
 
     /// The backend's standard library, as the type plugin reports it. Cached on disk.
     pub fn library(&mut self, backend: &Backend) -> Result<Declarations> {
-        if backend.toolchain.plugin_jar.is_none() {
-            let typing = self.typing_backend(backend.platform)?;
-            return self.library(&typing);
-        }
         let cached = backend.toolchain.derived.join(format!("library-{}.json", backend.platform));
         let read = std::fs::read(&cached).ok().and_then(|json| serde_json::from_slice(&json).ok());
         if let Some(library) = read {
             return Ok(library);
         }
         let directory = self.scratch.subdirectory()?;
-        let file = directory.path().join("library.json");
-        let mut job = Job::new(self, backend, Request::to(Stage::Check));
+        let Version(major, minor, _) = backend.toolchain.version;
+        let file = directory.path().join(format!("{major}.{minor}.json"));
+        let listing = match backend.toolchain.plugin_jar {
+            Some(_) => backend.clone(),
+            None => self.typing_backend(backend.platform)?,
+        };
+        let mut job = Job::new(self, &listing, Request::to(Stage::Check));
         job.library_file = file.display().to_string();
         let outcome = job.compile(&[&Program::parse(TRIVIAL_PROGRAM)?])?.remove(0);
         if outcome.compilation != Compilation::Accepted {

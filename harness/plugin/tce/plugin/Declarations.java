@@ -1,6 +1,7 @@
 package tce.plugin;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -163,6 +164,16 @@ final class Declarations {
         Fir levelName = level.get("getEnumEntryName").or(level.get("getCalleeReference").get("getName"));
         return levelName.toString().equals("HIDDEN")
                 || argument(annotation(declaration, "kotlin/DeprecatedSinceKotlin"), "hiddenSince").exists();
+    }
+
+    /** The release that its {@code SinceKotlin} names, as major and minor version; 1.0 without one. */
+    int[] since(Fir declaration) {
+        Fir version = argument(annotation(declaration, "kotlin/SinceKotlin"), "version").get("getValue");
+        return release(version.exists() ? version.toString() : "1.0");
+    }
+
+    static int[] release(String dotted) {
+        return Arrays.stream(dotted.split("\\.")).limit(2).mapToInt(Integer::parseInt).toArray();
     }
 
     private Fir annotation(Fir declaration, String className) {

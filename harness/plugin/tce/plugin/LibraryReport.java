@@ -1,6 +1,7 @@
 package tce.plugin;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -15,11 +16,14 @@ final class LibraryReport {
             "kotlin.reflect", "kotlin.sequences", "kotlin.text");
 
     private final Symbols symbols;
+    private final int[] release;
     private final Declarations declarations;
     private final List<String> classes = new ArrayList<>();
     private final List<String> callables = new ArrayList<>();
 
-    LibraryReport(Symbols symbols) {
+    /** Leaves out what is newer than {@code release}, such as 1.4. */
+    LibraryReport(Symbols symbols, String release) {
+        this.release = Declarations.release(release);
         this.symbols = symbols;
         declarations = new Declarations(symbols, new Types(symbols));
     }
@@ -81,6 +85,8 @@ final class LibraryReport {
     /** Protected members stay, since a subclass must know what to override and how to construct. */
     private boolean isVisible(Fir declaration) {
         String visibility = Declarations.visibility(declaration);
-        return (visibility.equals("Public") || visibility.equals("Protected")) && !declarations.isHidden(declaration);
+        return (visibility.equals("Public") || visibility.equals("Protected"))
+                && !declarations.isHidden(declaration)
+                && Arrays.compare(declarations.since(declaration), release) <= 0;
     }
 }

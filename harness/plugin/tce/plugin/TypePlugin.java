@@ -23,7 +23,8 @@ import org.jetbrains.kotlin.fir.extensions.FirExtensionRegistrarAdapter;
 /**
  * Reports what the frontend knows. With the system property {@code tce.facts} it writes {@code
  * SOURCE.facts.json} beside each source file; with {@code tce.library} it writes the standard
- * library's declarations to that file. It never fails or changes a compile.
+ * library's declarations to that file, up to the release that the file is named for, such as {@code
+ * 1.4.json}. It never fails or changes a compile.
  */
 public final class TypePlugin extends CompilerPluginRegistrar {
     /** The compiler's service loader calls this. */
@@ -95,7 +96,8 @@ public final class TypePlugin extends CompilerPluginRegistrar {
             String library = System.getProperty("tce.library", "");
             if (!library.isEmpty() && !wroteLibrary) {
                 wroteLibrary = true;
-                write(library, () -> new LibraryReport(symbols()).toJson());
+                String release = Path.of(library).getFileName().toString();
+                write(library, () -> new LibraryReport(symbols(), release).toJson());
             }
         }
 
