@@ -1,7 +1,7 @@
 //! Child processes that are held to limits and never outlive us.
 
 use super::protocol::{read_frame, write_frame};
-use crate::interrupt;
+use crate::{interrupt, linux};
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use std::fs::File;
@@ -111,7 +111,8 @@ impl Process {
 
     /// False where there is no `/proc`.
     fn measure(&mut self) -> bool {
-        let Some((cpu, resident_bytes)) = usage(self.child.id()).filter(|_| !self.is_reaped) else {
+        let Some((cpu, resident_bytes)) = linux::usage(self.child.id()).filter(|_| !self.is_reaped)
+        else {
             return false;
         };
         self.meter.0.fetch_add(cpu.saturating_sub(self.cpu).as_micros() as u64, Ordering::Relaxed);
@@ -144,17 +145,6 @@ impl Drop for Process {
 fn append_to(path: &Path) -> Result<File> {
     let file = File::options().create(true).append(true).open(path);
     file.with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// The CPU time of a process with its finished children, and its resident memory.
-fn usage(pid: u32) -> Option<(Duration, u64)> {
-    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-    let after_name: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-    // Fields are numbered as in proc(5).
-    let field = |number: usize| after_name.get(number - 3)?.parse::<u64>().ok();
-    let ticks: u64 = (14..=17).map(field).sum::<Option<_>>()?;
-    let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-    Some((cpu, field(24)? * rustix::param::page_size() as u64))
 }
 
 /// The frames of an answer, the one named `done` last.

@@ -15,6 +15,7 @@ use crate::compiler::{Backend, Backends, Probes, Session};
 use crate::config::Config;
 use crate::files::ensure_room;
 use crate::interrupt::{self, Interrupted};
+use crate::linux;
 use crate::mutate::Resources;
 use crate::toolchain::Instrumented;
 use crate::triage::Triage;
@@ -264,13 +265,6 @@ pub(super) fn claim_directory(out: &Path) -> Result<File> {
 /// A job a core, as far as memory allows.
 pub(super) fn affordable_jobs() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let read = |path| std::fs::read_to_string(path).unwrap_or_default();
-    let installed = read("/proc/meminfo")
-        .split_whitespace()
-        .nth(1)
-        .and_then(|kib| kib.parse::<u64>().ok())
-        .map(|kib| kib << 10);
-    let allowed = read("/sys/fs/cgroup/memory.max").trim().parse().ok();
-    let memory = installed.into_iter().chain(allowed).min().unwrap_or(BYTES_PER_JOB);
+    let memory = linux::memory_bytes().unwrap_or(BYTES_PER_JOB);
     cores.min((memory / BYTES_PER_JOB) as usize).max(1)
 }
