@@ -25,10 +25,15 @@ fn crate_directory(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     );
     std::fs::write(&probe, manifest)?;
     let _ = std::fs::remove_file(probe.with_extension("lock"));
-    let answer = Command::new(std::env::var("CARGO")?)
-        .args(["metadata", "--format-version=1", "--offline", "--manifest-path"])
-        .arg(&probe)
-        .output()?;
+    let cargo = std::env::var("CARGO")?;
+    let ask = |options: &[&str]| {
+        let question = ["metadata", "--format-version=1", "--manifest-path"];
+        Command::new(&cargo).args(question).arg(&probe).args(options).output()
+    };
+    let mut answer = ask(&["--offline"])?;
+    if !answer.status.success() {
+        answer = ask(&[])?;
+    }
     let metadata = String::from_utf8(answer.stdout)?;
     let manifests = metadata.split("\"manifest_path\":\"").skip(1);
     let directory = manifests
