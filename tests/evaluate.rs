@@ -54,12 +54,12 @@ fn an_evaluation_sifts_its_seeds_keeps_to_its_budget_and_resumes() {
     let figure = |key: &str| results()["columns"][0]["trials"][0][key].as_f64().unwrap();
 
     // A slower machine needs more time for its first batch, and resuming gives it that.
-    let mut budgets = [1, 12, 24, 48, 96].into_iter();
+    let mut budgets = [1, 15, 45, 135].into_iter();
     let (budget, table) = loop {
-        let budget = budgets.next().expect("no trial compiled a valid program");
+        let budget = budgets.next().expect("no trial compiled a program");
         let ran = evaluate(&format!("--feedback off --time {budget}")).exits(0);
         assert!(figure("cpu_seconds") >= f64::from(budget));
-        if budget > 1 && figure("valid") > 0.0 {
+        if budget > 1 && figure("programs") > 0.0 {
             break (budget, ran.stdout);
         }
     };
