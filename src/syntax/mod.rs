@@ -15,7 +15,7 @@ pub use edit::{Edit, Span, apply_edits};
 pub use platform::{Platform, Platforms};
 pub use program::{Language, Module, Program, SourceFile};
 pub use tokens::{Token, dotted_name, tokenize};
-pub use tree::{SyntaxTree, descendants};
+pub use tree::{SyntaxTree, descendants, is_misread};
 
 /// The largest program, in bytes. The largest of the compiler's own tests is an eighth of this.
 pub const MAX_PROGRAM_BYTES: usize = 1 << 20;

@@ -1,6 +1,6 @@
 //! tree-sitter's view of a Kotlin file. The grammar has gaps: where the compiler disagrees, it is right.
 
-use super::{Program, SourceFile, Span};
+use super::{Program, SourceFile, Span, tokenize};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Point, Range, Tree};
@@ -16,6 +16,26 @@ impl SyntaxTree {
     /// `None` if the parser runs out of fuel.
     pub fn parse(program: &Program, file: &SourceFile) -> Option<Self> {
         let text = without_context_parameters(&program.text().as_bytes()[..file.span.end]);
+        let first = Self::of_text(&text, program, file)?;
+        let misread = first.misreadings(program);
+        if !first.root().has_error() && misread.is_empty() {
+            return Some(first);
+        }
+        let mut text = with_braces_apart(text, program, file);
+        for modifier in misread.iter().filter_map(|&keyword| modifier_taken_for_operand(keyword)) {
+            text[modifier.byte_range()].fill(b' ');
+        }
+        let second = Self::of_text(&text, program, file);
+        let better = second.filter(|second| second.misreadings(program).len() <= misread.len());
+        Some(better.unwrap_or(first))
+    }
+
+    fn misreadings(&self, program: &Program) -> Vec<Node<'_>> {
+        descendants(self.root()).filter(|&node| is_misread(program, node)).collect()
+    }
+
+    /// `text` is the program's up to the end of `file`, with no byte moved.
+    fn of_text(text: &[u8], program: &Program, file: &SourceFile) -> Option<Self> {
         let point = |offset| Point::new(program.line_of(offset) - 1, 0);
         let mut parser = Parser::new();
         parser.set_language(&tree_sitter_kotlin::LANGUAGE.into()).ok()?;
@@ -65,6 +85,34 @@ pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
+/// Whether the grammar gave up at this node, or took the start of a declaration for an expression.
+pub fn is_misread(program: &Program, node: Node) -> bool {
+    const KEYWORDS: [&str; 6] = ["class", "object", "interface", "fun", "val", "var"];
+    match node.kind() {
+        "simple_identifier" => KEYWORDS.contains(&program.slice(node.into())),
+        "object_literal" => program.slice(node.into()).trim_end() == "object",
+        _ => node.is_error(),
+    }
+}
+
+/// `open abstract class A { }` can pass for infix calls. Without its first word it does not.
+fn modifier_taken_for_operand(keyword: Node<'_>) -> Option<Node<'_>> {
+    let call = keyword.parent().filter(|parent| parent.kind() == "infix_expression")?;
+    call.child(0)
+        .filter(|first| first.kind() == "simple_identifier" && call.child(2) == Some(keyword))
+}
+
+/// Makes a line end of the space before each closing brace. The grammar misreads a class whose last
+/// member shares a line with that brace.
+fn with_braces_apart(mut text: Vec<u8>, program: &Program, file: &SourceFile) -> Vec<u8> {
+    for brace in tokenize(program.slice(file.span)).iter().filter(|token| token.text == "}") {
+        if let Some(space @ b' ') = text[..file.span.start + brace.start].last_mut() {
+            *space = b'\n';
+        }
+    }
+    text
+}
+
 /// Blanks each `context(...)` before a declaration or a function type, which the grammar lacks.
 fn without_context_parameters(text: &[u8]) -> Vec<u8> {
     static CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
@@ -87,6 +135,20 @@ fn without_context_parameters(text: &[u8]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn declarations_are_not_taken_for_expressions() {
+        for text in [
+            "object A { init { f(\"{ }\") } }",
+            "class A { val a = object { fun f() = 1 } }",
+            "open abstract class A {\n    abstract fun f(): Int\n}\n\nclass B : A()",
+        ] {
+            let program = Program::parse(text).unwrap();
+            let tree = SyntaxTree::parse_all(&program).remove(0);
+            assert!(tree.misreadings(&program).is_empty(), "{}", tree.root().to_sexp());
+            assert!(tree.root().child(0).unwrap().kind().ends_with("_declaration"), "{text}");
+        }
+    }
 
     #[test]
     fn offsets_are_those_of_the_whole_program() {
