@@ -34,7 +34,10 @@ class Best<T : Comparable<T>>(val item: T) {
 fun sum(vararg parts: Int, start: Int = 0) = start + parts.size
 fun measure(shape: Shape, scale: Scale, unit: Unit2D) = scale.apply(shape.area()) + unit.ordinal
 fun twice(n: Int, step: (Int) -> Int) = step(step(n))
-fun next(n: Int) = n + 1
+fun next(n: Int): Int {
+    val larger = n + 1
+    return maxOf(n, larger)
+}
 
 fun box(): String {
     val first = 1
@@ -171,6 +174,7 @@ fn fills_use_every_kind_of_declaration_and_call() {
         ("a spread", r"\*intArrayOf\("),
         ("a reference", r"::next"),
         ("a lambda", r"twice\(.*\) \{ \w+: Int ->"),
+        ("a return from an expression", r"else return "),
         ("a library call", r"listOf<"),
         ("a literal from the dictionary", r"Int\.M(AX|IN)_VALUE|46341"),
     ];

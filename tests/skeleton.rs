@@ -104,7 +104,8 @@ fn surroundings(skeleton: &Skeleton, hole: usize) -> String {
             .map(|&it| format!("{}:{}", skeleton.variables[it].name, skeleton.variables[it].ty)),
     );
     words.extend(skeleton.receivers(hole).iter().map(|this| format!("this:{}", this.ty)));
-    words.extend(skeleton.type_parameters(hole).iter().map(|it| format!("<{}>", it.id.name)));
+    let type_parameters = skeleton.enclosing_scopes(hole).flat_map(|it| &it.type_parameters);
+    words.extend(type_parameters.map(|it| format!("<{}>", it.id.name)));
     words.extend(skeleton.return_type(hole).map(|ty| format!("return:{ty}")));
     words.extend(skeleton.may_suspend(hole).then(|| "suspend".into()));
     words.extend(skeleton.is_in_public_inline_function(hole).then(|| "public-inline".into()));

@@ -12,13 +12,14 @@ impl<'g> Generator<'g> {
         // The type of a branching expression is the join of its branches', which is only sure to
         // be denotable, and the same, if they are all alike.
         let plain = if goal.fit == Fit::Exact { goal.ty.clone() } else { goal.ty.non_null() };
-        let productions: [(u32, Production<'g>); 6] = [
+        let productions: [(u32, Production<'g>); 7] = [
             (12, Self::logic),
             (12, Self::template),
             (3, Self::conditional),
             (2, Self::selection),
             (4, Self::type_test),
             (1, Self::guarded),
+            (2, Self::early_return),
         ];
         self.first_of(&productions, Goal::exact(&plain), depth - 1)
     }
@@ -58,6 +59,16 @@ impl<'g> Generator<'g> {
         let (yes, no) =
             (self.expression(goal, depth)?.tight(), self.expression(goal, depth)?.branch());
         Some(Code::loose(format!("if ({condition}) {yes} else {no}"), goal.ty, Kind::Control))
+    }
+
+    /// A `return` from the middle of an expression, whose other operands are already computed.
+    fn early_return(&mut self, goal: Goal, depth: i32) -> Option<Code> {
+        let returned = self.site.returned.filter(|_| !self.nesting.in_closure)?;
+        let condition = self.expression(Goal::subtype(&Type::boolean()), 1)?.text;
+        let (value, result) =
+            (self.expression(goal, depth)?.tight(), self.expression(Goal::subtype(returned), 0)?);
+        let text = format!("if ({condition}) {value} else return {}", result.tight());
+        Some(Code::loose(text, goal.ty, Kind::Control))
     }
 
     /// A `when` on constants, which may become a switch.

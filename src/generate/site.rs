@@ -72,6 +72,8 @@ pub(super) struct Site<'a> {
     pub initialisable: Vec<&'a ClassId>,
     /// The code may run while a top-level property or an object is initialised.
     pub runs_at_start: bool,
+    /// What a `return` takes here. `None` in `box` and constructors too, which are to run to their end.
+    pub returned: Option<&'a Type>,
 }
 
 impl<'a> Site<'a> {
@@ -103,6 +105,11 @@ impl<'a> Site<'a> {
             .filter(|(class, _)| access.allows_class(class));
         let initialisable = classes.clone().filter(|&(_, node)| may_run(node));
         let variables = skeleton.variables_in_scope(hole).into_iter();
+        let must_finish = skeleton.enclosing_scopes(hole).any(|scope| {
+            let ScopeKind::Function { callable, .. } = scope.kind else { return false };
+            let callable = &declarations.callables[callable];
+            callable.name.starts_with("box") || callable.is_constructor()
+        });
         Self {
             values: values_at(skeleton, hole, is_among(graph.during_construction())),
             variable_names: variables.map(|index| &*skeleton.variables[index].name).collect(),
@@ -111,6 +118,7 @@ impl<'a> Site<'a> {
             initialisable: initialisable.map(|(class, _)| &class.id).collect(),
             classes: classes.map(|(class, _)| class).collect(),
             runs_at_start,
+            returned: skeleton.return_type(hole).filter(|_| !must_finish),
             writer,
         }
     }

@@ -1,6 +1,6 @@
 //! What may be used where. Holes, scopes and variables are named by their indices.
 
-use super::{Receiver, Reference, Scope, ScopeKind, Skeleton, Variable, VariableKind};
+use super::{BareReturn, Receiver, Reference, Scope, ScopeKind, Skeleton, Variable, VariableKind};
 use crate::syntax::Span;
 use crate::types::{CallableKind, Class, ClassId, ClassKind, Modifier, Name, Type, Visibility};
 use std::collections::BTreeSet;
@@ -117,23 +117,6 @@ impl Skeleton {
         receivers
     }
 
-    /// The type parameters whose names mean them at `hole`, innermost first.
-    #[cfg(feature = "internals")]
-    pub fn type_parameters(&self, hole: usize) -> Vec<&crate::types::TypeParameter> {
-        let mut found: Vec<&crate::types::TypeParameter> = Vec::new();
-        for scope in self.enclosing_scopes(hole) {
-            for parameter in &scope.type_parameters {
-                if found.iter().all(|inner| inner.id.name != parameter.id.name) {
-                    found.push(parameter);
-                }
-            }
-            if matches!(&scope.kind, ScopeKind::Class(id) if self.is_nested(id)) {
-                break;
-            }
-        }
-        found
-    }
-
     /// Whether the local function or class declared at `declaration` can be named at `hole`.
     pub fn sees_local(&self, hole: usize, declaration: Span) -> bool {
         let hole = &self.holes[hole];
@@ -169,14 +152,12 @@ impl Skeleton {
     }
 
     /// The type that a `return` without a label takes at `hole`; `None` if none is allowed.
-    #[cfg(feature = "internals")]
     pub fn return_type(&self, hole: usize) -> Option<&Type> {
-        let scope = self
-            .enclosing_scopes(hole)
-            .find(|scope| scope.bare_return != super::BareReturn::Passes)?;
+        let scope =
+            self.enclosing_scopes(hole).find(|scope| scope.bare_return != BareReturn::Passes)?;
         match &scope.kind {
             ScopeKind::Function { result, .. } | ScopeKind::Lambda { result, .. }
-                if scope.bare_return == super::BareReturn::Lands =>
+                if scope.bare_return == BareReturn::Lands =>
             {
                 Some(result)
             }
