@@ -5,24 +5,29 @@
 //!     cargo bench --all-features --bench false_alarms -- mutants DIR [--sample N]
 //!
 //! `TCE_KOTLIN` and `TCE_BACKENDS` apply. `mutants` takes the output of `tce generate`.
+//! With `--log FILE` a run goes on where the last one stopped.
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use tce::internals::compiler::{Backend, Backends, Compilation, Request, Session, Stage};
 use tce::internals::config::Config;
 use tce::internals::files::program_files;
 use tce::internals::mutate::Random;
-use tce::internals::oracle::{Judgement, Plan, Subject, Tracing, Verdict, judge, trace};
+use tce::internals::oracle::{
+    Judgement, Plan, Subject, Tracing, Verdict, judge, trace_for_batches,
+};
 use tce::internals::skeleton::Entry;
 use tce::internals::syntax::{Edit, Platform, Platforms, Program};
 use tce::internals::triage::confirm;
 
-const CHUNK: usize = 96;
 const FILL_RUNS: &str = "@@fill ";
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -42,6 +47,12 @@ struct Arguments {
     /// Take a random sample of this many programs
     #[arg(long)]
     sample: Option<usize>,
+    /// Add a line of JSON a program to this file, and skip the programs that it has
+    #[arg(long)]
+    log: Option<PathBuf>,
+    /// Judge so many programs at a time
+    #[arg(long, default_value = "200")]
+    chunk: std::num::NonZeroUsize,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[arg(long, value_delimiter = ',', default_value = "2.4.20")]
@@ -64,8 +75,34 @@ fn main() -> Result<()> {
     let read = |file: PathBuf| Some((Entry::from_bytes(&std::fs::read(&file).ok()?).ok()?, file));
     let entries = files.into_iter().filter_map(read);
     let portable = entries.filter(|(entry, _)| entry.program.platforms() == Platforms::ALL);
-    let sample: Vec<_> = portable.take(arguments.sample.unwrap_or(usize::MAX)).collect();
-    measure(&sample, input)
+    let mut sample: Vec<_> = portable.take(arguments.sample.unwrap_or(usize::MAX)).collect();
+    let mut records = arguments.log.as_deref().map(read_log).transpose()?.unwrap_or_default();
+    sample.retain(|(_, file)| records.iter().all(|record| record.file != *file));
+    // Programs share a compile only if their modules agree.
+    sample.sort_by_key(|(entry, _)| entry.program.modules().len());
+    let open = |path| File::options().create(true).append(true).open(path);
+    let mut log = arguments.log.as_deref().map(open).transpose()?;
+    let config = Config::load()?;
+    let backends = Backends::resolve(&config)?;
+    let mut session = Session::new(&config)?;
+    for chunk in sample.chunks(arguments.chunk.get()) {
+        for record in measure(&mut session, &backends, chunk, input)? {
+            if let Some(log) = &mut log {
+                writeln!(log, "{}", serde_json::to_string(&record)?)?;
+            }
+            records.push(record);
+        }
+        let seconds = session.cpu_time().as_secs();
+        eprintln!("{} judged; {seconds} s of CPU in compilers and runners", records.len());
+    }
+    print(&records, input);
+    Ok(())
+}
+
+fn read_log(path: &Path) -> Result<Vec<Record>> {
+    let text = if path.exists() { std::fs::read_to_string(path)? } else { String::new() };
+    let records: Result<_, _> = text.lines().map(serde_json::from_str).collect();
+    records.with_context(|| format!("{} is not a log of this benchmark", path.display()))
 }
 
 fn bugs(files: &[PathBuf], releases: &[String]) -> Result<()> {
@@ -85,48 +122,54 @@ fn bugs(files: &[PathBuf], releases: &[String]) -> Result<()> {
     Ok(())
 }
 
-#[derive(Default)]
-struct Tally {
-    verdicts: BTreeMap<Verdict, usize>,
-    excused: BTreeMap<&'static str, usize>,
-    compared: usize,
+/// What became of one program.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    file: PathBuf,
+    verdict: Verdict,
+    reason: String,
+    compared: bool,
+    excused: Vec<String>,
+    /// Why the JVM compiler refuses its traced form.
+    trace_error: Option<String>,
     fills: usize,
     fills_run: usize,
-    traces_rejected: usize,
 }
 
-fn measure(sample: &[(Entry, PathBuf)], input: Input) -> Result<()> {
-    let config = Config::load()?;
-    let backends = Backends::resolve(&config)?;
-    let mut session = Session::new(&config)?;
+fn measure(
+    session: &mut Session,
+    backends: &Backends,
+    chunk: &[(Entry, PathBuf)],
+    input: Input,
+) -> Result<Vec<Record>> {
     let plan = Plan { backends: &backends.enabled, tracing: Tracing::Both, pristine: false };
     let jvm = backends.enabled.iter().find(|it| it.platform == Platform::Jvm);
     let jvm = jvm.context("this benchmark needs a JVM backend")?;
-    let mut tally = Tally::default();
-    for chunk in sample.chunks(CHUNK) {
-        let subjects: Vec<Subject> = chunk.iter().map(|(entry, _)| Subject::new(entry)).collect();
-        let judged = judge(&mut session, &subjects, plan)?;
-        let mut ran_on_jvm = Vec::new();
-        for ((subject, judgement), (_, file)) in subjects.iter().zip(judged).zip(chunk) {
-            let (verdict, reason) = confirmed(&mut session, &backends, subject, &judgement)?;
-            if verdict != Verdict::Ok && verdict != Verdict::Rejected {
-                println!("{verdict} {}\n    {reason}", file.display());
-            }
-            *tally.verdicts.entry(verdict).or_default() += 1;
-            tally.compared += usize::from(judgement.compared);
-            judgement.excused.iter().for_each(|rule| *tally.excused.entry(rule).or_default() += 1);
-            if judgement.ran.contains(&jvm.name) {
-                ran_on_jvm.push((subject.entry, file));
-            }
-        }
-        match input {
-            Input::Mutants => count_fills(&mut session, jvm, &ran_on_jvm, &mut tally)?,
-            _ => count_rejected_traces(&mut session, jvm, &ran_on_jvm, &mut tally)?,
-        }
-        tally.print(input);
+    let subjects: Vec<Subject> = chunk.iter().map(|(entry, _)| Subject::new(entry)).collect();
+    let judged = judge(session, &subjects, plan)?;
+    let mut records = Vec::new();
+    for ((subject, judgement), (_, file)) in subjects.iter().zip(&judged).zip(chunk) {
+        let (verdict, reason) = confirmed(session, backends, subject, judgement)?;
+        records.push(Record {
+            file: file.clone(),
+            verdict,
+            reason,
+            compared: judgement.compared,
+            excused: judgement.excused.iter().map(|&rule| rule.into()).collect(),
+            trace_error: None,
+            fills: 0,
+            fills_run: 0,
+        });
     }
-    println!("{:.0} s of CPU in compilers and runners", session.cpu_time().as_secs_f64());
-    Ok(())
+    let ran_on_jvm = (chunk.iter().zip(&mut records).zip(&judged))
+        .filter(|(_, judgement)| judgement.ran.contains(&jvm.name))
+        .map(|(((entry, _), record), _)| (entry, record))
+        .collect();
+    match input {
+        Input::Mutants => count_fills(session, jvm, ran_on_jvm)?,
+        _ => note_rejected_traces(session, jvm, ran_on_jvm)?,
+    }
+    Ok(records)
 }
 
 /// The verdict of `tce check`.
@@ -147,22 +190,20 @@ fn confirmed(
     })
 }
 
-fn count_rejected_traces(
+fn note_rejected_traces(
     session: &mut Session,
     jvm: &Backend,
-    entries: &[(&Entry, &PathBuf)],
-    tally: &mut Tally,
+    entries: Vec<(&Entry, &mut Record)>,
 ) -> Result<()> {
     let traced =
-        entries.iter().filter_map(|(entry, file)| Some((trace(&entry.program)?.program, file)));
-    let (programs, files): (Vec<Program>, Vec<&&PathBuf>) = traced.unzip();
+        |(entry, record): (&Entry, _)| Some((trace_for_batches(&entry.program)?.program, record));
+    let (programs, records): (Vec<Program>, Vec<&mut Record>) =
+        entries.into_iter().filter_map(traced).unzip();
     let programs: Vec<&Program> = programs.iter().collect();
-    for (outcome, file) in
-        session.compile(jvm, &programs, Request::to(Stage::Check))?.iter().zip(files)
-    {
-        if let Compilation::Rejected(errors) = &outcome.compilation {
-            println!("untraceable {}\n    {}", file.display(), errors[0].message);
-            tally.traces_rejected += 1;
+    let outcomes = session.compile(jvm, &programs, Request::to(Stage::Check))?;
+    for (outcome, record) in outcomes.into_iter().zip(records) {
+        if let Compilation::Rejected(mut errors) = outcome.compilation {
+            record.trace_error = Some(errors.remove(0).message);
         }
     }
     Ok(())
@@ -172,10 +213,9 @@ fn count_rejected_traces(
 fn count_fills(
     session: &mut Session,
     jvm: &Backend,
-    entries: &[(&Entry, &PathBuf)],
-    tally: &mut Tally,
+    entries: Vec<(&Entry, &mut Record)>,
 ) -> Result<()> {
-    let announce = |entry: &Entry| {
+    let announce = |(entry, record): (&Entry, _)| {
         let fills: Vec<_> = entry.lineage.steps.iter().filter(|step| step.is_fill()).collect();
         let edits = fills.iter().enumerate().flat_map(|(number, fill)| {
             let print = format!("kotlin.io.println(\"{FILL_RUNS}{number}.\")");
@@ -183,38 +223,46 @@ fn count_fills(
             [open, Edit::insert(fill.span.end, " } }")]
         });
         let announced = entry.program.edited(&edits.collect::<Vec<_>>())?;
-        Some((trace(&announced)?.program, fills.len()))
+        let traced = trace_for_batches(&announced).filter(|_| !fills.is_empty())?;
+        Some((traced.program, (fills.len(), record)))
     };
-    let (programs, counts): (Vec<Program>, Vec<usize>) =
-        entries.iter().filter_map(|(entry, _)| announce(entry)).unzip();
+    let (programs, counts): (Vec<Program>, Vec<(usize, &mut Record)>) =
+        entries.into_iter().filter_map(announce).unzip();
     let programs: Vec<&Program> = programs.iter().collect();
-    for (outcome, fills) in
-        session.compile(jvm, &programs, Request::to(Stage::Run))?.iter().zip(counts)
-    {
+    let outcomes = session.compile(jvm, &programs, Request::to(Stage::Run))?;
+    for (outcome, (fills, record)) in outcomes.iter().zip(counts) {
         let Some(run) = &outcome.run else { continue };
-        tally.fills += fills;
-        tally.fills_run +=
+        record.fills = fills;
+        record.fills_run =
             (0..fills).filter(|n| run.output.contains(&format!("{FILL_RUNS}{n}."))).count();
     }
     Ok(())
 }
 
-impl Tally {
-    fn print(&self, input: Input) {
-        let count = |is_counted: fn(Verdict) -> bool| -> usize {
-            self.verdicts.iter().filter(|(verdict, _)| is_counted(**verdict)).map(|(_, n)| n).sum()
-        };
-        let share = |part: usize, whole: usize| {
-            format!("{part} of {whole} ({:.1}%)", 100.0 * part as f64 / whole.max(1) as f64)
-        };
-        let valid = count(|verdict| verdict != Verdict::Rejected);
-        println!("So far: {:?}\n  excused: {:?}", self.verdicts, self.excused);
-        println!("  findings: {}", share(count(Verdict::is_finding), valid));
-        println!("  ok: {}", share(count(|verdict| verdict == Verdict::Ok), valid));
-        println!("  compared: {}", share(self.compared, valid));
-        match input {
-            Input::Mutants => println!("  fills executed: {}", share(self.fills_run, self.fills)),
-            _ => println!("  rejected once traced: {}", share(self.traces_rejected, valid)),
+fn print(records: &[Record], input: Input) {
+    let mut verdicts: BTreeMap<Verdict, usize> = BTreeMap::new();
+    let mut excused: BTreeMap<&str, usize> = BTreeMap::new();
+    for Record { file, verdict, reason, excused: rules, trace_error, .. } in records {
+        if ![Verdict::Ok, Verdict::Rejected].contains(verdict) {
+            println!("{verdict} {}\n    {reason}", file.display());
         }
+        if let Some(error) = trace_error {
+            println!("untraceable {}\n    {error}", file.display());
+        }
+        *verdicts.entry(*verdict).or_default() += 1;
+        rules.iter().for_each(|rule| *excused.entry(rule).or_default() += 1);
+    }
+    let sum = |part: fn(&Record) -> usize| records.iter().map(part).sum::<usize>();
+    let share = |name: &str, part: usize, whole: usize| {
+        println!("{name}: {part} of {whole} ({:.2}%)", 100.0 * part as f64 / whole.max(1) as f64);
+    };
+    let valid = sum(|it| (it.verdict != Verdict::Rejected).into());
+    println!("verdicts: {verdicts:?}\nexcused: {excused:?}");
+    share("findings", sum(|it| it.verdict.is_finding().into()), valid);
+    share("ok", sum(|it| (it.verdict == Verdict::Ok).into()), valid);
+    share("compared", sum(|it| it.compared.into()), valid);
+    match input {
+        Input::Mutants => share("fills executed", sum(|it| it.fills_run), sum(|it| it.fills)),
+        _ => share("rejected once traced", sum(|it| it.trace_error.is_some().into()), valid),
     }
 }

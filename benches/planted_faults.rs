@@ -19,7 +19,9 @@ use tce::internals::compiler::{Backends, Request, Session, Stage};
 use tce::internals::config::Config;
 use tce::internals::files::program_files;
 use tce::internals::mutate::Random;
-use tce::internals::oracle::{Judgement, Plan, Subject, Tracing, Verdict, judge, trace};
+use tce::internals::oracle::{
+    Judgement, Plan, Subject, Tracing, Verdict, judge, trace_for_batches,
+};
 use tce::internals::skeleton::Entry;
 use tce::internals::syntax::Program;
 use tce::internals::toolchain::java;
@@ -127,7 +129,7 @@ fn choose_faults(
     let plain: Vec<Program> =
         programs.iter().map(|it| with_fault(it, SURVEY)).collect::<Result<_, _>>()?;
     let traced: Vec<Program> =
-        plain.iter().map(|it| trace(it).map_or(it.clone(), |it| it.program)).collect();
+        plain.iter().map(|it| trace_for_batches(it).map_or(it.clone(), |it| it.program)).collect();
     let all: Vec<&Program> = plain.iter().chain(&traced).collect();
     let outcomes = session.compile(jvm, &all, Request::to(Stage::Run))?;
     let sites = sites.lock().expect("one thread");

@@ -4,33 +4,29 @@ mod common;
 
 use common::{Sandbox, in_repository};
 use std::collections::BTreeMap;
-use tce::internals::compiler::{Backends, Session};
-use tce::internals::config::Config;
+use tce::internals::compiler::{Backend, Backends, Session};
+use tce::internals::config::{Config, DEFAULT_KOTLIN};
 use tce::internals::oracle::{Evidence, Judgement, Plan, Subject, Tracing, Verdict, judge, trace};
-use tce::internals::portable::{RULES, rules_in};
+use tce::internals::portable::RULES;
 use tce::internals::skeleton::Entry;
 use tce::internals::syntax::Program;
 
 struct Bench {
-    backends: Backends,
+    backends: Vec<Backend>,
     session: Session,
 }
 
-impl Bench {
-    fn on(names: &str) -> Self {
-        let mut config = Config { run_timeout: 2, ..Config::default() };
-        config.set_backends(names);
-        let backends = Backends::resolve(&config).unwrap();
-        assert!(
-            backends.enabled.iter().all(|it| it.cannot_run.is_none()),
-            "{:?}",
-            backends.notices
-        );
-        Self { backends, session: Session::new(&config).unwrap() }
-    }
+fn backends(kotlin: &str, names: &str) -> Vec<Backend> {
+    let mut config = Config { kotlin: kotlin.into(), ..Config::default() };
+    config.set_backends(names);
+    let backends = Backends::resolve(&config).unwrap();
+    assert!(backends.enabled.iter().all(|it| it.cannot_run.is_none()), "{:?}", backends.notices);
+    backends.enabled
+}
 
+impl Bench {
     fn judge(&mut self, subjects: &[Subject], tracing: Tracing) -> Vec<Judgement> {
-        let plan = Plan { backends: &self.backends.enabled, tracing, pristine: false };
+        let plan = Plan { backends: &self.backends, tracing, pristine: false };
         judge(&mut self.session, subjects, plan).unwrap()
     }
 
@@ -55,43 +51,43 @@ fn fixture(path: &str) -> Entry {
     )
 }
 
-/// The rows whose programs need not differ on today's default backends.
-const DORMANT: &[&str] = &[
-    "wasm-bounds",
-    "library-exception",
-    "unit-text",
-    "boxed-nan",
-    "top-level-order",
-    "binary-search",
-    "assert",
-    "unicode",
-    "jvm-reflection",
-    "older-than-wasm",
+/// The parts share a session, since a cold compiler costs more than any of them.
+#[test]
+fn permitted_differences_are_excused_and_others_are_caught() {
+    let session = Session::new(&Config { run_timeout: 2, ..Config::default() }).unwrap();
+    let mut bench = Bench { backends: vec![], session };
+    every_rule_excuses_its_program_and_tracing_adds_no_difference(&mut bench);
+    a_miscompiling_backend_is_caught(&mut bench);
+}
+
+/// The rules that show only on other backends than today's defaults, with a release and those backends.
+const SHOWN_ELSEWHERE: [(&str, &str, &str); 2] = [
+    ("jvm-reflection", DEFAULT_KOTLIN, "jvm,jvm-class-lambdas"),
+    ("unit-text", "1.4.10", "jvm,js"),
 ];
 
-#[test]
-fn every_permitted_difference_is_excused_and_tracing_adds_none() {
-    let mut entries: Vec<Entry> =
-        RULES.iter().map(|rule| fixture(&format!("permitted/{}.kt", rule.name))).collect();
+fn every_rule_excuses_its_program_and_tracing_adds_no_difference(bench: &mut Bench) {
+    let program_of = |rule: &str| fixture(&format!("permitted/{rule}.kt"));
+    let mut rules: Vec<&str> = RULES.iter().map(|rule| rule.name).collect();
+    rules.retain(|rule| SHOWN_ELSEWHERE.iter().all(|(other, ..)| other != rule));
+    let mut entries: Vec<Entry> = rules.iter().map(|rule| program_of(rule)).collect();
     // As a subject of its own, a traced program has its trace compared as output.
     entries.push(Entry::untyped(trace(&fixture("traced.kt").program).unwrap().program));
-    let subjects: Vec<Subject> = entries.iter().map(Subject::new).collect();
-    let mut bench = Bench::on("native,jvm,js,wasm");
-    let judged = bench.judge(&subjects, Tracing::Off);
-    let mut problems = Vec::new();
-    for ((rule, entry), judgement) in RULES.iter().zip(&entries).zip(&judged) {
-        let is_found = rules_in(&entry.program, judgement.skeleton.as_ref()).contains(rule.name);
-        let is_credited = judgement.excused.contains(&rule.name) || DORMANT.contains(&rule.name);
-        if judgement.verdict.is_finding() || judgement.ran.is_empty() || !is_found || !is_credited {
-            let Judgement { verdict, reason, excused, symptoms, .. } = judgement;
-            problems.push(format!(
-                "{}: {is_found} {verdict} {reason:?} {excused:?} {symptoms:?}",
-                rule.name
-            ));
-        }
+    bench.backends = backends(DEFAULT_KOTLIN, "native,jvm,js,wasm");
+    // As in a user's variant. With the checks an index cannot trap.
+    bench.backends[3].flags.push("-Xwasm-enable-array-range-checks=false".into());
+    let mut judged = bench.judge(&Vec::from_iter(entries.iter().map(Subject::new)), Tracing::Off);
+    let ordinary = judged.pop().unwrap();
+    for (rule, kotlin, names) in SHOWN_ELSEWHERE {
+        bench.backends = backends(kotlin, names);
+        rules.push(rule);
+        judged.extend(bench.judge(&[Subject::new(&program_of(rule))], Tracing::Off));
     }
+    let problems: Vec<String> = (rules.iter().zip(&judged))
+        .filter(|(rule, it)| it.verdict.is_finding() || !it.excused.contains(rule))
+        .map(|(rule, judgement)| format!("{rule}: {judgement:?}"))
+        .collect();
     assert!(problems.is_empty(), "{}", problems.join("\n"));
-    let ordinary = judged.last().unwrap();
     assert_eq!((ordinary.verdict, ordinary.ran.len()), (Verdict::Ok, 4), "{:?}", ordinary.symptoms);
     assert_eq!(ordinary.excused, [""; 0]);
 }
@@ -109,22 +105,22 @@ fn miscompile_left(session: &mut Session) {
     });
 }
 
-#[test]
-fn a_miscompiling_backend_is_caught() {
-    let mut bench = Bench::on("jvm,jvm-no-opt,jvm-class-lambdas");
+fn a_miscompiling_backend_is_caught(bench: &mut Bench) {
+    bench.backends = backends(DEFAULT_KOTLIN, "jvm,jvm-no-opt,jvm-class-lambdas");
     miscompile_left(&mut bench.session);
     let unseen = "fun side() = \"left\"\nfun box() {\n    val word = side()\n}";
     let [quiet] = bench.judge_texts([unseen], Tracing::Off);
     assert_eq!(quiet.verdict, Verdict::Ok);
 
     let side = "fun side() = \"left\"\nfun isLeft() = side()[1] == 'e'\n";
-    let [value, printed, failed, dead_hazard, live_hazard, hang, endless] = bench.judge_texts(
+    let [value, printed, failed, dead_hazard, far_hazard, live_hazard, hang, endless] = bench.judge_texts(
         [
             unseen,
             &format!("{side}fun box() {{ println(isLeft()) }}"),
             &format!("{side}fun box() = if (isLeft()) \"OK\" else \"no\""),
             &format!("{side}fun unused() = Any().hashCode()\nfun box() {{ println(isLeft()) }}"),
             &format!("{side}fun box() {{ Any().hashCode(); println(isLeft()) }}"),
+            &format!("{side}fun box() {{ println(isLeft() || Any().hashCode() == 0) }}"),
             &format!("{side}fun box() {{ while (!isLeft()) {{ }} }}"),
             "// TCE_NOT_SELF_CHECKING\nfun box() { while (true) try { box() } catch (e: Throwable) { } }",
         ],
@@ -143,7 +139,7 @@ fn a_miscompiling_backend_is_caught() {
     );
     assert!(matches!(failed.symptoms[0].evidence, Evidence::FailedSelfCheck { thrown: None, .. }));
     assert_eq!(failed.symptoms[0].backends, ["jvm"]);
-    assert_eq!(dead_hazard.verdict, Verdict::Miscompilation);
+    assert_eq!([dead_hazard.verdict, far_hazard.verdict], [Verdict::Miscompilation; 2]);
     assert_eq!(
         (live_hazard.verdict, live_hazard.excused),
         (Verdict::Inconclusive, vec!["hash-code"])
@@ -206,6 +202,9 @@ fn check_gives_each_program_its_verdict() {
         }
     }
     assert_eq!(results[0]["ran"], serde_json::json!(["jvm", "strict"]));
+    let failed = results.iter().find(|result| result["verdict"] == "miscompilation").unwrap();
+    let with_constructs = format!("{} [", failed["signature"].as_str().unwrap());
+    assert!(failed["full_signature"].as_str().unwrap().starts_with(&with_constructs), "{failed}");
     assert!(!touched.exists());
     assert!(ran.stderr.contains("Verdicts: 2 ok, 2 rejected"), "{}", ran.stderr);
 }

@@ -6,7 +6,7 @@ use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::files::program_files;
 use crate::oracle::{Judgement, Plan, Subject, Symptom, Tracing, Verdict, judge};
-use crate::triage::{KnownBugs, confirm, signature};
+use crate::triage::{KnownBugs, confirm, constructs, signature};
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -15,8 +15,11 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-/// Programs are judged, and their results printed, so many at a time.
-const CHUNK: usize = 40;
+/// Programs are judged, and their results printed, in about so many chunks of these sizes. Small
+/// ones show progress, and large ones spread the fixed cost of a link.
+const CHUNKS: usize = 8;
+const SMALLEST_CHUNK: usize = 40;
+const LARGEST_CHUNK: usize = 250;
 /// A further worker pays for warming up its compilers only with this many programs to judge.
 const PROGRAMS_A_WORKER: usize = 100;
 /// Each worker holds about two gigabytes.
@@ -49,6 +52,9 @@ struct Checked {
     ran: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     signature: Option<String>,
+    /// With the program's constructs, as a finding's signature has those of its reduced program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    full_signature: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     backend: Option<String>,
     /// Why it has this verdict, for people.
@@ -96,7 +102,8 @@ impl Checker<'_> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let most = self.config.jobs.unwrap_or(cores.min(MAX_DEFAULT_WORKERS));
         let workers = most.min(files.len() / PROGRAMS_A_WORKER).max(1);
-        let chunks: Vec<&[PathBuf]> = files.chunks(CHUNK).collect();
+        let size = files.len().div_ceil(CHUNKS).clamp(SMALLEST_CHUNK, LARGEST_CHUNK);
+        let chunks: Vec<&[PathBuf]> = files.chunks(size).collect();
         let next = AtomicUsize::new(0);
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
@@ -142,6 +149,7 @@ impl Checker<'_> {
                 verdict: Verdict::Rejected,
                 ran: vec![],
                 signature: None,
+                full_signature: None,
                 backend: None,
                 reason: entry.as_ref().err().map(|error| error.to_string()),
                 excused: vec![],
@@ -176,7 +184,10 @@ impl Checker<'_> {
                 None => confirm(session, self.backends, subject, &symptom)?,
             };
             let Some(symptom) = seen else { continue };
-            checked.signature = Some(signature(&symptom).to_string());
+            let signature = signature(&symptom);
+            checked.signature = Some(signature.to_string());
+            checked.full_signature =
+                Some(signature.with_constructs(&constructs(&subject.entry.program)));
             checked.backend = symptom.backends.first().cloned();
             (checked.verdict, checked.reason) = match ticket(&symptom) {
                 Some(ticket) => (Verdict::Known, Some(format!("{ticket}: {symptom}"))),
@@ -199,7 +210,7 @@ fn print(checked: &Checked, as_json: bool) -> Result<()> {
         return Ok(writeln!(out, "{}", serde_json::to_string(checked)?)?);
     }
     writeln!(out, "{:<14} {}", checked.verdict, checked.file)?;
-    let signature = checked.signature.as_ref().map(|it| format!("Signature: {it}"));
+    let signature = checked.full_signature.as_ref().map(|it| format!("Signature: {it}"));
     for line in checked.reason.iter().chain(&signature) {
         // Messages quote the program, which must not steer the terminal.
         writeln!(out, "    {}", line.replace(char::is_control, " "))?;

@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Duration;
 
+/// Without coverage no map bounds a batch, and a link for JS or Wasm costs seconds however small it is.
+const MAX_BATCH_WITHOUT_COVERAGE: usize = 250;
 /// Keeps a batch of large programs within the time and memory of one compile.
 const MAX_BATCH_BYTES: usize = 400_000;
 
@@ -140,10 +142,11 @@ impl<'a> Job<'a> {
                 None => groups.push((key, vec![index])),
             }
         }
+        let most = if self.request.coverage { MAX_BATCH } else { MAX_BATCH_WITHOUT_COVERAGE };
         let evenly = |(_, group): &(_, Batch)| {
             let size = |&index: &usize| source_of(index).program.text().len();
             let bytes: usize = group.iter().map(size).sum();
-            let count = group.len().div_ceil(MAX_BATCH).max(bytes.div_ceil(MAX_BATCH_BYTES));
+            let count = group.len().div_ceil(most).max(bytes.div_ceil(MAX_BATCH_BYTES));
             group.chunks(group.len().div_ceil(count)).map(Vec::from).collect::<Vec<_>>()
         };
         groups.iter().flat_map(evenly).collect()

@@ -24,6 +24,7 @@ pub mod typing;
 
 pub use backend::{Backend, Backends};
 pub use outcome::*;
+pub use plan::{TRACER, TRACER_PACKAGE};
 pub use probes::Probes;
 #[cfg(feature = "internals")]
 pub use protocol::{read_frame, write_frame};

@@ -7,6 +7,9 @@ use crate::toolchain::Version;
 use std::collections::BTreeSet;
 
 const HELPERS: &str = include_str!("../../harness/kotlin/helpers.kt");
+/// What traced programs call.
+pub const TRACER: &str = include_str!("tracer.kt");
+pub const TRACER_PACKAGE: &str = "tcetracer";
 /// The host credits no program with what the compiler does for the files in here. Its name sorts
 /// after the programs' directories.
 const SUPPORT: &str = "tcesupport";
@@ -158,6 +161,9 @@ impl<'a> Plan<'a> {
         }
         if self.members.iter().any(|member| member.source.needs_helpers) {
             self.add_support("helpers.kt", 0, HELPERS.into());
+        }
+        if self.members.iter().any(|member| member.source.needs_tracer) {
+            self.add_support("tcetracer.kt", 0, TRACER.into());
         }
         if is_for_jvm && self.members[0].source.program.text().contains("org.jetbrains.annotations")
         {

@@ -1,6 +1,7 @@
 //! A program as the compiler gets it. To share a compile, each program moves under a package of
 //! its own. Text is only inserted, never on a new line, so positions are easy to map back.
 
+use super::TRACER_PACKAGE;
 use crate::syntax::{Language, Module, Program, Token, dotted_name, tokenize};
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,11 +40,11 @@ const NAME_READING_WORDS: [&str; 10] = [
 
 /// The package of the program in `slot`, and the directory of its files.
 pub fn prefix(slot: usize) -> String {
-    format!("tcep{slot:02}")
+    format!("tcep{slot:03}")
 }
 
 static PREFIX: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"tcep(\d\d)[./_]?").expect("valid pattern"));
+    LazyLock::new(|| Regex::new(r"tcep(\d{3})[./_]?").expect("valid pattern"));
 
 /// The slots that a path or a message names.
 pub fn slots_named(text: &str) -> BTreeSet<usize> {
@@ -65,6 +66,7 @@ pub struct Source<'a> {
     pub is_hard_to_move: bool,
     pub reads_own_names: bool,
     pub needs_helpers: bool,
+    pub needs_tracer: bool,
     pub declares_kotlin_package: bool,
     files: Vec<Edits>,
 }
@@ -138,7 +140,7 @@ impl<'a> Source<'a> {
             program,
             modules: modules(program),
             entry_point: lexed.iter().rev().find_map(Lexed::entry_point),
-            can_move: program.files().iter().all(|file| file.language == Language::Kotlin)
+            can_move: program.files().iter().all(|file| file.language != Language::Java)
                 && !["kotlin", "java", "helpers"].into_iter().any(declares)
                 && !GLOBAL_WORDS.iter().any(|word| words.contains(word))
                 && !PREFIX.is_match(program.text())
@@ -148,6 +150,7 @@ impl<'a> Source<'a> {
                 && !only_imports_property_types(&lexed, &words)
                 || has_sequence(&["class", ".", "java"]),
             needs_helpers: has_sequence(&["helpers", "."]) && !declares("helpers"),
+            needs_tracer: words.contains(TRACER_PACKAGE) && !declares(TRACER_PACKAGE),
             declares_kotlin_package: declares("kotlin"),
             files,
         }

@@ -3,6 +3,7 @@
 use super::Difference;
 use super::trace::{MARKER, Probe, readable};
 use crate::compiler::{Ending, Run};
+use crate::portable::Reach;
 
 /// The events that a report shows before the first difference, and from it on.
 const EVENTS_BEFORE: usize = 6;
@@ -129,6 +130,16 @@ impl<'a> Behaviour<'a> {
         (0..=self.events.len()).flat_map(|index| self.texts_at(index)).collect()
     }
 
+    /// Whether event `index` could be the work of the code in `reach`. To end well is no one's work.
+    pub fn may_stem_from(&self, index: usize, reach: &Reach) -> bool {
+        match (self.events.get(index), self.ending) {
+            (Some(Event::Probe { id, .. }), _) => reach.includes(self.probes[*id].offset),
+            (Some(Event::Output(_)), _) => reach.prints,
+            (None, Some(Ending::Returned(result))) => result.as_ref().is_some_and(|it| it != "OK"),
+            _ => true,
+        }
+    }
+
     /// The probes among the first `count` events; `None` if a hash hides some of them.
     pub fn probes_before(&self, count: usize) -> Option<Vec<usize>> {
         let ids = self.events.iter().take(count).filter_map(|event| match event {
@@ -206,7 +217,11 @@ mod tests {
     use crate::syntax::Span;
 
     fn parting(a: (&str, Ending), b: (&str, Ending)) -> Option<(usize, &'static str)> {
-        let probes = vec![Probe { line: 1, block: Some(Span::at(0)), names: vec!["x".into()] }; 2];
+        let probes =
+            vec![
+                Probe { offset: 0, line: 1, block: Some(Span::at(0)), names: vec!["x".into()] };
+                2
+            ];
         let [a, b] = [a, b].map(|(text, ending)| Run { ending, output: text.replace('#', MARKER) });
         let found = Behaviour::of(&a, &probes).parting(&Behaviour::of(&b, &probes));
         found.map(|parting| (parting.index, parting.kind))

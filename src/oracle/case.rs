@@ -2,7 +2,7 @@
 
 use super::behaviour::Behaviour;
 use super::safety::reason_not_to_run;
-use super::trace::{Traced, trace};
+use super::trace::{Traced, trace_for_batches};
 use super::{Plan, Subject};
 use crate::compiler::{Backend, Compilation, Ending, Outcome, Run};
 use crate::portable::{self, Hazard};
@@ -25,7 +25,7 @@ pub struct Case<'a> {
     pub subject: &'a Subject<'a>,
     pub plan: Plan<'a>,
     /// The skeleton, if the subject came without one.
-    pub typed: Option<Skeleton>,
+    typed: Option<Skeleton>,
     pub has_tried_typing: bool,
     outcomes: [Vec<Option<Outcome>>; 3],
     traced: OnceCell<Option<Traced>>,
@@ -68,7 +68,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn traced(&self) -> Option<&Traced> {
-        self.traced.get_or_init(|| trace(self.program())).as_ref()
+        self.traced.get_or_init(|| trace_for_batches(self.program())).as_ref()
     }
 
     fn skeleton(&self) -> Option<&Skeleton> {

@@ -124,7 +124,6 @@ impl Inquiry<'_> {
             compared,
             symptoms: self.symptoms,
             excused: excused.into_iter().collect(),
-            skeleton: None,
         };
         (judgement, self.doubts)
     }

@@ -1,7 +1,7 @@
 //! Whether a row of the table of permitted differences explains why two runs differ.
 //!
 //! A hazard counts only if the runs fit its rule and, where there are traces, its block was entered
-//! before they parted.
+//! before they parted, and they part in code that it can have an effect on.
 
 use super::behaviour::Behaviour;
 use super::case::{Case, Form};
@@ -44,6 +44,8 @@ pub fn excuse(
                 && separates(rule, &backends[odd], witness.map(|it| &backends[it]), observed)
                 && (rule.fits)(observed)
                 && is_reached(case, hazard, entered.as_ref())
+                && (is_final
+                    || traces.iter().flatten().any(|it| it.may_stem_from(events, &hazard.reach)))
         };
         case.hazards().iter().find(applies).map(|hazard| hazard.rule)
     };

@@ -13,6 +13,8 @@ mod verdict;
 
 pub use safety::reason_not_to_run;
 pub use trace::trace;
+#[cfg(feature = "internals")]
+pub use trace::trace_for_batches;
 pub use verdict::*;
 
 use crate::compiler::{Backend, Outcome, Session};
@@ -61,9 +63,5 @@ pub fn judge(session: &mut Session, subjects: &[Subject], plan: Plan) -> Result<
     schedule::gather(session, &mut cases, plan)?;
     let doubts: Vec<_> = cases.iter().map(|case| conclusion::conclude(case).1).collect();
     schedule::settle(session, &mut cases, &doubts, plan)?;
-    let finish = |case: Case| {
-        let (judgement, _) = conclusion::conclude(&case);
-        Judgement { skeleton: case.typed, ..judgement }
-    };
-    Ok(cases.into_iter().map(finish).collect())
+    Ok(cases.iter().map(|case| conclusion::conclude(case).0).collect())
 }

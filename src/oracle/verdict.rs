@@ -1,7 +1,6 @@
 //! What the oracles conclude.
 
 use crate::compiler::Crash;
-use crate::skeleton::Skeleton;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -44,9 +43,6 @@ pub struct Judgement {
     pub symptoms: Vec<Symptom>,
     /// The rules of permitted differences that excused something.
     pub excused: Vec<&'static str>,
-    /// The skeleton, if the oracle had to type the program.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "for the rules' test"))]
-    pub skeleton: Option<Skeleton>,
 }
 
 /// A sign of a bug.

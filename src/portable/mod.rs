@@ -6,6 +6,7 @@
 mod initialisation;
 mod limits;
 mod names;
+mod reach;
 mod rendering;
 mod rule;
 mod source;
@@ -15,7 +16,8 @@ mod values;
 
 pub use limits::{Peer, compiler_limit, explains_rejection, run_time_limit};
 pub use names::{is_unportable, renders_its_operands};
+pub use reach::Reach;
 pub use rule::{Effect, Hazard, Observed, Rule, hazards, rules_in};
-pub use source::{child, children, syntax_trees};
+pub use source::{child, children};
 pub use table::RULES;
 pub use types::{has_stable_identity, renders_portably};

@@ -21,7 +21,6 @@ pub const REFLECTION: Patterns = &[
     "findAssociatedObject",
 ];
 pub const STALE_VIEWS: Patterns = &["subList", "asReversed"];
-pub const BINARY_SEARCH: Patterns = &["binarySearch", "binarySearchBy"];
 pub const CAPACITY: Patterns = &["capacity", "ensureCapacity", "trimToSize", "setLength"];
 pub const CHANCE_AND_TIME: Patterns = &[
     "kotlin.random.*",
@@ -118,13 +117,12 @@ pub const SORTING: Patterns = &[
 /// Deterministic, but generated code gains nothing by them that is worth a doubt.
 const NOT_WORTH_GENERATING: Patterns = &["kotlin.reflect.KClass.*", "kotlin.io.*"];
 
-const UNPORTABLE: [Patterns; 13] = [
+const UNPORTABLE: [Patterns; 12] = [
     HASH_CODES,
     HASH_CONTAINERS,
     REGEX,
     REFLECTION,
     STALE_VIEWS,
-    BINARY_SEARCH,
     CAPACITY,
     CHANCE_AND_TIME,
     ASSERT,

@@ -1,9 +1,10 @@
 //! What a row of the table is made of.
 
 use super::RULES;
-use super::source::{Source, syntax_trees};
+use super::reach::{Parts, Reach};
+use super::source::Source;
 use crate::skeleton::Skeleton;
-use crate::syntax::{Platform, Program, Span};
+use crate::syntax::{Platform, Program, Span, SyntaxTree};
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -45,10 +46,11 @@ pub enum Effect {
 }
 
 /// A place where a rule could come into play.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Hazard {
     pub rule: &'static Rule,
     pub span: Span,
+    pub reach: Reach,
     /// It only words the report of a failure, so it cannot be why a self-check fails.
     pub words_a_failure: bool,
 }
@@ -84,14 +86,16 @@ impl Observed {
 
 /// Every hazard of a program, in the table's order. Without a skeleton they are found by syntax.
 pub fn hazards(program: &Program, skeleton: Option<&Skeleton>) -> Vec<Hazard> {
-    let trees = syntax_trees(program);
+    let trees = SyntaxTree::parse_all(program);
     let source = Source::new(program, skeleton, &trees);
+    let parts = Parts::of(&source);
     let reports = source.failure_reports();
     let mut found = Vec::new();
     for rule in RULES {
         found.extend((rule.find)(&source).into_iter().map(|span| Hazard {
             rule,
             span,
+            reach: parts.reach_of(span),
             words_a_failure: reports.iter().any(|report| report.contains(span)),
         }));
     }
@@ -100,7 +104,9 @@ pub fn hazards(program: &Program, skeleton: Option<&Skeleton>) -> Vec<Hazard> {
 
 /// The names of the rules that have a hazard in a program. A reduction must not add to them.
 pub fn rules_in(program: &Program, skeleton: Option<&Skeleton>) -> BTreeSet<&'static str> {
-    hazards(program, skeleton).into_iter().map(|hazard| hazard.rule.name).collect()
+    let trees = SyntaxTree::parse_all(program);
+    let source = Source::new(program, skeleton, &trees);
+    RULES.iter().filter(|rule| !(rule.find)(&source).is_empty()).map(|rule| rule.name).collect()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::names::{Patterns, matches};
 use crate::skeleton::{Skeleton, Target};
-use crate::syntax::{Program, Span, SyntaxTree, descendants};
+use crate::syntax::{Program, Span, SyntaxTree, descendants, is_misread};
 use crate::types::Type;
 use std::collections::{BTreeMap, BTreeSet};
 use tree_sitter::Node;
@@ -44,10 +44,14 @@ impl<'a> Source<'a> {
         vec![Span::new(0, self.program.text().len())]
     }
 
+    pub fn is_misread(&self) -> bool {
+        self.nodes.iter().any(|&node| is_misread(self.program, node))
+    }
+
     /// Everywhere, if the grammar could not read all of a program that has one of these words.
     pub fn unread(&self, words: &[&str]) -> Vec<Span> {
-        let is_unread = self.nodes(&["ERROR"]).next().is_some()
-            && words.iter().any(|word| self.program.text().contains(word));
+        let is_unread =
+            self.is_misread() && words.iter().any(|word| self.program.text().contains(word));
         if is_unread { self.everywhere() } else { vec![] }
     }
 
@@ -127,33 +131,6 @@ impl<'a> Source<'a> {
         child(declaration, "modifiers")
             .is_some_and(|all| self.text(all).split_whitespace().any(|word| word == modifier))
     }
-}
-
-/// The syntax of each file. The grammar misreads a class whose last member shares a line with the
-/// closing brace, so such a file is read again with a line end in place of that space.
-pub fn syntax_trees(program: &Program) -> Vec<SyntaxTree> {
-    let errors = |tree: &SyntaxTree| descendants(tree.root()).filter(Node::is_error).count();
-    let trees = SyntaxTree::parse_all(program);
-    let is_one_line_class = |line: &str| {
-        line.contains(" }")
-            && ["class ", "object ", "interface "].iter().any(|it| line.contains(it))
-    };
-    let has_error = trees.iter().any(|tree| tree.root().has_error());
-    if !has_error && !program.text().lines().any(is_one_line_class) {
-        return trees;
-    }
-    let open_up = |line: &str| {
-        let (code, comment) = line.split_at(line.find("//").unwrap_or(line.len()));
-        code.replace(" }", "\n}") + comment
-    };
-    let opened =
-        Program::parse(program.text().split_inclusive('\n').map(open_up).collect::<String>());
-    let again = opened.map(|opened| SyntaxTree::parse_all(&opened)).unwrap_or_default();
-    if again.len() != trees.len() {
-        return trees;
-    }
-    let better = |(first, second)| if errors(&second) <= errors(&first) { second } else { first };
-    trees.into_iter().zip(again).map(better).collect()
 }
 
 pub fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {

@@ -129,8 +129,6 @@ pub static RULES: &[Rule] = &[
     rule("comparison-size", AcrossPlatforms, spelled_out_comparisons,
         "only the sign of the library's compareTo is promised")
         .when(|seen| !seen.fails_self_check),
-    rule("binary-search", AcrossPlatforms, |source| source.uses(names::BINARY_SEARCH),
-        "a binary search may return any of several equal elements"),
     rule("capacity", AcrossPlatforms, |source| source.uses(names::CAPACITY),
         "a builder's capacity and unset elements mean nothing on JS"),
     rule("chance-and-time", AnyTwoRuns, |source| source.uses(names::CHANCE_AND_TIME),

@@ -207,13 +207,16 @@ pub fn js_divisions(source: &Source) -> Vec<Span> {
 }
 
 pub fn array_sizes(source: &Source) -> Vec<Span> {
+    let is_harmless = |argument: &str| {
+        argument.parse::<u16>().is_ok() || argument.starts_with('"') && argument.ends_with('"')
+    };
     let is_hazard = |&call: &Node| {
         let [callee, suffix] = operands(call);
         let name = classifier(source.text(callee));
         let size = descendants(suffix).find(|node| node.kind() == "value_argument");
         (name.ends_with("Array")
             || ["arrayOfNulls", "copyOf", "ArrayList", "StringBuilder", "List"].contains(&name))
-            && size.is_some_and(|size| source.text(size).parse::<u16>().is_err())
+            && size.is_some_and(|size| !is_harmless(source.text(size)))
     };
     source.nodes(&["call_expression"]).filter(is_hazard).map(Span::from).collect()
 }
@@ -254,10 +257,10 @@ pub fn callbacks(source: &Source) -> Vec<Span> {
     };
     let has_members =
         |supertype: &Node| supertype.parent().and_then(|c| child(c, "class_body")).is_some();
-    let is_library_driven =
-        source.nodes(&["delegation_specifier"]).filter(has_members).any(|s| is_container(&s))
-            || source.nodes(&["function_declaration"]).any(|function| is_called_back(&function));
-    if is_library_driven { source.everywhere() } else { source.uses(names::SORTING) }
+    let containers =
+        source.nodes(&["delegation_specifier"]).filter(has_members).filter(is_container);
+    let functions = source.nodes(&["function_declaration"]).filter(is_called_back);
+    containers.chain(functions).map(Span::from).chain(source.uses(names::SORTING)).collect()
 }
 
 pub fn stale_views(source: &Source) -> Vec<Span> {

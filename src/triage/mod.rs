@@ -26,6 +26,7 @@ pub use campaign::{Sighting, Triage};
 pub use confirm::confirm;
 #[cfg(feature = "internals")]
 pub use constructs::Makeup;
+pub use constructs::constructs;
 pub use describe::libfuzzer_failure;
 pub use known::KnownBugs;
 pub use recheck::{Bug, Presence, first_finding};

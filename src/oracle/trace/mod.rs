@@ -6,18 +6,14 @@
 mod locals;
 mod rewrite;
 
-use crate::portable::syntax_trees;
-use crate::syntax::{Edit, Program, Span};
+use crate::compiler::{TRACER, TRACER_PACKAGE};
+use crate::syntax::{Edit, Program, Span, SyntaxTree};
 use rewrite::Rewriter;
 
-/// Begins each line of a trace in a program's output.
+/// The tracer begins each line of a trace so, in a program's output.
 pub const MARKER: &str = "@@tce:";
-/// The blocks that the code of one file may enter. After that each throws.
-const FUEL: usize = 100_000;
-/// The events of one file that are printed in full. The rest go into a hash.
-const PRINTED: usize = 1_500;
-/// The hash is printed once in so many events.
-const STRIDE: usize = 128;
+/// The object that `TRACER` declares.
+const TRACER_NAME: &str = "TceTracer";
 
 #[derive(Debug, Clone)]
 pub struct Traced {
@@ -29,6 +25,8 @@ pub struct Traced {
 /// A statement that was added.
 #[derive(Debug, Clone)]
 pub struct Probe {
+    /// Where its block or statement starts in the untraced program.
+    pub offset: usize,
     pub line: usize,
     /// The block that it begins; `None` after a declaration or an assignment.
     pub block: Option<Span>,
@@ -36,33 +34,40 @@ pub struct Probe {
     pub names: Vec<String>,
 }
 
-/// `None` if the program has nothing to trace, or would break a limit.
+/// The program with calls of the tracer that a compile supplies, once for its whole batch: a copy
+/// costs more to compile than most programs. `None` if it has nothing to trace, or would break a limit.
+pub fn trace_for_batches(program: &Program) -> Option<Traced> {
+    rewrite(program, |_| (format!("{TRACER_PACKAGE}.{TRACER_NAME}"), None))
+}
+
+/// The same, but whole in itself. Each file gets a tracer, so that no module needs to see another.
 pub fn trace(program: &Program) -> Option<Traced> {
+    let lines = TRACER.lines().map(str::trim);
+    let code = lines.filter(|line| !line.starts_with("//") && !line.starts_with("package "));
+    let code = code.collect::<Vec<_>>().join(" ");
+    rewrite(program, |file| {
+        let name = format!("{TRACER_NAME}{file}");
+        (name.clone(), Some(format!("; {}", code.trim().replace(TRACER_NAME, &name))))
+    })
+}
+
+/// `tracer_of` gives the name of a file's tracer, and any text that must end the file.
+fn rewrite(
+    program: &Program,
+    tracer_of: impl Fn(usize) -> (String, Option<String>),
+) -> Option<Traced> {
     let mut edits = Vec::new();
     let mut probes = Vec::new();
-    for (index, tree) in syntax_trees(program).iter().enumerate() {
-        // One a file, so that no module or package needs to see another.
-        let tracer = format!("TceTracer{index}");
+    for (index, tree) in SyntaxTree::parse_all(program).iter().enumerate() {
+        let (tracer, ending) = tracer_of(index);
         let added = Rewriter::new(program, &tracer, &mut probes).rewrite(tree.root());
         if !added.is_empty() {
             edits.extend(added);
-            let end = rewrite::end_of_code(tree.root());
-            edits.push(Edit::insert(end, format!("; {}", runtime(&tracer))));
+            edits.extend(ending.map(|text| Edit::insert(rewrite::end_of_code(tree.root()), text)));
         }
     }
     let program = program.edited(&edits).filter(|_| !edits.is_empty())?;
     Some(Traced { program, probes })
-}
-
-fn runtime(tracer: &str) -> String {
-    let lines = include_str!("runtime.kt").lines().map(str::trim);
-    let code: Vec<&str> = lines.filter(|line| !line.starts_with("//")).collect();
-    code.join(" ")
-        .replace("TRACER", tracer)
-        .replace("MARKER", MARKER)
-        .replace("FUEL", &FUEL.to_string())
-        .replace("PRINTED", &PRINTED.to_string())
-        .replace("STRIDE", &STRIDE.to_string())
 }
 
 /// A value as the tracer printed it, for people.
@@ -127,6 +132,14 @@ mod tests {
     #[test]
     fn a_class_on_one_line_is_traced() {
         assert_eq!(outline("object A { init { f() } }"), "object A { init {<>;  f() } }");
+    }
+
+    #[test]
+    fn a_misread_class_gets_no_statements() {
+        assert_eq!(
+            outline("object A {init {f()}}\nfun f() {}"),
+            "object A {init {f()}}\nfun f() {<>; }"
+        );
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use super::Probe;
 use super::locals::{self, Local};
 use crate::portable::{child, children};
-use crate::syntax::{Edit, Program, Span, descendants};
+use crate::syntax::{Edit, Program, Span, descendants, is_misread};
 use tree_sitter::Node;
 
 /// The most values that one probe prints.
@@ -40,7 +40,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn visit(&mut self, node: Node) {
-        if node.is_error() || self.depth > MAX_DEPTH || self.is_contract(node) {
+        if self.is_no_code(node) || self.depth > MAX_DEPTH || self.is_contract(node) {
             return;
         }
         self.depth += 1;
@@ -182,7 +182,7 @@ impl<'a> Rewriter<'a> {
         let values: Vec<String> = names.iter().map(|name| format!("{tracer}.of({name})")).collect();
         let values = if values.is_empty() { "\"\"".into() } else { values.join(" + ") };
         let names = names.into_iter().map(String::from).collect();
-        self.probes.push(Probe { line: self.program.line_of(at), block, names });
+        self.probes.push(Probe { offset: at, line: self.program.line_of(at), block, names });
         format!("{tracer}.{method}({}, {values})", self.probes.len() - 1)
     }
 
@@ -192,6 +192,14 @@ impl<'a> Rewriter<'a> {
 
     fn can_read(&self, name: &str) -> bool {
         self.locals.iter().rfind(|local| local.name == name).is_some_and(|local| local.is_readable)
+    }
+
+    /// An error, or a class that was taken for a call, so that its body looks like a lambda.
+    fn is_no_code(&self, node: Node) -> bool {
+        let is_call = |node: &Node| ["infix_expression", "call_expression"].contains(&node.kind());
+        let calls = std::iter::successors(Some(node), |outer| outer.child(0)).take_while(is_call);
+        let mut parts = calls.take(MAX_DEPTH).flat_map(children);
+        node.is_error() || parts.any(|part| is_misread(self.program, part))
     }
 
     fn is_contract(&self, node: Node) -> bool {

@@ -1,20 +1,24 @@
-// Appended to each traced file, on one line. It must compile on every platform since Kotlin 1.4,
-// whatever names the program declares, and never call the program's code.
-object TRACER {
-    private var fuel = FUEL;
+package tcetracer
+
+// What traced programs call. It must compile on every platform since Kotlin 1.4, also on one line
+// among a program's own names, and never call the program's code.
+object TceTracer {
+    // The blocks that may be entered. After that each throws.
+    private var fuel = 100000;
     private var events = 0;
     private var hash = 0;
     fun burn() {
         if (fuel > 0) { fuel -= 1; return };
-        if (fuel == 0) { fuel = -1; kotlin.io.println("MARKERfuel") };
+        if (fuel == 0) { fuel = -1; kotlin.io.println("@@tce:fuel") };
         throw kotlin.Error("out of fuel")
     };
     fun enter(probe: kotlin.Int, values: kotlin.String) { burn(); note(probe, values) };
     fun note(probe: kotlin.Int, values: kotlin.String) {
         events += 1;
-        if (events <= PRINTED) { kotlin.io.println("MARKER" + probe + values); return };
+        // Later events go into a hash.
+        if (events <= 1500) { kotlin.io.println("@@tce:" + probe + values); return };
         hash = (hash * 31 + probe) * 31 + values.hashCode();
-        if (events % STRIDE == 0) kotlin.io.println("MARKERhash " + hash)
+        if (events % 128 == 0) kotlin.io.println("@@tce:hash " + hash)
     };
     fun of(v: kotlin.Double): kotlin.String = if (v != v) " NaN" else " d" + v.toBits();
     fun of(v: kotlin.Any?): kotlin.String = " " + when (v) {
