@@ -52,9 +52,13 @@ pub fn offline_flag(llvm: Option<&Linker>, any_directory: &str) -> String {
     format!("-Xoverride-konan-properties=airplaneMode=true{overrides}")
 }
 
+pub fn is_optimised(backend: &Backend) -> bool {
+    backend.flags.iter().any(|flag| flag == "-opt")
+}
+
 /// Links against the distribution's compiled standard library, if it has one for this mode.
 pub fn cache_flags(backend: &Backend, home: &str) -> Vec<String> {
-    let is_optimised = backend.flags.iter().any(|flag| flag == "-opt");
+    let is_optimised = is_optimised(backend);
     let mode = if is_optimised { "opt" } else { "g" };
     let is_there = |cache: &String| {
         // The compiler makes empty directories for the modes that it has no cache of.

@@ -175,7 +175,10 @@ impl<'a> Plan<'a> {
             let slots = 0..self.members.len();
             let packages: Vec<_> =
                 slots.filter_map(|slot| Some((slot, self.entry_package(slot)?))).collect();
+            // Only an optimised build leaves out what nothing calls.
+            let is_called = stage == Stage::Run || native::is_optimised(self.backend);
             let files = match self.can_lose_programs() {
+                true if !is_called => driver::loose_sources(&[]),
                 true => driver::loose_sources(&packages),
                 false => vec![driver::source(self.backend.platform, &packages)],
             };
