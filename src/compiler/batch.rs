@@ -115,7 +115,9 @@ impl<'a> Job<'a> {
         let is_tampered_with =
             self.session.runners.tamper.is_some() && self.backend.platform != Platform::Jvm;
         // Old JS initialises every file of a module as it loads it.
-        let must_run_alone = source.reads_own_names || is_tampered_with || self.backend.is_old_js();
+        let must_run_alone = source.reads_own_names
+            || is_tampered_with
+            || self.backend.is_old_js() && source.has_start_up_code();
         source.can_move
             && !self.request.pristine
             && !(must_run_alone && self.request.stage == Stage::Run)

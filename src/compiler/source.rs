@@ -156,6 +156,20 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Whether merely initialising its files could run code of its own.
+    pub fn has_start_up_code(&self) -> bool {
+        static INERT: LazyLock<Regex> = LazyLock::new(|| {
+            let property = r#"(?x) ^va[lr]\ \w+ (\ *:\ *[\w?]+)?
+                \ *=\ *(-?\d\w*(\.\d\w*)? | "[^"$\\\n]*" | true | false | null)
+                \ *(; | \n\s*([\w@/]|$))"#;
+            Regex::new(property).expect("valid pattern")
+        });
+        self.program.kotlin_files().map(|file| self.program.slice(file.span)).any(|text| {
+            let is_property = |it: &Token| it.depth == 0 && matches!(it.text, "val" | "var");
+            tokenize(text).iter().any(|it| is_property(it) && !INERT.is_match(&text[it.start..]))
+        })
+    }
+
     /// Whether it can be compiled as part of `modules`. A lone module can be the last of several.
     pub fn fits_in(&self, modules: &[Module]) -> bool {
         let is_last = |own: &Module| {
@@ -319,6 +333,15 @@ mod tests {
         let source = Source::new(&program);
         assert!(source.can_move);
         (0..program.files().len()).map(|file| source.place(file, "P", false).text).collect()
+    }
+
+    #[test]
+    fn only_literals_are_no_start_up_code() {
+        let has_code = |text: &str| Source::new(&Program::parse(text).unwrap()).has_start_up_code();
+        assert!(!has_code("var a: Int? = -1\nval b = \"b\"\nobject C { val d = f() }"));
+        for text in ["val a = f()", "val a by b", "val a = \"$b\"", "val a = 1\n  .div(0)"] {
+            assert!(has_code(text), "{text}");
+        }
     }
 
     #[test]

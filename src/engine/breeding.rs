@@ -9,6 +9,9 @@ use crate::skeleton::Entry;
 use rand::SeedableRng;
 use std::panic::AssertUnwindSafe;
 
+/// A small batch pays a whole one's fixed cost, and no mutant is in a hurry.
+const PATIENCE: usize = 120;
+
 /// A mutant before its first compile.
 pub struct Offspring {
     pub entry: Entry,
@@ -30,13 +33,14 @@ pub struct Breeder<'a> {
 
 impl<'a> Breeder<'a> {
     pub fn new(campaign: &'a Campaign) -> Self {
-        Self { campaign, guidance: Guidance::default(), staging: Staging::default() }
+        Self { campaign, guidance: Guidance::default(), staging: Staging::new(PATIENCE) }
     }
 
     /// Mutants that can share a compile; `None` if the parents yield none.
     pub fn next_batch(&mut self, random: &mut Random) -> Option<(Kind, Vec<Offspring>)> {
         self.guidance.exhausted = self.campaign.triage.exhausted();
         let mutators = self.weighted_mutators();
+        self.staging.count_round();
         let mut due = self.staging.take_due();
         for _ in 0..10 * BATCH {
             if due.is_some() {

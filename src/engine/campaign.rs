@@ -84,8 +84,7 @@ impl Campaign {
         let session = if is_brief { Session::new } else { Session::for_campaign };
         let mut sessions = (0..jobs).map(|_| session(&config)).collect::<Result<Vec<_>>>()?;
         let measurer = Measurer::new(&config, &backends)?;
-        let mut regulars = measurer.regulars();
-        regulars.sort_by_key(|backend| (backend.is_variant, backend.platform));
+        let regulars = measurer.regulars(&backends.enabled);
         let regions = Regions::new(&instrumented.classes()?, &config.focus)?;
         let state = State {
             unloaded: Vec::new(),

@@ -9,6 +9,9 @@ use super::staging::Staging;
 use crate::compiler::{Probes, Session};
 use anyhow::Result;
 
+/// Less than a new mutant has, since one that waits here is lost when the campaign ends.
+const PATIENCE: usize = 16;
+
 pub struct Claimant {
     pub measured: Measured,
     pub mutator: &'static str,
@@ -25,7 +28,11 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     pub fn new(campaign: &'a Campaign) -> Self {
-        Self { campaign, waiting: Staging::default() }
+        Self { campaign, waiting: Staging::new(PATIENCE) }
+    }
+
+    pub fn count_round(&mut self) {
+        self.waiting.count_round();
     }
 
     /// A new probe of the frontend has often been hit on two backends, and needs no further compile.

@@ -120,10 +120,17 @@ impl Measurer {
         Ok(Self { backends: chosen, covering, memory: Memory(memory) })
     }
 
-    /// The backends that every mutant meets: those whose probes count, and a second platform to
-    /// compare with if they are of one.
-    pub fn regulars(&self) -> Vec<Backend> {
-        self.backends.iter().take(self.covering.max(2)).cloned().collect()
+    /// Those of `enabled` that every mutant meets: the ones whose probes count, a second platform to
+    /// compare with if they are of one, and any second code generator for these, such as `jvm-ir`.
+    pub fn regulars(&self, enabled: &[Backend]) -> Vec<Backend> {
+        let firsts = || self.backends.iter().take(self.covering.max(2));
+        let is_regular = |backend: &&Backend| {
+            firsts().any(|first| {
+                first.name == backend.name
+                    || first.platform == backend.platform && !backend.is_variant
+            })
+        };
+        enabled.iter().filter(is_regular).cloned().collect()
     }
 
     /// A backend whose probes count and that has not compiled the program yet.

@@ -36,6 +36,7 @@ impl<'a> Rounds<'a> {
         if self.claims.advance(session, false)? {
             return Ok(());
         }
+        self.claims.count_round();
         let seed = campaign.state().seed.unwrap_or_default() ^ ((self.number as u64) << 32);
         let random = self.random.get_or_insert_with(|| Random::seed_from_u64(seed));
         let started = Instant::now();
@@ -49,6 +50,7 @@ impl<'a> Rounds<'a> {
             if kind.checks_itself { (Stage::Run, usize::MAX) } else { (Stage::Compile, 1) };
         campaign.measurer.measure(session, &mut batch, stage, depth)?;
         let mutators: Vec<&str> = origins.iter().map(|origin| origin.mutator).collect();
+        batch.iter().zip(&origins).for_each(|(measured, origin)| self.count(measured, origin));
         let mut sound = Vec::new();
         for (measured, origin) in batch.into_iter().zip(origins) {
             if measured.is_accepted() && !measured.broke_compiler() {
@@ -57,7 +59,7 @@ impl<'a> Rounds<'a> {
                 let equivalent = origin.equivalent.as_ref();
                 let is_news = measured.broke_compiler()
                     && report_broken_compile(campaign, session, &measured, equivalent)?;
-                self.count(&measured, &origin, !is_news, measured.broke_compiler());
+                self.count_result(&origin, !is_news, measured.broke_compiler());
                 self.deliver(&measured.entry, None);
             }
         }
@@ -107,7 +109,7 @@ impl<'a> Rounds<'a> {
         }
         hits.resize(batch.len(), (false, false));
         for ((measured, origin), (is_hit, is_news)) in batch.into_iter().zip(hits) {
-            self.count(&measured, &origin, is_hit && !is_news, is_hit);
+            self.count_result(&origin, is_hit && !is_news, is_hit);
             // The mutants of a program that shows a bug would all show it again.
             if is_hit || measured.entry.skeleton.is_none() {
                 self.deliver(&measured.entry, None);
@@ -144,11 +146,10 @@ impl<'a> Rounds<'a> {
         Ok(())
     }
 
-    fn count(&self, measured: &Measured, origin: &Origin, is_wasted: bool, is_hit: bool) {
+    fn count(&self, measured: &Measured, origin: &Origin) {
         let (probes, (fills, rejected_fills)) = (measured.probes(), measured.count_fills());
         let mut state = self.campaign.state();
         state.novelty.count(&probes);
-        state.parents.count_mutant(&origin.parent_key, is_wasted);
         let valid = u64::from(measured.is_valid());
         state.stats.programs += 1;
         state.stats.bytes += measured.entry.program.text().len() as u64;
@@ -158,7 +159,12 @@ impl<'a> Rounds<'a> {
         let mutator = state.stats.mutators.entry(origin.mutator.into()).or_default();
         mutator.programs += 1;
         mutator.valid += valid;
-        mutator.hits += u64::from(is_hit);
+    }
+
+    fn count_result(&self, origin: &Origin, is_wasted: bool, is_hit: bool) {
+        let mut state = self.campaign.state();
+        state.parents.count_mutant(&origin.parent_key, is_wasted);
+        state.stats.mutators.entry(origin.mutator.into()).or_default().hits += u64::from(is_hit);
     }
 
     /// Hands libFuzzer a mutant that it has no reason to keep, so without its skeleton.

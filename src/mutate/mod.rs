@@ -127,7 +127,11 @@ impl Strategy {
                 [fill::MUTATORS, swap::MUTATORS, tweak::MUTATORS, hybrid::MUTATORS].concat()
             }
             Self::Preserve => preserve::MUTATORS.to_vec(),
-            Self::All => [fill::MUTATORS, preserve::MUTATORS].concat(),
+            // A filled mutant must be traced, which doubles its cost, and it shows fewer bugs.
+            Self::All => {
+                let fills = fill::MUTATORS.iter().map(|&(mutator, weight)| (mutator, weight / 3));
+                fills.chain(preserve::MUTATORS.iter().copied()).collect()
+            }
         }
     }
 }
