@@ -373,6 +373,8 @@ impl<'a> Plan<'a> {
             } else {
                 let checks = ["-Xwasm-enable-array-range-checks", "-Xwasm-enable-asserts"];
                 arguments.extend(flags::known(self.backend, &checks));
+                // Wasm ignores `noCall`, and would run a program's `main` as the batch loads.
+                arguments.push("-Xdisable-phases=GenerateMainFunctionWrappers".into());
                 "mjs"
             }
         };
