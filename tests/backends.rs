@@ -1,6 +1,8 @@
 //! Every backend against the real compiler. Tests share one session, since a JVM is slow to warm.
 
-use std::os::unix::fs::PermissionsExt;
+#[path = "common/stock.rs"]
+mod stock;
+
 use std::sync::{LazyLock, Mutex, PoisonError};
 use tce::internals::compiler::*;
 use tce::internals::config::{BackendConfig, Config};
@@ -341,30 +343,11 @@ fn a_bad_backend_is_an_error_and_not_a_verdict() {
 #[test]
 fn the_stock_script_needs_only_a_kotlin_home() {
     let backend = backend("jvm");
-    let scratch = tempfile::tempdir().unwrap();
-    let home = scratch.path().join("kotlin home");
-    for directory in ["bin", "lib"] {
-        std::fs::create_dir_all(home.join(directory)).unwrap();
-    }
-    for library in backend.toolchain.libraries(Platform::Jvm).unwrap() {
-        std::os::unix::fs::symlink(&library, home.join("lib").join(library.file_name().unwrap()))
-            .unwrap();
-    }
-    let launcher = format!(
-        "#!/bin/sh\nexec java $JAVA_OPTS -XX:TieredStopAtLevel=1 -cp '{}' org.jetbrains.kotlin.cli.jvm.K2JVMCompiler \"$@\"",
-        backend.toolchain.class_path[0].display()
-    );
-    std::fs::write(home.join("bin/kotlinc-jvm"), launcher).unwrap();
-    std::fs::set_permissions(home.join("bin/kotlinc-jvm"), PermissionsExt::from_mode(0o755))
-        .unwrap();
-
     let program =
         Program::parse("// FILE: $(a).kt\npackage p\nval\nEND\n= \"'`\"\nfun box() = \"$END!\"")
             .unwrap();
-    let output = std::process::Command::new("sh")
-        .args(["-c", &backend.stock_script(&program, Stage::Run)])
-        .envs([("KOTLIN_HOME", home.as_path()), ("TMPDIR", scratch.path())])
-        .output()
-        .unwrap();
+    let script = backend.stock_script(&program, Stage::Run);
+    let output =
+        stock::with_kotlin_home(&backend, std::process::Command::new("sh").args(["-c", &script]));
     assert_eq!(String::from_utf8_lossy(&output.stdout), "'`!\n", "{output:?}");
 }

@@ -1,12 +1,15 @@
 //! Reduction, grouping and the store, against the real JVM compiler.
 
 mod common;
+#[path = "common/stock.rs"]
+mod stock;
 
 use common::{Sandbox, in_repository};
+use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 use tce::internals::compiler::{Backends, CompiledCode, Session};
 use tce::internals::config::{Config, KnownBug};
-use tce::internals::oracle::{Subject, Symptom};
+use tce::internals::oracle::{Evidence, Subject, Symptom};
 use tce::internals::skeleton::{Entry, Step};
 use tce::internals::syntax::{Program, Span};
 use tce::internals::triage::*;
@@ -93,13 +96,17 @@ impl Campaign {
         first_finding(&mut self.session, &self.backends, entry).unwrap().unwrap()
     }
 
-    fn submit(&mut self, triage: &Triage, entry: &Entry) -> Sighting {
-        let symptom = self.symptom(entry);
-        triage.submit(&mut self.session, &Subject::new(entry), &symptom).unwrap()
+    fn submit(&mut self, triage: &Triage, entry: &Entry, symptom: &Symptom) -> Sighting {
+        triage.submit(&mut self.session, &Subject::new(entry), symptom).unwrap()
     }
 
     fn finish(&mut self, triage: &Triage) -> Vec<News> {
         triage.work(&mut self.session, Instant::now() + Duration::from_secs(3600)).unwrap()
+    }
+
+    fn reproduce(&self, finding: &Finding) -> Output {
+        let script = finding.directory.join("reproduce.sh");
+        stock::with_kotlin_home(&self.backends.enabled[0], &mut Command::new(script))
     }
 
     fn finding(&self, verdict: &str) -> Finding {
@@ -112,6 +119,15 @@ impl Campaign {
 
 fn buried(bug: &str) -> Entry {
     Entry::untyped(Program::parse(format!("{NOISE}{bug}")).unwrap())
+}
+
+fn wrong_result() -> Symptom {
+    Symptom {
+        backends: vec!["jvm".into()],
+        witnesses: vec!["jvm-class-lambdas".into()],
+        traced: false,
+        evidence: Evidence::FailedSelfCheck { thrown: None, detail: "\"no\"".into() },
+    }
 }
 
 fn read(finding: &Finding, name: &str) -> String {
@@ -131,19 +147,13 @@ fn a_campaign_ends_with_a_few_small_findings() {
 fn a_crash_is_stored_once_and_reduced_by_the_next_campaign(campaign: &mut Campaign) {
     let triage = campaign.open();
     let (entry, symptom) = (buried(CRASH), campaign.symptom(&buried(CRASH)));
-    assert!(matches!(campaign.submit(&triage, &entry), Sighting::New { .. }));
-    assert_eq!(
-        campaign.submit(&triage, &buried(&CRASH.replace("scale", "grow"))),
-        Sighting::SeenAgain
-    );
+    assert!(matches!(campaign.submit(&triage, &entry, &symptom), Sighting::New { .. }));
+    let renamed = buried(&CRASH.replace("scale", "grow"));
+    let its_own = campaign.symptom(&renamed);
+    assert_eq!(campaign.submit(&triage, &renamed, &its_own), Sighting::SeenAgain);
     let healthy = buried("fun box() = \"OK\"");
-    let other = campaign.symptom(&buried(WRONG));
-    assert_eq!(
-        triage.submit(&mut campaign.session, &Subject::new(&healthy), &other).unwrap(),
-        Sighting::Unconfirmed
-    );
+    assert_eq!(campaign.submit(&triage, &healthy, &wrong_result()), Sighting::Unconfirmed);
     assert_eq!((triage.findings(), triage.new_findings()), (1, 1));
-    assert!(read(&campaign.finding("crash"), "reproduce.sh").contains("kotlinc-jvm"));
 
     let triage = campaign.open();
     assert!(matches!(campaign.finish(&triage)[..], [News::Reduced { lines: ..=3, .. }]));
@@ -156,6 +166,10 @@ fn a_crash_is_stored_once_and_reduced_by_the_next_campaign(campaign: &mut Campai
     assert!(read(&finding, "report.md").starts_with("# JVM: "));
     assert!(read(&finding, "symptom.txt").contains("\tat org.jetbrains.kotlin."));
     assert!(read(&finding, "box.kt").contains("fun box(): String"));
+    let stock = campaign.reproduce(&finding);
+    let top_frame = finding.record.detail.lines().find(|line| line.starts_with("\tat org."));
+    assert!(!stock.status.success(), "{stock:?}");
+    assert!(String::from_utf8_lossy(&stock.stderr).contains(top_frame.unwrap()), "{stock:?}");
 }
 
 /// [`WRONG`] as if two wrappers had made it, of which only `saved` matters.
@@ -179,9 +193,10 @@ fn mutant(value: &str) -> Entry {
 
 fn wrong_results_are_reduced_against_a_witness_and_grouped(campaign: &mut Campaign) {
     let triage = campaign.open();
-    assert!(matches!(campaign.submit(&triage, &buried(WRONG)), Sighting::New { .. }));
+    let symptom = campaign.symptom(&buried(WRONG));
+    assert!(matches!(campaign.submit(&triage, &buried(WRONG), &symptom), Sighting::New { .. }));
     for value in ["5", "6"] {
-        assert_eq!(campaign.submit(&triage, &mutant(value)), Sighting::Queued);
+        assert_eq!(campaign.submit(&triage, &mutant(value), &symptom), Sighting::Queued);
     }
     let triage = campaign.open();
     assert_eq!((triage.findings(), triage.pending()), (2, 2));
@@ -194,6 +209,11 @@ fn wrong_results_are_reduced_against_a_witness_and_grouped(campaign: &mut Campai
     assert_eq!(finding.record.signature, "wrong result on jvm [plain code]");
     assert_eq!((finding.record.hits, finding.example_files().len()), (3, 2));
     assert!(reduced.program.text().lines().count() <= 2, "{}", reduced.program.text());
+    // The stock compiler lacks the planted fault.
+    assert_eq!(String::from_utf8_lossy(&campaign.reproduce(&finding).stdout), "OK\n");
+
+    assert_eq!(campaign.submit(&triage, &mutant("8"), &symptom), Sighting::SeenAgain);
+    assert!(!triage.has_work());
     let (bug, Campaign { session, backends, .. }) = (Bug::of_record(&finding.record), campaign);
     session.tamper_with_code(|_| {});
     assert_eq!(bug.look_for(session, backends, &reduced).unwrap(), Presence::Absent);
@@ -218,11 +238,13 @@ fn a_listed_bug_is_not_counted(campaign: &mut Campaign) {
     };
     campaign.config.known = vec![listed("crash"), listed("miscompilation")];
     let triage = campaign.open();
-    assert_eq!(
-        campaign.submit(&triage, &buried(CRASH)),
-        Sighting::Known { ticket: "crash".into() }
-    );
-    campaign.submit(&triage, &mutant("7"));
+    let crash = campaign.symptom(&buried(CRASH));
+    for (entry, symptom, ticket) in
+        [(buried(CRASH), crash, "crash"), (mutant("7"), wrong_result(), "miscompilation")]
+    {
+        let known = Sighting::Known { ticket: ticket.into() };
+        assert_eq!(campaign.submit(&triage, &entry, &symptom), known);
+    }
     assert_eq!((campaign.finish(&triage), triage.findings()), (vec![], 0));
 }
 

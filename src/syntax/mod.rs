@@ -3,6 +3,7 @@
 mod decode;
 mod directives;
 mod edit;
+pub mod lexer;
 mod markup;
 mod platform;
 mod program;

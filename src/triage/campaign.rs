@@ -93,7 +93,7 @@ impl Triage {
             return Ok(Sighting::Unconfirmed);
         };
         let entry = subject.entry;
-        let record = filing::new_record(entry, &symptom, &self.backends);
+        let record = filing::new_record(entry, &symptom, &self.backends.toolchain.build);
         let mut files = filing::reproducers(session, &self.backends, &entry.program, &symptom)?;
         files.extend(filing::reports(&record, &entry.program));
         files.push((ORIGINAL, entry.to_text()));
@@ -124,7 +124,7 @@ impl Triage {
             return Ok(Some(Sighting::Known { ticket: ticket.into() }));
         }
         let id = filing::id(symptom, program);
-        let record = filing::new_record(entry, symptom, &self.backends);
+        let record = filing::new_record(entry, symptom, &self.backends.toolchain.build);
         let stored = state.ledger.with_signature(&signature);
         let stored =
             stored.or_else(|| state.ledger.with_trigger(&signature, &program_trigger(program)));

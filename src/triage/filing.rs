@@ -22,7 +22,7 @@ pub fn id(symptom: &Symptom, program: &Program) -> String {
     format!("{}-{}", symptom.verdict(), short_hash(&format!("{signature}{telling}")))
 }
 
-pub fn new_record(entry: &Entry, symptom: &Symptom, backends: &Backends) -> Record {
+pub fn new_record(entry: &Entry, symptom: &Symptom, build: &str) -> Record {
     let steps = entry.lineage.steps.iter().map(|step| StoredStep {
         mutator: step.mutator.clone(),
         kind: step.kind.clone(),
@@ -30,7 +30,7 @@ pub fn new_record(entry: &Entry, symptom: &Symptom, backends: &Backends) -> Reco
     });
     let mut record = Record {
         format: FORMAT,
-        build: backends.toolchain.build.clone(),
+        build: build.into(),
         seed: entry.lineage.seed.clone(),
         generation: entry.lineage.generation,
         steps: steps.collect(),
@@ -121,4 +121,22 @@ pub fn reports(record: &Record, program: &Program) -> Files {
         ("symptom.txt", record.detail.clone()),
         ("report.md", markdown::report(record, program.text())),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::Crash;
+    use crate::skeleton::Step;
+
+    #[test]
+    fn a_frontend_crash_on_a_mutant_that_keeps_its_meaning_is_on_valid_code() {
+        let evidence = Evidence::Crash(Crash { causes: vec![], after_frontend: false });
+        let symptom = Symptom { backends: vec![], witnesses: vec![], traced: false, evidence };
+        let mut mutant = Entry::untyped(Program::parse("fun box() = \"OK\"").unwrap());
+        mutant.lineage.steps.push(Step::default());
+        assert!(!new_record(&mutant, &symptom, "").on_invalid_code);
+        mutant.program = mutant.program.without_self_check().unwrap();
+        assert!(new_record(&mutant, &symptom, "").on_invalid_code);
+    }
 }

@@ -128,3 +128,52 @@ impl Record {
         self.triggers.extend(other.triggers.iter().cloned());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::triage::record::StoredStep;
+
+    const WRONG: &str = "wrong result on jvm";
+
+    fn ledger(triggers: &[&str]) -> Ledger {
+        let record = Record {
+            signature: "wrong result on native+jvm [spread]".into(),
+            triggers: triggers.iter().map(|&trigger| trigger.into()).collect(),
+            causes: [["cell".into()].into()].into(),
+            ..Record::default()
+        };
+        let finding = Finding { id: "a".into(), directory: "a".into(), record };
+        Ledger { findings: [("a".into(), finding)].into(), ..Ledger::default() }
+    }
+
+    #[test]
+    fn a_mutant_is_a_repeat_only_with_the_symptom_and_the_whole_trigger() {
+        let is_repeat = |signature: &str, steps: &[(&str, &str)]| {
+            let steps = steps.iter().map(|&(kind, place)| StoredStep {
+                kind: kind.into(),
+                place: place.into(),
+                ..StoredStep::default()
+            });
+            let mutant =
+                Record { signature: signature.into(), steps: steps.collect(), ..Record::default() };
+            ledger(&["cell in spread + try in result", "program 12"])
+                .triggered_by(&mutant)
+                .is_some()
+        };
+        let steps = [("try", "result"), ("cell", "spread"), ("run", "argument")];
+        assert!(is_repeat(WRONG, &steps));
+        assert!(!is_repeat(WRONG, &steps[1..]));
+        assert!(!is_repeat("wrong result on js", &steps));
+    }
+
+    #[test]
+    fn a_cause_is_trusted_once_it_has_led_to_the_bug_in_two_places() {
+        let is_trusted = |triggers: &[&str]| {
+            let cause = ["cell".into()].into();
+            ledger(triggers).always_caused_by(&Signature::parse(WRONG), &cause).is_some()
+        };
+        assert!(!is_trusted(&["cell in spread", "try in result"]));
+        assert!(is_trusted(&["cell in spread", "cell in receiver"]));
+    }
+}

@@ -6,16 +6,15 @@
 mod blocks;
 mod declaration;
 mod format;
-mod lexer;
 mod reach;
 
+pub use crate::syntax::lexer::Kind;
 pub use blocks::{Block, BlockKind};
 pub use declaration::{Declaration, is_modifier};
 pub use format::{directive_lines, formatting};
-pub use lexer::Kind;
 
+use crate::syntax::lexer::{self, Token};
 use crate::syntax::{Edit, Program, Span};
-use lexer::Token;
 use std::ops::Range;
 
 /// A range of token indices.

@@ -1,5 +1,6 @@
 //! A program in the course of reduction.
 
+use crate::syntax::lexer::is_name_part;
 use crate::syntax::{Edit, Program, Span};
 use crate::triage::outline::{Kind, Outline, directive_lines};
 
@@ -47,7 +48,6 @@ impl Draft {
 }
 
 fn keep_words_apart(text: &mut String, origins: &mut Vec<u32>, next: &str) {
-    let is_name_part = |character: char| character.is_alphanumeric() || character == '_';
     if text.ends_with(is_name_part) && next.starts_with(is_name_part) {
         text.push(' ');
         origins.push(origins.last().copied().unwrap_or_default());

@@ -1,6 +1,6 @@
 //! Kotlin's tokens, with their brackets paired. Any text has some.
 
-use crate::syntax::Span;
+use super::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -146,7 +146,7 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn is_name_part(character: char) -> bool {
+pub fn is_name_part(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
