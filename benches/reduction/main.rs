@@ -139,9 +139,8 @@ impl Bench {
     fn judge_copies(&mut self, copies: &[Entry], symptoms: &[Symptom]) -> Result<Vec<Judgement>> {
         let mut backends = self.backends.enabled.clone();
         if symptoms.iter().all(|symptom| symptom.verdict() == Verdict::Crash) {
-            backends.retain(|backend| {
-                symptoms.iter().any(|symptom| symptom.backends.contains(&backend.name))
-            });
+            let is_named = |name: &String| symptoms.iter().any(|it| it.backends.contains(name));
+            backends.retain(|backend| is_named(&backend.name));
         }
         self.judge(copies, &backends, Tracing::Off)
     }

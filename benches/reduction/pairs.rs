@@ -22,11 +22,9 @@ pub fn compare(
     for outcome in session.compile(backend, &Vec::from_iter(ordinary), request)? {
         common.add_all(&outcome.coverage.unwrap_or_default());
     }
-    let mut rare = Vec::new();
-    for sample in &samples {
-        let outcome = session.compile(backend, &[&sample.program], request)?.remove(0);
-        rare.push(outcome.coverage.unwrap_or_default().without(&common));
-    }
+    let programs = Vec::from_iter(samples.iter().map(|sample| &sample.program));
+    let outcomes = session.compile(backend, &programs, request)?.into_iter();
+    let rare = Vec::from_iter(outcomes.map(|it| it.coverage.unwrap_or_default().without(&common)));
     let makeups: Vec<Makeup> = samples.iter().map(|sample| Makeup::of(&sample.program)).collect();
     report("constructs", &samples, |a, b| makeups[a].similarity(&makeups[b]));
     report("rare blocks", &samples, |a, b| {
@@ -53,4 +51,12 @@ fn report(measure: &str, samples: &[&Sample], similarity: impl Fn(usize, usize) 
         different.len(),
         same.len()
     );
+    for threshold in [0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9] {
+        let joined = |pairs: &[f64]| pairs.iter().filter(|&&it| it >= threshold).count();
+        println!(
+            "  from {threshold}: joins {} of copies, {} of two bugs",
+            joined(&same),
+            joined(&different)
+        );
+    }
 }

@@ -100,6 +100,7 @@ impl<'a> Lexer<'a> {
             ')' => self.push_close('(', 1),
             ']' => self.push_close('[', 1),
             '}' => self.push_close('{', 1),
+            '?' if rest.starts_with("?::") => self.push(Kind::Symbol, 1),
             '\'' => self.push(Kind::Literal, quoted_length(rest, '\'')),
             '`' => self.push(Kind::Word, quoted_length(rest, '`')),
             '0'..='9' => self.push(Kind::Literal, number_length(rest)),

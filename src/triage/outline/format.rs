@@ -185,7 +185,7 @@ fn spacing(outline: &Outline, token: usize) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::Program;
+    use crate::syntax::{Program, SyntaxTree, descendants};
 
     #[track_caller]
     fn check(before: &str, after: &str) {
@@ -218,9 +218,31 @@ mod tests {
     }
 
     #[test]
+    fn every_seed_keeps_its_syntax_tree() {
+        let shape = |program: &Program| {
+            let trees = SyntaxTree::parse_all(program);
+            let nodes = trees.iter().flat_map(|tree| descendants(tree.root()));
+            let named = nodes.filter(|node| node.is_named() && !node.is_extra());
+            let is_sound = trees.iter().all(|tree| !tree.root().has_error());
+            is_sound.then(|| Vec::from_iter(named.map(|node| node.kind())))
+        };
+        let corpus = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
+        let mut changed = Vec::new();
+        for file in crate::files::program_files(&[corpus]).unwrap() {
+            let seed = Program::parse(std::fs::read_to_string(&file).unwrap()).unwrap();
+            let formatted = seed.edited(&formatting(&Outline::new(&seed))).unwrap();
+            if shape(&seed).is_some_and(|before| shape(&formatted) != Some(before)) {
+                changed.push(formatted.text().to_owned());
+            }
+        }
+        assert!(changed.is_empty(), "{}", changed.join("\n-----\n"));
+    }
+
+    #[test]
     fn strings_directives_and_java_are_left_alone() {
         let text = "// LANGUAGE: +A\n// FILE: a.kt\nval s = \"  ${ f( \"}\" ) } // é\" + \"\"\"\n  $s\"\"\"\"\n\
                     // FILE: J.java\nclass J {  int a ; }\n// TCE_COMPILE_ONLY\n";
         check(text, text);
+        check("val f=String?::orEmpty", "val f = String?::orEmpty\n");
     }
 }

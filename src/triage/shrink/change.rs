@@ -22,6 +22,8 @@ pub enum Pass {
     Supertype,
     /// A modifier, an annotation, a written type or the like.
     Detail,
+    /// Parentheses or braces round one thing.
+    Brackets,
     Argument,
     Inline,
     /// A declaration moves to the top level.
@@ -41,7 +43,7 @@ pub enum Pass {
 impl Pass {
     /// Whether the code that it edits is gone afterwards, and not merely moved or renamed.
     pub fn removes_code(self) -> bool {
-        !matches!(self, Self::Inline | Self::Lift | Self::RenameAll | Self::Rename)
+        !matches!(self, Self::Brackets | Self::Inline | Self::Lift | Self::RenameAll | Self::Rename)
     }
 
     /// How often it gives a valid program or, if it removes no code, keeps the bug, until the
@@ -49,6 +51,7 @@ impl Pass {
     pub fn prior(self) -> f64 {
         match self {
             Self::Unreachable | Self::Slice | Self::RenameAll | Self::Rename => 0.8,
+            Self::Brackets => 0.75,
             Self::Simplest | Self::Hoist | Self::Directive | Self::Statement => 0.7,
             Self::Statements | Self::KeepStatement | Self::Body | Self::Reroot => 0.6,
             Self::Detail | Self::Parameter | Self::Supertype | Self::Inline => 0.45,

@@ -166,7 +166,8 @@ fn unwrap_blocks(outline: &Outline, expressions: &[Expression], changes: &mut Ve
         {
             let is_function_body = outline.declarations.iter().any(|d| d.body == Some(open));
             let equals = Edit::insert(group.start, if is_function_body { "= " } else { "" });
-            let mut change = Change::hoist(Pass::Detail, group, content);
+            let pass = if is_function_body { Pass::Inline } else { Pass::Brackets };
+            let mut change = Change::hoist(pass, group, content);
             change.edits.push(equals);
             changes.push(change);
         }
@@ -204,7 +205,7 @@ fn parentheses(outline: &Outline, open: usize) -> Option<Change> {
         && !outline.inside(open).is_empty()
         && outline.text(outline.skip(open)) != "->";
     let (whole, part) = (outline.group(open), outline.inside(open));
-    groups.then(|| Change::hoist(Pass::Detail, outline.span(whole), outline.span(part)))
+    groups.then(|| Change::hoist(Pass::Brackets, outline.span(whole), outline.span(part)))
 }
 
 /// A long message says no more than a short one.

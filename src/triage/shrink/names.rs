@@ -24,6 +24,10 @@ pub fn changes(outline: &Outline, keeps_box: bool, changes: &mut Vec<Change>) {
             continue;
         }
         let uses = outline.mentions(outline.all(), name).into_iter();
+        // `value` and `data` are modifiers too.
+        let uses = uses.filter(|&at| {
+            !["class", "object"].contains(&outline.text(at + 1)) || outline.starts_line(at + 1)
+        });
         let edits: Vec<Edit> = uses.map(|at| outline.replace(at..at + 1, &short)).collect();
         all.extend(edits.clone());
         changes.push(Change::new(Pass::Rename, edits).about(outline.span(binder..binder + 1)));

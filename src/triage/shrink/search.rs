@@ -74,6 +74,7 @@ pub struct Search {
     skeleton: Option<Skeleton>,
     phase: Phase,
     formats: bool,
+    may_format_again: bool,
     odds: Odds,
     answers: HashMap<Key, Answer>,
     /// The changes that failed on an earlier program, and may be tried again.
@@ -95,6 +96,7 @@ impl Search {
             skeleton: None,
             phase: Phase::Prune,
             formats: true,
+            may_format_again: true,
             answers: HashMap::new(),
             stale: HashSet::new(),
             has_progressed: false,
@@ -138,6 +140,11 @@ impl Search {
                     self.stale.extend(self.answers.drain().map(|(key, _)| key));
                     self.odds.soften();
                     Phase::Shrink
+                }
+                // What could not be formatted may be gone by now.
+                Phase::Shrink if !self.formats && std::mem::take(&mut self.may_format_again) => {
+                    self.formats = true;
+                    Phase::Format
                 }
                 Phase::Format => Phase::Shrink,
                 Phase::Shrink => Phase::Rename,
