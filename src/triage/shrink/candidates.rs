@@ -27,7 +27,7 @@ impl Goal {
             deletions::changes(outline, &mut changes);
             declarations::changes(outline, &mut changes);
             inlining::changes(outline, &mut changes);
-            expressions::changes(outline, skeleton, &mut changes);
+            expressions::changes(outline, skeleton, matches!(self, Self::Compile), &mut changes);
         }
         self.allowed(draft, outline, changes)
     }

@@ -10,6 +10,8 @@ pub enum Pass {
     Slice,
     /// Another function becomes `box()`.
     Reroot,
+    /// One expression becomes `box()`.
+    Extract,
     Statements,
     Statement,
     /// A declaration whose name still occurs, perhaps meaning something else.
@@ -53,7 +55,9 @@ impl Pass {
             Self::Unreachable | Self::Slice | Self::RenameAll | Self::Rename => 0.8,
             Self::Brackets => 0.75,
             Self::Simplest | Self::Hoist | Self::Directive | Self::Statement => 0.7,
-            Self::Statements | Self::KeepStatement | Self::Body | Self::Reroot => 0.6,
+            Self::Statements | Self::KeepStatement | Self::Body | Self::Reroot | Self::Extract => {
+                0.6
+            }
             Self::Detail | Self::Parameter | Self::Supertype | Self::Inline => 0.45,
             Self::TypeParameter => 0.35,
             Self::Lift | Self::Argument | Self::BlindHoist => 0.15,

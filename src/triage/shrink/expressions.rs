@@ -5,6 +5,7 @@ use crate::skeleton::{Place, Skeleton};
 use crate::syntax::{Edit, Span, SyntaxTree, descendants};
 use crate::triage::outline::{Kind, Outline};
 use crate::types::{Shape, Type};
+use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 /// How many levels a part may rise when nothing says that it fits.
@@ -18,8 +19,14 @@ struct Expression<'a> {
     takes_any_type: bool,
 }
 
-/// The compiler's view where there is one, else tree-sitter's.
-pub fn changes(outline: &Outline, skeleton: Option<&Skeleton>, changes: &mut Vec<Change>) {
+/// The compiler's view where there is one, else tree-sitter's. With `may_extract`, `box()` may be
+/// given up for one expression.
+pub fn changes(
+    outline: &Outline,
+    skeleton: Option<&Skeleton>,
+    may_extract: bool,
+    changes: &mut Vec<Change>,
+) {
     let mut expressions = skeleton.map_or_else(|| parsed(outline), typed);
     expressions.sort_by_key(|expression| (expression.span.start, usize::MAX - expression.span.end));
     expressions.dedup_by_key(|expression| expression.span);
@@ -35,6 +42,12 @@ pub fn changes(outline: &Outline, skeleton: Option<&Skeleton>, changes: &mut Vec
         }
         enclosing.push(part);
         replacements(outline, part, changes);
+    }
+    if may_extract {
+        let binders = outline.binders();
+        changes.extend(
+            expressions.iter().filter_map(|it| extract(outline, &binders, &expressions, it)),
+        );
     }
     unwrap_blocks(outline, &expressions, changes);
     for token in outline.all() {
@@ -109,6 +122,36 @@ fn replacements(outline: &Outline, expression: &Expression, changes: &mut Vec<Ch
         Some(values) if values.is_empty() => offer(Pass::Guess, &["TODO()", "0"]),
         Some(values) => offer(Pass::Simplest, &values),
     }
+}
+
+/// Makes `box()` of one expression, with literals for the variables that it takes from round it.
+fn extract(
+    outline: &Outline,
+    binders: &BTreeSet<usize>,
+    all: &[Expression],
+    expression: &Expression,
+) -> Option<Change> {
+    const FEWEST_TOKENS: usize = 4;
+    let tokens = Some(outline.within(expression.span)).filter(|it| it.len() >= FEWEST_TOKENS)?;
+    let mut top_level = outline.declarations.iter().filter(|it| outline.is_top_level(it));
+    let owner = top_level.find(|owner| owner.tokens.contains(&tokens.start))?;
+    let bound_in = |range| BTreeSet::from_iter(binders.range(range).map(|&it| outline.text(it)));
+    let outer = &bound_in(owner.tokens.clone()) - &bound_in(tokens.clone());
+    let mut edits = vec![
+        outline.replace(owner.tokens.start..tokens.start, "fun box(): String {\n"),
+        Edit::replace(
+            Span::new(expression.span.end, outline.span(owner.tokens.clone()).end),
+            "\nreturn \"OK\"\n}",
+        ),
+    ];
+    let entry = outline.top_level_function("box").filter(|entry| entry.keyword != owner.keyword);
+    edits.extend(entry.map(|entry| outline.delete(entry.tokens.clone())));
+    for token in tokens.filter(|&it| outline.is_word(it) && outer.contains(outline.text(it))) {
+        let span = outline.span(token..token + 1);
+        let ty = all.iter().find(|variable| variable.span == span)?.ty?;
+        edits.push(Edit::replace(span, *simplest(ty).first()?));
+    }
+    Some(Change::new(Pass::Extract, edits).about(expression.span))
 }
 
 fn simplest(ty: &Type) -> Vec<&'static str> {

@@ -115,6 +115,18 @@ fn a_crash_keeps_only_its_declaration_and_expects_nothing_of_box() {
 }
 
 #[test]
+fn what_must_run_leaves_the_code_that_leads_to_it() {
+    let text = "class A {\n var x = 0\n set(v) { fail(1, 2) }\n}\nfun box(): String { A().x = 1; return \"OK\" }";
+    let mut offered = Vec::new();
+    shrink(text, Goal::Compile, |text| {
+        offered.push(text.to_owned());
+        text.contains("A().x = 1") && text.contains("set(v) { fail(1, 2) }")
+    });
+    let extracted = "fun box(): String {\n    fail(1, 2)\n    return \"OK\"\n}\n";
+    assert!(offered.iter().any(|text| text.starts_with(extracted)), "{offered:#?}");
+}
+
+#[test]
 fn without_a_witness_only_what_cannot_change_the_result_goes() {
     let text = "var n = 0\nvar m = 0\nfun up() { n++ }\nfun noise(): String { m++; return \"OK\" }\nfun dead() = n--\n\
                 fun box(): String {\nif (noise() != \"OK\") return \"no\"\nup()\nval r = noise()\nif (r != \"OK\") return r\n\
