@@ -137,7 +137,13 @@ fn is_complete(outline: &Outline, tokens: Tokens) -> bool {
             "while" => !is_do_loop,
             _ => false,
         },
-        (_, word) => ["else", "do", "by", "in", "is", "as", "to", "try", "throw"].contains(&word),
+        // These can also name a variable.
+        (_, "by" | "to") => {
+            last > tokens.start
+                && (outline.kind(last - 1) != Kind::Symbol || outline.is(last - 1, "!!"))
+                && outline.before(last) != "return"
+        }
+        (_, word) => ["else", "do", "in", "is", "as", "try", "throw"].contains(&word),
     };
     let continues_before = match outline.text(next) {
         "." | "?." | "?:" | "&&" | "||" | ":" | "=" | "{" | "," | "->" => true,

@@ -220,7 +220,13 @@ mod tests {
     #[test]
     fn every_seed_keeps_its_syntax_tree() {
         let shape = |program: &Program| {
-            let trees = SyntaxTree::parse_all(program);
+            // The grammar wants a line break at the end of a class.
+            let outline = Outline::new(program);
+            let classes = outline.blocks.iter().filter(|it| it.brace().is_some() && !it.is_code());
+            let ends = classes.map(|class| outline.span(class.inside.end..class.inside.end).start);
+            let program =
+                program.edited(&Vec::from_iter(ends.map(|at| Edit::insert(at, "\n")))).unwrap();
+            let trees = SyntaxTree::parse_all(&program);
             let nodes = trees.iter().flat_map(|tree| descendants(tree.root()));
             let named = nodes.filter(|node| node.is_named() && !node.is_extra());
             let is_sound = trees.iter().all(|tree| !tree.root().has_error());
