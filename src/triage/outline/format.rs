@@ -9,11 +9,22 @@ use std::sync::LazyLock;
 const WIDTH: usize = 110;
 const INDENT: &str = "    ";
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    Compact,
+    /// Code on several lines stays so: line numbers reach the bytecode, and some bugs need them.
+    KeepLines,
+    Untouched,
+}
+
 /// The edits that format the Kotlin files. They touch nothing but the gaps between tokens and
 /// semicolons, so that a token can be followed from one version of a program to the next.
-pub fn formatting(outline: &Outline) -> Vec<Edit> {
+pub fn formatting(outline: &Outline, layout: Layout) -> Vec<Edit> {
+    if layout == Layout::Untouched {
+        return vec![];
+    }
     let blocks = outline.blocks.iter().filter_map(|block| Some((block.brace()?, block))).collect();
-    let mut printer = Printer { outline, blocks, edits: vec![], offset: 0, column: 0 };
+    let mut printer = Printer { outline, layout, blocks, edits: vec![], offset: 0, column: 0 };
     for block in outline.blocks.iter().filter(|block| block.brace().is_none()) {
         if block.kind == BlockKind::File(Language::Kotlin) {
             printer.statements(block, 0, false);
@@ -36,6 +47,7 @@ pub fn directive_lines(text: &str) -> impl Iterator<Item = Span> {
 
 struct Printer<'o, 'a> {
     outline: &'o Outline<'a>,
+    layout: Layout,
     blocks: BTreeMap<usize, &'o Block>,
     edits: Vec<Edit>,
     /// The end of the last token that was placed.
@@ -157,7 +169,9 @@ impl Printer<'_, '_> {
             }
             _ => block.statements.len() <= 1,
         };
-        self.column + width + 2 <= WIDTH
+        let with_braces = self.outline.source(self.outline.group(block.inside.start - 1));
+        (self.layout == Layout::Compact || !with_braces.contains('\n'))
+            && self.column + width + 2 <= WIDTH
             && self.blocks.range(block.inside.start - 1..block.inside.end).all(|(_, b)| is_short(b))
     }
 }
@@ -191,7 +205,8 @@ mod tests {
     fn check(before: &str, after: &str) {
         for text in [before, after] {
             let program = Program::parse(text).unwrap();
-            let formatted = program.edited(&formatting(&Outline::new(&program))).unwrap();
+            let formatted =
+                program.edited(&formatting(&Outline::new(&program), Layout::Compact)).unwrap();
             assert_eq!(formatted.text(), after);
         }
     }
@@ -236,7 +251,8 @@ mod tests {
         let mut changed = Vec::new();
         for file in crate::files::program_files(&[corpus]).unwrap() {
             let seed = Program::parse(std::fs::read_to_string(&file).unwrap()).unwrap();
-            let formatted = seed.edited(&formatting(&Outline::new(&seed))).unwrap();
+            let formatted =
+                seed.edited(&formatting(&Outline::new(&seed), Layout::Compact)).unwrap();
             if shape(&seed).is_some_and(|before| shape(&formatted) != Some(before)) {
                 changed.push(formatted.text().to_owned());
             }

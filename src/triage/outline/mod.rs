@@ -11,7 +11,7 @@ mod reach;
 pub use crate::syntax::lexer::Kind;
 pub use blocks::{Block, BlockKind};
 pub use declaration::{Declaration, is_modifier};
-pub use format::{directive_lines, formatting};
+pub use format::{Layout, directive_lines, formatting};
 
 use crate::syntax::lexer::{self, Token};
 use crate::syntax::{Edit, Program, Span};

@@ -6,7 +6,7 @@ use super::draft::NOT_SELF_CHECKING;
 use super::{Draft, Goal, Size, declarations, deletions, expressions, inlining, meaning, names};
 use crate::skeleton::Skeleton;
 use crate::syntax::{Edit, Span};
-use crate::triage::outline::{Outline, formatting};
+use crate::triage::outline::{Layout, Outline, formatting};
 
 impl Goal {
     /// Every change to `draft` but renaming.
@@ -81,7 +81,7 @@ impl Goal {
     }
 
     /// Formats the draft, and says in it that `box()` need not return `OK` if that may have changed.
-    pub(super) fn finish(&self, mut draft: Draft, formats: bool) -> Option<(Draft, Size)> {
+    pub(super) fn finish(&self, mut draft: Draft, layout: Layout) -> Option<(Draft, Size)> {
         if matches!(self, Self::Compile) {
             let has_box = Outline::new(&draft.program).top_level_function("box").is_some();
             let text = draft.program.text();
@@ -97,7 +97,7 @@ impl Goal {
             }
         }
         let outline = Outline::new(&draft.program);
-        let edits = if formats { formatting(&outline) } else { vec![] };
+        let edits = formatting(&outline, layout);
         Some((draft.edited(&edits)?, Size::of(&outline)))
     }
 }

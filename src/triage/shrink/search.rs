@@ -9,7 +9,7 @@ use super::odds::{Odds, survival};
 use super::{Answer, Costs, Draft, Goal, Size, names};
 use crate::skeleton::Skeleton;
 use crate::syntax::{Edit, Program, Span};
-use crate::triage::outline::Outline;
+use crate::triage::outline::{Layout, Outline};
 use std::collections::{HashMap, HashSet};
 
 const LARGEST_BATCH: usize = 48;
@@ -73,7 +73,7 @@ pub struct Search {
     best: Draft,
     skeleton: Option<Skeleton>,
     phase: Phase,
-    formats: bool,
+    layout: Layout,
     may_format_again: bool,
     odds: Odds,
     answers: HashMap<Key, Answer>,
@@ -95,7 +95,7 @@ impl Search {
             best,
             skeleton: None,
             phase: Phase::Prune,
-            formats: true,
+            layout: Layout::Compact,
             may_format_again: true,
             answers: HashMap::new(),
             stale: HashSet::new(),
@@ -142,8 +142,11 @@ impl Search {
                     Phase::Shrink
                 }
                 // What could not be formatted may be gone by now.
-                Phase::Shrink if !self.formats && std::mem::take(&mut self.may_format_again) => {
-                    self.formats = true;
+                Phase::Shrink
+                    if self.layout == Layout::Untouched
+                        && std::mem::take(&mut self.may_format_again) =>
+                {
+                    self.layout = Layout::KeepLines;
                     Phase::Format
                 }
                 Phase::Format => Phase::Shrink,
@@ -170,8 +173,16 @@ impl Search {
         let winner = answers.iter().position(|&answer| answer == Answer::Kept);
         match (self.phase, winner) {
             (Phase::Prune, None) => self.phase = Phase::Format,
-            (Phase::Format, None) => (self.phase, self.formats) = (Phase::Shrink, false),
+            (Phase::Format, None) => (self.phase, self.layout) = (Phase::Shrink, Layout::Untouched),
             (Phase::Prune | Phase::Format, Some(_)) => self.phase = Phase::Shrink,
+            // Names seldom matter, but shorter ones let lines be joined, as other changes may have.
+            (Phase::Rename, None)
+                if self.layout == Layout::Compact && answers == [Answer::Lost] =>
+            {
+                (self.phase, self.layout) = (Phase::Shrink, Layout::KeepLines);
+                self.answers.clear();
+                self.odds.soften();
+            }
             _ => self.has_progressed |= winner.is_some(),
         }
         let winner = winner?;
@@ -197,7 +208,7 @@ impl Search {
             Phase::Prune => self.goal.pruning(&self.best, outline)?,
             _ => vec![],
         };
-        let (draft, size) = self.goal.finish(self.best.edited(&edits)?, self.formats)?;
+        let (draft, size) = self.goal.finish(self.best.edited(&edits)?, self.layout)?;
         Some(Candidate { draft, size, key: None })
     }
 
@@ -342,7 +353,7 @@ impl Search {
         if self.goal.is_hopeless(base, &draft, pass) {
             return None;
         }
-        let (draft, size) = self.goal.finish(draft, self.formats)?;
+        let (draft, size) = self.goal.finish(draft, self.layout)?;
         self.tried.insert(draft.program.hash()).then_some(Candidate { draft, size, key: None })
     }
 }

@@ -127,6 +127,16 @@ fn what_must_run_leaves_the_code_that_leads_to_it() {
 }
 
 #[test]
+fn a_bug_that_needs_a_line_break_is_still_reduced() {
+    let name = "a_name_so_long_that_the_two_calls_to_it_fit_on_no_line";
+    let text = format!("fun {name}() = 1\nval x = run {{\n    {name}()\n    {name}()\n}}\n");
+    let reduced = shrink(&text, Goal::Compile, |tried| {
+        tried.contains("() = 1\nval x = run {\n") && tried.matches("()\n").count() == 2
+    });
+    assert_eq!(reduced, "fun f() = 1\nval x = run {\n    f()\n    f()\n}\n");
+}
+
+#[test]
 fn without_a_witness_only_what_cannot_change_the_result_goes() {
     let text = "var n = 0\nvar m = 0\nfun up() { n++ }\nfun noise(): String { m++; return \"OK\" }\nfun dead() = n--\n\
                 fun box(): String {\nif (noise() != \"OK\") return \"no\"\nup()\nval r = noise()\nif (r != \"OK\") return r\n\
