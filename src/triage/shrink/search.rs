@@ -51,6 +51,14 @@ struct Bet<'c> {
     gain: f64,
 }
 
+/// The edits of a candidate, with their prospects.
+#[derive(Clone)]
+struct Wager {
+    edits: Vec<Edit>,
+    chance: f64,
+    gain: f64,
+}
+
 impl Bet<'_> {
     fn worth(&self) -> f64 {
         self.chance * self.gain
@@ -236,24 +244,28 @@ impl Search {
         let least_worth = if is_choosy { cost as f64 / BYTES_A_TOKEN } else { 0.0 };
         // The larger the fixed cost, the less likely a try need be to matter.
         let least_need = (2.0 * cost as f64 / (cost + self.costs.fixed) as f64).powi(2).min(0.4);
-        let mut worth: f64 = chosen.iter().map(|(_, chance, gain)| chance * gain).sum();
+        let mut worth: f64 = chosen.iter().map(|wager| wager.chance * wager.gain).sum();
         let mut bytes = 0;
         for bet in bets.iter().take_while(|bet| bet.worth() >= least_worth) {
             if batch.len() >= LARGEST_BATCH || bytes > 2 * self.costs.fixed {
                 break;
             }
-            let rivals = chosen.iter().filter(|(edits, _, gain)| {
-                *gain >= bet.gain
-                    && (self.costs.is_success_costly || clash(edits, &bet.change.edits))
+            let rivals = chosen.iter().filter(|rival| {
+                rival.gain >= bet.gain
+                    && (self.costs.is_success_costly || clash(&rival.edits, &bet.change.edits))
             });
-            if rivals.map(|(_, chance, _)| 1.0 - chance).product::<f64>() < least_need {
+            if rivals.map(|rival| 1.0 - rival.chance).product::<f64>() < least_need {
                 continue;
             }
             if let Some(candidate) = self.single(&base, bet) {
                 bytes += candidate.draft.program.text().len() + PROGRAM_COST;
                 worth += bet.worth();
                 batch.push(candidate);
-                chosen.push((bet.change.edits.clone(), bet.chance, bet.gain));
+                chosen.push(Wager {
+                    edits: bet.change.edits.clone(),
+                    chance: bet.chance,
+                    gain: bet.gain,
+                });
             }
         }
         if is_choosy && worth < self.costs.fixed as f64 / BYTES_A_TOKEN / 4.0 {
@@ -290,12 +302,8 @@ impl Search {
         Some(Bet { change, key, chance, gain: stake.weight })
     }
 
-    /// The likely changes that do not clash, in ever shorter runs; also each run's edits, chance and gain.
-    fn combinations(
-        &mut self,
-        base: &Base,
-        bets: &[Bet],
-    ) -> (Vec<Candidate>, Vec<(Vec<Edit>, f64, f64)>) {
+    /// The likely changes that do not clash, in ever shorter runs.
+    fn combinations(&mut self, base: &Base, bets: &[Bet]) -> (Vec<Candidate>, Vec<Wager>) {
         let (least_chance, most) =
             if self.costs.favour_large_batches() { (0.01, 10) } else { (0.25, 2) };
         let mut likely: Vec<&Bet> =
@@ -308,13 +316,13 @@ impl Search {
             if !clash(&edits, &bet.change.edits) && chance * bet.chance >= least_chance {
                 edits.extend(bet.change.edits.clone());
                 (chance, gain) = (chance * bet.chance, gain + bet.gain);
-                runs.push((edits.clone(), chance, gain));
+                runs.push(Wager { edits: edits.clone(), chance, gain });
             }
         }
         let counts = std::iter::successors(Some(runs.len()), |count| Some(count * 2 / 3));
         let longest_first = counts.take_while(|&count| count > 1).map(|count| &runs[count - 1]);
         let built = longest_first.filter_map(|run| {
-            Some((self.candidate(base, &run.0, true, Pass::Statements)?, run.clone()))
+            Some((self.candidate(base, &run.edits, true, Pass::Statements)?, run.clone()))
         });
         built.take(most).unzip()
     }
