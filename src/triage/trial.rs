@@ -1,6 +1,7 @@
 //! Asking the compiler whether candidates still show a bug.
 
 use super::confirm::{cheapest, cost_rank, needs_witness, tracing_for};
+use super::describe::own_class;
 use super::shrink::{Answer, Costs, FAILURE};
 use super::{Signature, signature, stack};
 use crate::compiler::{
@@ -363,7 +364,7 @@ impl Trial {
             && discriminant(old) == discriminant(new)
             && (matches!(new, Evidence::Difference(_)) || is_on_failing)
             && (self.jury.is_empty() || signature(seen) == self.wanted)
-            && (!self.wants_same_words || old == new || says_only_that_it_fails(new))
+            && (!self.wants_same_words || fails_alike(old, new))
     }
 
     /// The new evidence, with the original's knowledge of who is wrong.
@@ -384,8 +385,18 @@ impl Trial {
     }
 }
 
-fn says_only_that_it_fails(evidence: &Evidence) -> bool {
-    matches!(evidence, Evidence::FailedSelfCheck { thrown: None, detail } if detail.trim_end_matches('"').ends_with(FAILURE))
+/// An exception's message may hold names, lines and addresses, so only its class is compared.
+fn fails_alike(old: &Evidence, new: &Evidence) -> bool {
+    use Evidence::FailedSelfCheck;
+    match (old, new) {
+        (FailedSelfCheck { detail: old, .. }, FailedSelfCheck { thrown: Some(_), detail }) => {
+            own_class(old) == own_class(detail)
+        }
+        (_, FailedSelfCheck { detail, .. }) if detail.trim_end_matches('"').ends_with(FAILURE) => {
+            true
+        }
+        _ => old == new,
+    }
 }
 
 pub fn compile_one(
@@ -426,4 +437,22 @@ pub fn is_valid(outcome: &Outcome) -> bool {
 
 pub fn returns_ok(outcome: &Outcome) -> bool {
     matches!(&outcome.run, Some(run) if matches!(&run.ending, Ending::Returned(Some(text)) if text == "OK"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_is_known_by_its_result_or_by_the_class_that_it_throws() {
+        let failure = |thrown: Option<&str>, detail: &str| Evidence::FailedSelfCheck {
+            thrown: thrown.map(String::from),
+            detail: detail.into(),
+        };
+        let threw = |detail| failure(Some("Exception"), detail);
+        let cast = threw("java.lang.ClassCastException: A of loader @39ed");
+        assert!(fails_alike(&cast, &threw("java.lang.ClassCastException: B of loader @1b2c")));
+        assert!(!fails_alike(&cast, &threw("java.io.IOException: A of loader @39ed")));
+        assert!(!fails_alike(&failure(None, "\"got 1\""), &failure(None, "\"got 2\"")));
+    }
 }
