@@ -141,7 +141,7 @@ fn is_complete(outline: &Outline, tokens: Tokens) -> bool {
         (_, "by" | "to") => {
             last > tokens.start
                 && (outline.kind(last - 1) != Kind::Symbol || outline.is(last - 1, "!!"))
-                && outline.before(last) != "return"
+                && !["return", "by", "else", "in"].contains(&outline.before(last))
         }
         (_, word) => ["else", "do", "in", "is", "as", "try", "throw"].contains(&word),
     };

@@ -131,7 +131,9 @@ fn a_bug_that_needs_a_line_break_is_still_reduced() {
     let name = "a_name_so_long_that_the_two_calls_to_it_fit_on_no_line";
     let text = format!("fun {name}() = 1\nval x = run {{\n    {name}()\n    {name}()\n}}\n");
     let reduced = shrink(&text, Goal::Compile, |tried| {
-        tried.contains("() = 1\nval x = run {\n") && tried.matches("()\n").count() == 2
+        tried.contains("() = 1\nval x = run {\n")
+            && tried.matches("()\n").count() == 2
+            && !tried.contains("TODO")
     });
     assert_eq!(reduced, "fun f() = 1\nval x = run {\n    f()\n    f()\n}\n");
 }
