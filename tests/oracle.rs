@@ -71,6 +71,8 @@ fn every_rule_excuses_its_program_and_tracing_adds_no_difference(bench: &mut Ben
     let mut rules: Vec<&str> = RULES.iter().map(|rule| rule.name).collect();
     rules.retain(|rule| SHOWN_ELSEWHERE.iter().all(|(other, ..)| other != rule));
     let mut entries: Vec<Entry> = rules.iter().map(|rule| program_of(rule)).collect();
+    rules.push("hash-code");
+    entries.push(entry("fun box() = if (true.hashCode() == 1) \"OK\" else \"out of date\""));
     // As a subject of its own, a traced program has its trace compared as output.
     entries.push(Entry::untyped(trace(&fixture("traced.kt").program).unwrap().program));
     bench.backends = backends(DEFAULT_KOTLIN, "native,jvm,js,wasm");

@@ -129,7 +129,10 @@ impl Inquiry<'_> {
                 witnesses = standing;
             }
         }
-        if !passing.is_empty() || fails_everywhere {
+        let may_be_out_of_date = self.excused.iter().any(|rule| rule.changes_between_releases)
+            && !case.runs(Form::Equivalent).any(|(_, run)| returns_ok(run))
+            && self.platforms(&failing.iter().map(|(it, _)| *it).collect::<Vec<_>>()) > 1;
+        if !passing.is_empty() || fails_everywhere && !may_be_out_of_date {
             self.report_alike(form, failures, &witnesses);
         } else if let Some(rule) = self.excused.last().filter(|_| !failures.is_empty()) {
             self.obstacle = Some(rule.to_string());

@@ -20,6 +20,8 @@ pub struct Rule {
     pub fixed_in: Option<(u32, u32)>,
     /// It can also end a run with a signal or a trap.
     pub is_fatal: bool,
+    /// A self-check that relies on it can have gone out of date on every platform.
+    pub changes_between_releases: bool,
     /// The places in a program that could cause it.
     pub(super) find: fn(&Source) -> Vec<Span>,
     /// Whether the runs look as they would if it were the cause.

@@ -16,7 +16,17 @@ const fn rule(
     reason: &'static str,
 ) -> Rule {
     let fits = |_: &Observed| true;
-    Rule { name, reason, effect, is_known_bug: false, fixed_in: None, is_fatal: false, find, fits }
+    Rule {
+        name,
+        reason,
+        effect,
+        is_known_bug: false,
+        fixed_in: None,
+        is_fatal: false,
+        changes_between_releases: false,
+        find,
+        fits,
+    }
 }
 
 impl Rule {
@@ -30,6 +40,10 @@ impl Rule {
 
     const fn fixed_in(self, major: u32, minor: u32) -> Self {
         Self { fixed_in: Some((major, minor)), ..self }
+    }
+
+    const fn changing(self) -> Self {
+        Self { changes_between_releases: true, ..self }
     }
 
     const fn fatal(self) -> Self {
@@ -71,6 +85,11 @@ pub static RULES: &[Rule] = &[
         .when(|seen| seen.may_have_thrown("ClassCastException") || seen.may_have_thrown("NullPointerException")
             || seen.failed_with(&["illegal cast", "null pointer", "SIG", "signal", "ArrayStore", "TypeError"]))
         .fatal(),
+    rule("null-cast", AcrossPlatforms, values::non_null_casts,
+        "a cast of null throws NullPointerException on some platforms and ClassCastException on others")
+        .when(|seen| seen.rival_exceptions.as_ref().is_some_and(|both| {
+            ["ClassCastException", "NullPointerException"].iter().all(|class| both.iter().any(|it| it == class))
+        })),
     rule("concurrent-modification", AcrossPlatforms, |source| source.everywhere(),
         "detecting a change during iteration is a best effort")
         .when(|seen| seen.exceptions.contains("ConcurrentModificationException")),
@@ -105,9 +124,9 @@ pub static RULES: &[Rule] = &[
     rule("identity", AnyTwoRuns, values::identity,
         "the identity of boxes, strings and functions is left open"),
     rule("hash-code", Unstable, values::hash_codes,
-        "only consistency is promised of most hash codes"),
+        "only consistency is promised of most hash codes").changing(),
     rule("hash-order", Unstable, |source| source.uses(names::HASH_CONTAINERS),
-        "HashMap and HashSet promise no order"),
+        "HashMap and HashSet promise no order").changing(),
     rule("early-read", AnyTwoRuns, initialisation::early_reads,
         "a property that is read before its initialisation has an unspecified value").fatal(),
     rule("top-level-order", AcrossPlatforms, initialisation::top_level_effects,

@@ -160,6 +160,12 @@ pub fn unchecked_casts(source: &Source) -> Vec<Span> {
     spans
 }
 
+pub fn non_null_casts(source: &Source) -> Vec<Span> {
+    let casts = type_tests(source)
+        .filter(|(test, written)| child(*test, "as").is_some() && !written.ends_with('?'));
+    casts.map(|(cast, _)| cast.into()).collect()
+}
+
 pub fn identity(source: &Source) -> Vec<Span> {
     let is_hazard = |&node: &Node| {
         let types = operands(node).map(|side| source.type_of(side));
