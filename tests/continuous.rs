@@ -52,7 +52,7 @@ fn a_replay_fails_on_what_the_baseline_does_not_have() {
 fn a_bug_that_the_baseline_cannot_show_is_reported() {
     let sandbox = Sandbox::new();
     let program = in_repository("tests/fixtures/continuous/miscompilation.kt");
-    let record = r#"{"format": 1, "signature": "unexpected ArrayStoreException on jvm",
+    let record = r#"{"format": 1, "signature": "unexpected RuntimeException on jvm",
         "verdict": "miscompilation", "title": "<&\u0001>", "backends": ["jvm"], "reduced": true}"#;
     sandbox.write("tce-out/findings/one/finding.json", record);
     sandbox.write("tce-out/findings/one/original.kt", std::fs::read(program).unwrap());
