@@ -26,8 +26,8 @@ fn the_package_installs_on_stable_rust_and_fuzzes_without_its_sources() {
         cargo.args(arguments).args(["--quiet", "--locked"]).env("RUSTC_BOOTSTRAP", "-1");
         cargo
     };
-    let mut package = cargo(&["package", "--no-verify", "--allow-dirty", "--target-dir"]);
-    succeeds(package.arg(sandbox.path("build")).current_dir(in_repository("")));
+    let mut package = cargo(&["package", "--no-verify", "--allow-dirty"]);
+    succeeds(package.arg("--target-dir").arg(sandbox.path("build")).current_dir(in_repository("")));
     let name = concat!("tce-", env!("CARGO_PKG_VERSION"));
     succeeds(sandbox.program("tar").args(["-xf", &format!("build/package/{name}.crate")]));
 
