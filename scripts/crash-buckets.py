@@ -13,8 +13,9 @@ from clusterfuzz.stacktraces import StackParser
 def bucket_of(log: str) -> tuple[str, str]:
     crash = StackParser(fuzz_target="tce").parse(Path(log).read_text(errors="replace"))
     print(f"{Path(log).stem}: {crash.crash_type}: {' < '.join(crash.crash_state.split())}")
-    if crash.crash_type != "Uncaught exception" or crash.crash_state.strip() in ("", "NULL", "tce"):
-        sys.exit(f"ClusterFuzz finds no Java stack in {log}")
+    java_frames = [frame for frame in crash.crash_state.split() if frame.startswith(("org.", "java.", "tce."))]
+    if crash.crash_type != "Uncaught exception" or len(java_frames) != 3:
+        sys.exit(f"ClusterFuzz does not find three Java frames in {log}")
     return crash.crash_type, crash.crash_state
 
 

@@ -98,7 +98,9 @@ pub fn libfuzzer_failure(symptom: &Symptom) -> String {
         None => {
             let words: Vec<&str> =
                 signature.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
-            let frames = [format!("tce.Oracle.{}(Oracle.kt:1)", words.join("_"))];
+            // With fewer than three, ClusterFuzz would add ours, which name this machine's paths.
+            let frames = ["Symptom", "Oracle", "Target"]
+                .map(|class| format!("tce.{class}.{}({class}.kt:1)", words.join("_")));
             format!("tce.Finding: {signature}\n{}{}", frame_lines(&frames), detail(symptom))
         }
     };
