@@ -219,8 +219,14 @@ fn count_fills(
         let fills: Vec<_> = entry.lineage.steps.iter().filter(|step| step.is_fill()).collect();
         let edits = fills.iter().enumerate().flat_map(|(number, fill)| {
             let print = format!("kotlin.io.println(\"{FILL_RUNS}{number}.\")");
-            let open = Edit::insert(fill.span.start, format!("when {{ else -> {{ {print}; "));
-            [open, Edit::insert(fill.span.end, " } }")]
+            // An added statement ends in its line end, and a template entry has its own braces.
+            let text = entry.program.slice(fill.span).trim_end();
+            let brace = usize::from(fill.place == "short-template-entry" && text.starts_with('{'));
+            let (start, end) = (fill.span.start + brace, fill.span.start + text.len() - brace);
+            [
+                Edit::insert(start, format!("when {{ else -> {{ {print}; ")),
+                Edit::insert(end, " } }"),
+            ]
         });
         let announced = entry.program.edited(&edits.collect::<Vec<_>>())?;
         let traced = trace_for_batches(&announced).filter(|_| !fills.is_empty())?;
