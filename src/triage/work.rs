@@ -217,19 +217,18 @@ impl Triage {
 }
 
 impl State {
-    /// What has been started, then stored findings, then the pending programs that look new; of
-    /// each, the cheapest. Crashes on invalid code and hangs, whose tries wait out a limit, come last.
+    /// Stored findings, then the pending programs that look new; of each the cheapest, even if a dear
+    /// one has been started. Crashes on invalid code and hangs, whose tries wait out a limit, come last.
     fn next_job(&mut self) -> Option<Job> {
         let urgency = |job: &Job| {
             let record = &job.folder.record;
             let cost = ["jvm", "native"]
                 .map(|platform| !record.backends.iter().any(|name| name.starts_with(platform)));
             let is_old = self.looks_old(job);
-            (record.verdict == "hang", record.on_invalid_code, job.purpose, is_old, cost)
+            let is_last = (record.verdict == "hang", record.on_invalid_code);
+            (is_last, job.purpose, is_old, cost, job.reduction().is_none())
         };
-        let started = self.jobs.iter().position(|job| job.reduction().is_some());
-        let next = started
-            .or_else(|| (0..self.jobs.len()).min_by_key(|&index| urgency(&self.jobs[index])))?;
+        let next = (0..self.jobs.len()).min_by_key(|&index| urgency(&self.jobs[index]))?;
         Some(self.jobs.remove(next))
     }
 
