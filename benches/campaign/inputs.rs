@@ -21,7 +21,7 @@ pub fn unseen_seeds(directory: &Path) -> Result<()> {
 /// Fills `large` with copies of a campaign's entries, and remembers their coverage as if they had
 /// been compiled. Each copy is given a probe of its own, so that libFuzzer keeps it.
 pub fn multiply(entries: &Path, large: &Path, count: usize) -> Result<()> {
-    let config = Config::default();
+    let config = Config::load()?;
     let backends = Backends::resolve(&config)?;
     let measurer = Measurer::new(&config, &backends)?;
     let (mut originals, mut hit) = (Vec::new(), Probes::default());

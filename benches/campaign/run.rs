@@ -12,7 +12,7 @@ use tce::internals::engine::Stats;
 pub struct Setting<'a> {
     pub out: PathBuf,
     pub seeds: &'a Path,
-    /// Empty for the default ones.
+    /// Empty for those of `TCE_BACKENDS`, or else the default ones.
     pub backends: &'a str,
     pub jobs: usize,
     pub feedback: bool,
@@ -39,11 +39,11 @@ pub fn watch(setting: &Setting, is_enough: impl Fn(&Moment) -> bool) -> Result<V
     std::fs::create_dir_all(out)?;
     let _ = std::fs::remove_file(out.join("stats.json"));
     std::fs::write(out.join("tce.toml"), format!("feedback = {feedback}\n"))?;
-    let mut command =
-        Command::new(std::env::var_os("TCE").unwrap_or(env!("CARGO_BIN_EXE_tce").into()));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tce"));
     command.args(["fuzz", "--time", &seconds.to_string(), "--jobs", &jobs.to_string()]);
     command.arg("--out").arg(out).arg("--seeds").arg(seeds);
-    command.env("TCE_BACKENDS", backends).env("TCE_CONFIG", out.join("tce.toml"));
+    command.args(["--backends", backends].into_iter().filter(|_| !backends.is_empty()));
+    command.env("TCE_CONFIG", out.join("tce.toml"));
     let log = out.join("log");
     let mut child = command.stdout(Stdio::null()).stderr(File::create(&log)?).spawn()?;
     let (started, mut moments) = (Instant::now(), Vec::new());
