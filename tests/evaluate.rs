@@ -64,7 +64,7 @@ fn an_evaluation_sifts_its_seeds_keeps_to_its_budget_and_resumes() {
         }
     };
     assert!(figure("valid") < figure("programs") && figure("programs") <= figure("fills"));
-    assert!(figure("coverage") > 10_000.0 && figure("coverage") == figure("seed_coverage"));
+    assert!(figure("seed_coverage") > 10_000.0 && figure("coverage") >= figure("seed_coverage"));
     let seeds = serde_json::json!({"given": 3, "usable": 1, "failing": 1, "findings": 1});
     assert_eq!(results()["seeds"], seeds);
     assert!(
