@@ -56,6 +56,7 @@ impl Job<'_> {
         let (mut failure, mut casualties) = (None, Vec::new());
         for step in &plan.steps {
             let mut answer = self.call(&mut host, plan, step, root)?;
+            self.has_lost_a_compiler |= answer.is_err();
             casualties.extend(answer.iter_mut().flat_map(report::take_casualties));
             failure = report::failure(answer, step.kind == StepKind::Link);
             if failure.is_some() {
@@ -81,7 +82,8 @@ impl Job<'_> {
         root: &Path,
     ) -> Result<Result<Answer, Stop>> {
         let (root, covered) = (root.display().to_string(), self.covered(plan).to_string());
-        let spared = if plan.can_lose_programs() { plan.size() } else { 0 }.to_string();
+        let may_go_on = plan.can_lose_programs() && !self.has_lost_a_compiler;
+        let spared = if may_go_on { plan.size() } else { 0 }.to_string();
         let is_frontend = step.kind == StepKind::Kotlin;
         let facts = if is_frontend && self.request.types { root.as_str() } else { "" };
         let mut own_flags = self.native_flags(step, &root)?;

@@ -31,6 +31,8 @@ pub struct Job<'a> {
     pub(super) request: Request,
     /// Where the plugin is to list the standard library; empty if it is not.
     pub(super) library_file: String,
+    /// Whether a compiler has died under it. Going on past a crash may be the cause, so that stops.
+    pub(super) has_lost_a_compiler: bool,
     /// Whether this is itself the test of the set-up.
     is_canary: bool,
 }
@@ -57,7 +59,14 @@ struct Tried<'a, 'b> {
 
 impl<'a> Job<'a> {
     pub fn new(session: &'a mut Session, backend: &'a Backend, request: Request) -> Self {
-        Self { session, backend, request, library_file: String::new(), is_canary: false }
+        Self {
+            session,
+            backend,
+            request,
+            library_file: String::new(),
+            has_lost_a_compiler: false,
+            is_canary: false,
+        }
     }
 
     pub fn compile(self, programs: &[&Program]) -> Result<Vec<Outcome>> {
