@@ -130,6 +130,8 @@ const UNPORTABLE: [Patterns; 12] = [
     UNICODE_TABLES,
     HOST_MATHS,
     NOT_WORTH_GENERATING,
+    // The JVM puts a null after the elements if the given array has room for it.
+    &[".toArray"],
 ];
 
 pub fn matches(patterns: Patterns, name: &str) -> bool {
@@ -176,6 +178,7 @@ mod tests {
         {
             assert!(is_unportable(name), "{name}");
         }
+        assert!(is_unportable("kotlin.collections.ArrayDeque.toArray"));
         for name in ["kotlin.collections.LinkedHashMap.put", "kotlin.math.sqrt", "kotlin.Int.plus"]
         {
             assert!(!is_unportable(name), "{name}");
