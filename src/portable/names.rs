@@ -117,7 +117,7 @@ pub const SORTING: Patterns = &[
 /// Deterministic, but generated code gains nothing by them that is worth a doubt.
 const NOT_WORTH_GENERATING: Patterns = &["kotlin.reflect.KClass.*", "kotlin.io.*"];
 
-const UNPORTABLE: [Patterns; 12] = [
+const UNPORTABLE: [Patterns; 13] = [
     HASH_CODES,
     HASH_CONTAINERS,
     REGEX,
