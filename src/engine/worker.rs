@@ -8,11 +8,18 @@ use super::visiting;
 use super::visits::Visit;
 use crate::compiler::Session;
 use crate::interrupt;
+use crate::triage::Backlog;
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
-/// The most that triage may take of the time after loading.
-const TRIAGE_SHARE: f64 = 0.25;
+/// The most that triage may take of the time after loading, by what waits for it.
+fn triage_share(backlog: Backlog) -> f64 {
+    match backlog {
+        Backlog::LikelyNew => 0.5,
+        Backlog::Routine => 0.25,
+    }
+}
+
 /// In this last part of a timed campaign triage comes first, so that it ends with reduced findings.
 const CLOSING_SHARE: f64 = 0.12;
 const TRIAGE_SLICE: Duration = Duration::from_secs(10);
@@ -45,8 +52,8 @@ impl<'a> Worker<'a> {
     pub fn run(mut self) -> Result<()> {
         loop {
             interrupt::check()?;
-            let has_triage = self.campaign.triage.has_work();
-            let activity = self.campaign.wait_for(|state| self.choose(state, has_triage))?;
+            let backlog = self.campaign.triage.backlog();
+            let activity = self.campaign.wait_for(|state| self.choose(state, backlog))?;
             let started = Instant::now();
             let name = self.carry_out(activity, started)?;
             let mut state = self.campaign.state();
@@ -73,7 +80,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn choose(&self, state: &mut State, has_triage: bool) -> Option<Activity> {
+    fn choose(&self, state: &mut State, backlog: Option<Backlog>) -> Option<Activity> {
         if !state.unloaded.is_empty() {
             return Some(Activity::Load);
         }
@@ -85,7 +92,8 @@ impl<'a> Worker<'a> {
             deadline.saturating_duration_since(Instant::now())
                 < (deadline - *started).mul_f64(CLOSING_SHARE)
         });
-        if has_triage && (is_closing || triage <= TRIAGE_SHARE * (triage + visits + rounds)) {
+        let has_time = |backlog| triage <= triage_share(backlog) * (triage + visits + rounds);
+        if backlog.is_some_and(|backlog| is_closing || has_time(backlog)) {
             return Some(Activity::Triage);
         }
         let visit = (!is_closing).then(|| state.visits.take(rounds, self.number, *jobs)).flatten();

@@ -34,4 +34,4 @@ pub use record::{Record, StoredDifference};
 pub use reduction::reduce;
 pub use signature::{Signature, signature};
 pub use store::{Finding, Store, read_entry};
-pub use work::News;
+pub use work::{Backlog, News};

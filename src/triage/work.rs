@@ -33,7 +33,23 @@ pub enum News {
     },
 }
 
+/// The most pressing of what waits to be reduced, grouped or surveyed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Backlog {
+    /// A stored finding that is not reduced, or a pending program that no stored bug explains.
+    LikelyNew,
+    Routine,
+}
+
 impl Triage {
+    pub fn backlog(&self) -> Option<Backlog> {
+        let state = self.state();
+        let is_likely_new = |job: &Job| !state.looks_old(job) && !job.folder.record.on_invalid_code;
+        let is_likely_new = state.jobs.iter().any(is_likely_new);
+        drop(state);
+        self.has_work().then_some(if is_likely_new { Backlog::LikelyNew } else { Backlog::Routine })
+    }
+
     /// Reduces and groups until about `deadline`; it may pass it by one batch.
     pub fn work(&self, session: &mut Session, deadline: Instant) -> Result<Vec<News>> {
         let mut news = Vec::new();
