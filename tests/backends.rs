@@ -208,18 +208,41 @@ fn an_instrumented_batch_goes_on_past_its_failures() {
     }
 }
 
+/// A program whose type, and the time that it takes to infer, doubles with each level.
+fn doubling(levels: usize) -> String {
+    let calls = "twice(".repeat(levels) + "1" + &")".repeat(levels);
+    format!("fun <T> twice(x: T) = x to x\nfun box() = {calls}")
+}
+
 #[test]
 fn a_compiler_that_hangs_is_replaced_and_spares_the_neighbours() {
-    // The type doubles at every call.
-    let calls = "twice(".repeat(60) + "1" + &")".repeat(60);
-    let endless = format!("fun <T> twice(x: T) = x to x\nfun box() = {calls}");
-    let mut session = Session::new(&Config { compile_timeout: 2, ..config("") }).unwrap();
-    let mut check = |texts: &[&str]| {
-        compile_in(&mut session, &backend("jvm"), texts, Request::to(Stage::Check))
-    };
-    check(&[OK]);
-    let outcomes = check(&[OK, &endless]);
-    assert_eq!(outcomes.iter().map(summary).collect::<Vec<_>>(), ["Accepted", "TimedOut"]);
+    for coverage in [false, true] {
+        let mut session = Session::new(&Config { compile_timeout: 3, ..config("") }).unwrap();
+        let request = Request { coverage, ..Request::to(Stage::Check) };
+        let mut check = |texts: &[&str]| compile_in(&mut session, &backend("jvm"), texts, request);
+        check(&[OK]);
+        let outcomes = check(&[OK, &doubling(60)]);
+        assert_eq!(outcomes.iter().map(summary).collect::<Vec<_>>(), ["Accepted", "TimedOut"]);
+        // Probes tell which program held the batch up, so its limit is not waited out again.
+        assert_eq!(outcomes[1].cost < outcomes[0].cost, coverage, "{outcomes:?}");
+    }
+}
+
+#[test]
+fn a_program_that_is_far_slower_than_its_size_explains_is_told_from_its_batch() {
+    let mut session = Session::new(&Config { compile_timeout: 24, ..config("") }).unwrap();
+    let (jvm, request) = (backend("jvm"), Request { coverage: true, ..Request::to(Stage::Check) });
+    let slowness = (10..30).find_map(|levels| {
+        let outcomes = compile_in(&mut session, &jvm, &[OK, &doubling(levels)], request);
+        assert_eq!(outcomes[0].compilation, Compilation::Accepted);
+        match &outcomes[1].compilation {
+            Compilation::Accepted => None,
+            Compilation::TooSlow(slowness) => Some(*slowness),
+            other => panic!("{other:?} with {levels} levels"),
+        }
+    });
+    let Slowness { own, ordinary } = slowness.unwrap();
+    assert!(own.as_secs() >= 2 && own >= 20 * ordinary, "{own:?} {ordinary:?}");
 }
 
 #[test]

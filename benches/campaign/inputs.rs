@@ -27,7 +27,7 @@ pub fn multiply(entries: &Path, large: &Path, count: usize) -> Result<()> {
     let (mut originals, mut hit) = (Vec::new(), Probes::default());
     for file in program_files(&[entries.into()])? {
         let text = std::fs::read_to_string(file)?;
-        if let Some(Some(measurement)) = measurer.recall(&blake3::hash(text.as_bytes())) {
+        if let Some(Some(measurement)) = measurer.memory.recall(&blake3::hash(text.as_bytes())) {
             hit.add_all(&measurement.probes);
             originals.push((text, measurement));
         }

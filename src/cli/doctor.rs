@@ -146,6 +146,7 @@ fn fate(outcome: &Outcome) -> String {
             let root = &crash.causes[crash.causes.len() - 1];
             format!("crashed the compiler: {}: {}", root.class, root.message)
         }
+        (Compilation::TooSlow(slowness), _) => slowness.to_string(),
         (Compilation::TimedOut, _) => "took longer than compile_timeout".into(),
         (Compilation::Exhausted(reason) | Compilation::Unsupported(reason), _) => {
             format!("was not compiled: {reason}")

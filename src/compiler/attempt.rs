@@ -12,17 +12,34 @@ use crate::skeleton::FileFacts;
 use crate::syntax::{Platform, Program};
 use anyhow::{Context, Result};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A batch that runs out of time is only split, so it need not wait as long as a verdict does.
 const BATCH_SHARE_OF_TIMEOUT: u32 = 3;
-const BATCH_TIME_A_PROGRAM: Duration = Duration::from_secs(1);
+pub const BATCH_TIME_A_PROGRAM: Duration = Duration::from_secs(1);
 
 /// How one try ended.
 pub struct Built {
     /// Success gives the coverage, if that was asked for.
     pub result: Result<Vec<Probes>, Failure>,
     pub casualties: Vec<Casualty>,
+    /// The compiler's CPU time, without the links whose fixed cost would hide a program's.
+    pub time: Duration,
+    /// How much of that went into each slot's files, where the compiler is instrumented.
+    pub own_times: Vec<Duration>,
+    /// The slot whose files took most of the last step.
+    pub busiest: Option<usize>,
+    /// Whether the time includes loading a part of the compiler.
+    pub was_cold: bool,
+}
+
+impl Built {
+    fn charge(&mut self, time: Duration, shares: &[f64]) {
+        self.time += time;
+        for (own, &share) in self.own_times.iter_mut().zip(shares) {
+            *own += time.mul_f64(share);
+        }
+    }
 }
 
 impl Job<'_> {
@@ -53,21 +70,42 @@ impl Job<'_> {
                 .with_context(|| format!("cannot write {}", file.path))?;
         }
         let mut host = self.session.take_host(self.backend, self.request)?;
-        let (mut failure, mut casualties) = (None, Vec::new());
+        let mut built = Built {
+            result: Ok(Vec::new()),
+            casualties: Vec::new(),
+            time: Duration::ZERO,
+            own_times: vec![Duration::ZERO; plan.size()],
+            busiest: None,
+            was_cold: false,
+        };
         for step in &plan.steps {
+            built.was_cold |= host.is_cold_for(&self.work_of(step));
+            let (started, cpu_before) = (Instant::now(), self.session.meter.total());
             let mut answer = self.call(&mut host, plan, step, root)?;
+            let shares = host.take_shares(started.elapsed());
+            built.busiest = shares.iter().position(|&share| share > 0.5);
+            let is_link = step.kind == StepKind::Link;
+            if !is_link || !self.backend.has_dear_link() {
+                built.charge(self.session.meter.total() - cpu_before, &shares);
+            }
             self.has_lost_a_compiler |= answer.is_err();
-            casualties.extend(answer.iter_mut().flat_map(report::take_casualties));
-            failure = report::failure(answer, step.kind == StepKind::Link);
-            if failure.is_some() {
+            built.casualties.extend(answer.iter_mut().flat_map(report::take_casualties));
+            if let Some(failure) = report::failure(answer, is_link) {
+                built.result = Err(failure);
                 break;
             }
         }
         let coverage = host.take_coverage(self.covered(plan));
-        if !failure.as_ref().is_some_and(spoils_the_host) {
+        if !built.result.as_ref().is_err_and(spoils_the_host) {
             self.session.hand_back(self.backend, self.request, host);
         }
-        Ok(Built { result: failure.map_or(Ok(coverage), Err), casualties })
+        built.result = built.result.map(|_| coverage);
+        Ok(built)
+    }
+
+    /// Steps with the same name run the same part of the compiler.
+    fn work_of(&self, step: &Step) -> String {
+        format!("{} {:?}", self.backend.platform, step.kind)
     }
 
     fn covered(&self, plan: &Plan) -> usize {
@@ -103,7 +141,7 @@ impl Job<'_> {
             (timeout, 1) => timeout,
             (timeout, size) => timeout / BATCH_SHARE_OF_TIMEOUT + BATCH_TIME_A_PROGRAM * size,
         };
-        host.ask(&format!("{class} {:?}", step.kind), &request, limit)
+        host.ask(&self.work_of(step), &request, limit)
     }
 
     fn native_flags(&mut self, step: &Step, root: &str) -> Result<Vec<String>> {

@@ -128,6 +128,11 @@ fn definitions(config: &Config, release: &Release) -> Result<Vec<Definition>> {
 }
 
 impl Backend {
+    /// Whether its link costs seconds however small the program is.
+    pub fn has_dear_link(&self) -> bool {
+        matches!(self.platform, Platform::Js | Platform::Wasm) || native::optimises_the_whole(self)
+    }
+
     fn new(definition: Definition, under_test: &Release) -> Result<Self> {
         let Definition { name, is_variant, config: BackendConfig { kind, kotlin, flags } } =
             definition;

@@ -1,7 +1,7 @@
 //! Divides programs into batches, and a failed batch until each failure has its own program.
 
-use super::attempt::{Built, diagnostic, facts, file_of, normalized};
-use super::host::MAX_BATCH;
+use super::attempt::{diagnostic, facts, file_of, normalized};
+use super::host::{MAX_BATCH, MAX_BATCH_WITHOUT_COVERAGE};
 use super::plan::{Member, Plan};
 use super::report::{Casualty, Failure, LocatedCrash, Message};
 use super::session::TRIVIAL_PROGRAM;
@@ -14,8 +14,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Duration;
 
-/// Without coverage no map bounds a batch, and a link for JS or Wasm costs seconds however small it is.
-const MAX_BATCH_WITHOUT_COVERAGE: usize = 250;
 /// Keeps a batch of large programs within the time and memory of one compile.
 const MAX_BATCH_BYTES: usize = 400_000;
 
@@ -171,7 +169,7 @@ impl<'a> Job<'a> {
         let places = self.places(root);
         let plan = Plan::new(self.backend, &members, self.request.stage, &places);
         let cpu_before = self.session.meter.total();
-        let Built { result, casualties } = self.build(&plan, root)?;
+        let built = self.build(&plan, root)?;
         self.session.scratch.ensure_room()?;
         let share = (self.session.meter.total() - cpu_before) / batch.len() as u32;
         for (slot, &index) in batch.iter().enumerate() {
@@ -181,17 +179,31 @@ impl<'a> Job<'a> {
                 outcome.facts = facts(&plan, slot, member.source.program);
             }
         }
-        let has_survived_a_crash = casualties.iter().any(|casualty| casualty.crash.is_some());
-        let gone = BTreeSet::new();
+        if let ([member], Ok(_)) = (&members[..], &built.result)
+            && let Some(slowness) = self.slowness(*member, &built)?
+        {
+            tasks[batch[0]].outcome.compilation = Compilation::TooSlow(slowness);
+            return Ok(Vec::new());
+        }
+        let has_survived_a_crash = built.casualties.iter().any(|casualty| casualty.crash.is_some());
+        let (gone, suspects) = (BTreeSet::new(), self.may_be_too_slow(&built));
         let mut tried = Tried { batch, plan: &plan, root, tasks, gone, has_survived_a_crash };
-        let mut again = tried.set_aside(casualties, result.as_ref().err());
-        again.extend(match result {
-            Ok(coverage) => self.accept(&mut tried, coverage)?,
+        let mut again = tried.set_aside(built.casualties, built.result.as_ref().err());
+        again.extend(match built.result {
+            Ok(coverage) => {
+                let slow = tried.set_apart(&suspects);
+                [slow, self.accept(&mut tried, coverage)?].concat()
+            }
             Err(failure) => {
-                if could_be_the_set_up(&failure, &plan) {
+                let hung =
+                    built.busiest.filter(|_| failure == Failure::TimedOut && batch.len() > 1);
+                if hung.is_none() && could_be_the_set_up(&failure, &plan) {
                     self.prove_set_up()?;
                 }
-                tried.blame(failure)
+                match hung.filter(|slot| *slot < batch.len() && !tried.gone.contains(slot)) {
+                    Some(slot) => tried.settle(BTreeMap::from([(slot, Compilation::TimedOut)])),
+                    None => tried.blame(failure),
+                }
             }
         });
         Ok(again)
@@ -243,6 +255,7 @@ impl<'a> Job<'a> {
                     causes.iter().map(|cause| format!("{}: {}", cause.class, cause.message));
                 causes.collect::<Vec<_>>().join("\n")
             }
+            Compilation::TooSlow(slowness) => slowness.to_string(),
             Compilation::TimedOut => "it took longer than compile_timeout".into(),
             Compilation::Exhausted(reason) | Compilation::Unsupported(reason) => reason,
         };
@@ -311,6 +324,14 @@ impl Tried<'_, '_> {
             }
         }
         again
+    }
+
+    /// Batches of one for these slots, unless this is one already.
+    fn set_apart(&mut self, slots: &[usize]) -> Vec<Batch> {
+        let mut chosen = self.remaining();
+        chosen.retain(|&(slot, _)| self.batch.len() > 1 && slots.contains(&slot));
+        self.gone.extend(chosen.iter().map(|&(slot, _)| slot));
+        chosen.into_iter().map(|(_, index)| vec![index]).collect()
     }
 
     fn blame(&mut self, failure: Failure) -> Vec<Batch> {

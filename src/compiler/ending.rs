@@ -63,8 +63,12 @@ pub fn parse(report: &str) -> Ending {
 fn thrown(standard_class: &str, rest: &str) -> Ending {
     let (own_class, message) = rest.split_once('\n').unwrap_or((rest, ""));
     let name = own_class.strip_prefix("kotlin.").unwrap_or(own_class);
-    let detail = format!("{own_class}: {message}");
     let is_from_engine = standard_class == "Throwable";
+    // Kotlin has no name for the class of a JavaScript engine's own errors.
+    let is_type_error =
+        ["is not a function", "properties of"].iter().any(|it| message.contains(it));
+    let is_type_error = is_type_error && is_from_engine && own_class == "null";
+    let detail = format!("{}: {message}", if is_type_error { "TypeError" } else { own_class });
     let exhausts_engine = ["Maximum call stack", "Invalid string length", "Invalid array length"]
         .iter()
         .chain(&["Invalid typed array length", "Array buffer allocation failed"])

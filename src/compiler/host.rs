@@ -1,26 +1,26 @@
-//! The JVM that hosts a compiler, and the map through which its coverage comes.
+//! The JVM that hosts a compiler.
 
 use super::Probes;
 use super::process::{Answer, CpuMeter, Limits, Stop, Worker};
 use super::scratch::Scratch;
+use super::shared::{Clock, CoverageMap};
 use crate::toolchain::{Toolchain, java};
-use anyhow::{Context, Result, bail};
-use memmap2::MmapMut;
+use anyhow::{Result, bail};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-/// The most programs in one compile.
+/// The most programs in one compile with coverage.
 pub const MAX_BATCH: usize = 48;
+/// Without coverage no map bounds a batch, and a link for JS or Wasm costs seconds however small it is.
+pub const MAX_BATCH_WITHOUT_COVERAGE: usize = 250;
 /// LLVM and the compiler's caches of closed libraries grow outside the heap.
 const RECYCLE_AT_BYTES: u64 = 2 << 30;
 const KILL_AT_BYTES: u64 = 6 << 30;
 /// What loading and warming a compiler may add to its first compile.
 const COLD_START: Duration = Duration::from_secs(40);
-const WORD_BYTES: usize = size_of::<u64>();
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct HostKind {
@@ -31,7 +31,9 @@ pub struct HostKind {
 
 pub struct Host {
     worker: Worker,
+    /// Only on an instrumented compiler, as is the clock.
     coverage: Option<CoverageMap>,
+    clock: Option<Clock>,
     warmed: BTreeSet<String>,
 }
 
@@ -71,22 +73,25 @@ impl Host {
             command.env("LIBCLANG_DISABLE_CRASH_RECOVERY", "1");
         }
         let mut class_path = toolchain.class_path.clone();
-        let mut coverage = None;
+        let (mut coverage, mut clock) = (None, None);
         if kind.is_instrumented {
             let instrumented = toolchain.instrumented()?;
             class_path[0] = instrumented.jar;
             let path = directory.path().join("coverage");
-            let map = CoverageMap::create(&path, instrumented.probes)?;
+            let map = CoverageMap::create(&path, instrumented.probes, MAX_BATCH)?;
             command.arg(property("tce.coverage.map", &path));
             command.arg(format!("-Dtce.coverage.words={}", map.words));
             coverage = Some(map);
+            let path = directory.path().join("clock");
+            clock = Some(Clock::create(&path, MAX_BATCH_WITHOUT_COVERAGE)?);
+            command.arg(property("tce.clock", &path));
         }
         class_path.push(toolchain.host_jar.clone());
         // From here the plugin is loaded once, not anew for each compile. It stays off until named.
         class_path.extend(toolchain.plugin_jar.clone());
         command.arg("-cp").arg(std::env::join_paths(class_path)?).arg("tce.host.Main");
         let worker = Worker::start(command, directory, meter)?;
-        Ok(Self { worker, coverage, warmed: BTreeSet::new() })
+        Ok(Self { worker, coverage, clock, warmed: BTreeSet::new() })
     }
 
     /// Answers one request in a JVM of its own.
@@ -99,6 +104,10 @@ impl Host {
             Err(Stop::Ended(_, log)) => bail!("cannot load Kotlin {}: {log}", toolchain.spec),
             Err(_) => bail!("Kotlin {} does not answer", toolchain.spec),
         }
+    }
+
+    pub fn is_cold_for(&self, work: &str) -> bool {
+        !self.warmed.contains(work)
     }
 
     /// The first request for each kind of `work` has extra time.
@@ -115,6 +124,11 @@ impl Host {
 
     pub fn is_fit(&mut self) -> bool {
         self.worker.is_alive() && self.worker.resident_bytes() < RECYCLE_AT_BYTES
+    }
+
+    /// Each slot's part of the last request, which took so long. Empty on a stock compiler.
+    pub fn take_shares(&mut self, whole: Duration) -> Vec<f64> {
+        self.clock.as_mut().map_or_else(Vec::new, |clock| clock.take_shares(whole))
     }
 
     /// What each of the first `programs` has hit since the last call.
@@ -149,37 +163,4 @@ fn property(name: &str, path: &Path) -> OsString {
     let mut argument = OsString::from(format!("-D{name}="));
     argument.push(path);
     argument
-}
-
-/// A bit a probe, for each program of a batch in turn.
-struct CoverageMap {
-    bytes: MmapMut,
-    words: usize,
-}
-
-impl CoverageMap {
-    #[allow(unsafe_code)]
-    fn create(path: &Path, probes: usize) -> Result<Self> {
-        let words = probes.div_ceil(u64::BITS as usize).max(1);
-        let map = || {
-            // Written out, since a full disk under a sparse mapping is a SIGBUS and not an error.
-            std::fs::write(path, vec![0; MAX_BATCH * words * WORD_BYTES])?;
-            let file = File::options().read(true).write(true).open(path)?;
-            // SAFETY: the file is in our private directory, and the host writes to it only while
-            // we wait for its answer.
-            unsafe { MmapMut::map_mut(&file) }
-        };
-        Ok(Self { bytes: map().with_context(|| format!("cannot map {}", path.display()))?, words })
-    }
-
-    fn take(&mut self, programs: usize) -> Vec<Probes> {
-        let slots = self.bytes.chunks_mut(self.words * WORD_BYTES).take(programs);
-        slots
-            .map(|slot| {
-                let words = slot.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
-                slot.fill(0);
-                Probes(words)
-            })
-            .collect()
-    }
 }

@@ -18,6 +18,8 @@ mod report;
 mod run;
 mod scratch;
 mod session;
+mod shared;
+mod slow;
 mod source;
 mod stock;
 pub mod typing;

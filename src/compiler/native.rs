@@ -12,6 +12,7 @@ pub const STACK_OVERFLOW_STATUS: i32 = 113;
 const OLDEST_LLVM: u32 = 15;
 
 /// Stops the compiler before it needs clang.
+const RELEASE_CACHE: &str = "-Xbinary=enableReleaseBinaryCache";
 pub const STOP_AT_BITCODE: &str = "-Xdisable-phases=CStubs,ObjectFiles,Linker";
 
 /// The compiler's name for this machine.
@@ -56,8 +57,17 @@ pub fn is_optimised(backend: &Backend) -> bool {
     backend.flags.iter().any(|flag| flag == "-opt")
 }
 
+/// Whether the standard library is compiled with each program, as for a release, so that
+/// devirtualisation and escape analysis see the whole.
+pub fn optimises_the_whole(backend: &Backend) -> bool {
+    is_optimised(backend) && backend.flags.contains(&format!("{RELEASE_CACHE}=false"))
+}
+
 /// Links against the distribution's compiled standard library, if it has one for this mode.
 pub fn cache_flags(backend: &Backend, home: &str) -> Vec<String> {
+    if optimises_the_whole(backend) {
+        return Vec::new();
+    }
     let is_optimised = is_optimised(backend);
     let mode = if is_optimised { "opt" } else { "g" };
     let is_there = |cache: &String| {
@@ -68,7 +78,7 @@ pub fn cache_flags(backend: &Backend, home: &str) -> Vec<String> {
     };
     let caches = ["-system", ""].map(|end| format!("klib/cache/{HOST}-{mode}STATIC{end}"));
     let Some(cache) = caches.into_iter().find(is_there) else { return Vec::new() };
-    let switch = is_optimised.then(|| "-Xbinary=enableReleaseBinaryCache=true".into());
+    let switch = is_optimised.then(|| format!("{RELEASE_CACHE}=true"));
     switch.into_iter().chain([format!("-Xcache-directory={home}/{cache}")]).collect()
 }
 

@@ -3,6 +3,7 @@
 use super::Probes;
 use crate::skeleton::FileFacts;
 use serde::{Deserialize, Serialize};
+use std::fmt;
 use std::time::Duration;
 
 #[derive(Debug, Clone)]
@@ -24,12 +25,37 @@ pub enum Compilation {
     /// With the errors; never empty.
     Rejected(Vec<Diagnostic>),
     Crashed(Crash),
-    /// The compiler did not finish on this program alone.
+    /// The compiler did not finish on this program alone, or it held up its batch.
     TimedOut,
+    /// It compiles, but takes far longer than its size explains.
+    TooSlow(Slowness),
     /// The compiler ran out of memory or was killed on this program alone. No verdict.
     Exhausted(String),
     /// The backend cannot take this program, for a reason that is not the compiler's fault.
     Unsupported(String),
+}
+
+impl Compilation {
+    pub fn is_hang(&self) -> bool {
+        matches!(self, Self::TimedOut | Self::TooSlow(_))
+    }
+}
+
+/// CPU times of compiles of one program each, on the same warm compiler.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Slowness {
+    pub own: Duration,
+    pub ordinary: Duration,
+}
+
+impl fmt::Display for Slowness {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [own, ordinary] = [self.own, self.ordinary].map(|time| time.as_secs_f64());
+        write!(
+            f,
+            "the compiler takes {own:.1} s, against {ordinary:.2} s for ordinary code of this size"
+        )
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

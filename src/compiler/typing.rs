@@ -187,6 +187,7 @@ impl Attempt {
                 let class = crash.causes.last().map_or("a crash", |root| &root.class);
                 (Cause::CompilerFailed, format!("{on}: {class}"))
             }
+            Compilation::TooSlow(slowness) => (Cause::CompilerFailed, format!("{on}: {slowness}")),
             Compilation::TimedOut => (Cause::CompilerFailed, format!("{on}: it does not finish")),
             Compilation::Exhausted(how) => (Cause::CompilerFailed, format!("{on}: {how}")),
             Compilation::Unsupported(why) => (Cause::NoBackend, format!("{on}: {why}")),

@@ -73,7 +73,7 @@ impl Campaign {
     /// Takes in an input from memory, or gives it back to be compiled.
     fn admit(&self, bytes: &[u8], name: &str) -> Result<Option<Unloaded>> {
         let key = blake3::hash(bytes);
-        match self.measurer.recall(&key) {
+        match self.measurer.memory.recall(&key) {
             // A crash is compiled again, so that each campaign on this compiler reports it.
             Some(Some(measurement)) if !measurement.broke_compiler => {
                 self.add_loaded(key, &measurement);

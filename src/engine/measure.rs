@@ -60,7 +60,7 @@ impl Measured {
     /// The compiler crashed or hung on it.
     pub fn broke_compiler(&self) -> bool {
         self.any(|compilation| {
-            matches!(compilation, Compilation::Crashed(_) | Compilation::TimedOut)
+            matches!(compilation, Compilation::Crashed(_)) || compilation.is_hang()
         })
     }
 
@@ -202,11 +202,6 @@ impl Measurer {
             }
         }
         Ok(batch)
-    }
-
-    /// What an earlier compile found, if there was one; `Some(None)` if it rejected the input.
-    pub fn recall(&self, key: &Key) -> Option<Option<Measurement>> {
-        self.memory.recall(key)
     }
 
     fn compile(

@@ -1,7 +1,8 @@
 //! `tce fuzz --replay`: the corpus and the seeds meet every oracle, and nothing is mutated.
 
 use super::campaign::{affordable_jobs, claim_directory};
-use super::progress::{announce, announce_sighting};
+use super::progress::announce;
+use super::sightings::submit_symptoms;
 use super::{lock, seeds};
 use crate::compiler::typing::read_entry;
 use crate::compiler::{Backends, Session};
@@ -108,9 +109,7 @@ impl Replay<'_> {
         let mut accepted = 0;
         for (subject, judgement) in subjects.iter().zip(judge(session, &subjects, plan)?) {
             accepted += usize::from(judgement.verdict != Verdict::Rejected);
-            for symptom in &judgement.symptoms {
-                announce_sighting(&self.triage.submit(session, subject, symptom)?);
-            }
+            submit_symptoms(&self.triage, session, subject, &judgement)?;
         }
         let mut counts = lock(&self.counts);
         *counts = (counts.0 + files.len(), counts.1 + accepted);

@@ -103,7 +103,7 @@ impl<'a> Rounds<'a> {
         let judgements = judge(session, &subjects, Plan { backends, tracing, pristine: false })?;
         let mut hits = Vec::new();
         for (subject, judgement) in subjects.iter().zip(&judgements) {
-            let is_news = submit_symptoms(campaign, session, subject, judgement)?;
+            let is_news = submit_symptoms(&campaign.triage, session, subject, judgement)?;
             hits.push((!judgement.symptoms.is_empty(), is_news));
             campaign.state().stats.count_judgement(judgement);
         }

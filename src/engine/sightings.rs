@@ -6,19 +6,19 @@ use super::progress::announce_sighting;
 use crate::compiler::{Backend, Session};
 use crate::oracle::{Judgement, Plan, Subject, Tracing, judge};
 use crate::skeleton::Entry;
-use crate::triage::Sighting;
+use crate::triage::{Sighting, Triage};
 use anyhow::Result;
 
 /// Says whether any of them may be a new bug.
 pub fn submit_symptoms(
-    campaign: &Campaign,
+    triage: &Triage,
     session: &mut Session,
     subject: &Subject,
     judgement: &Judgement,
 ) -> Result<bool> {
     let mut is_news = false;
     for symptom in &judgement.symptoms {
-        let sighting = campaign.triage.submit(session, subject, symptom)?;
+        let sighting = triage.submit(session, subject, symptom)?;
         announce_sighting(&sighting);
         is_news |= matches!(sighting, Sighting::New { .. } | Sighting::Queued);
     }
@@ -38,5 +38,5 @@ pub fn report_broken_compile(
         Subject { entry: &measured.entry, known_outcomes: measured.outcomes.clone(), equivalent };
     let plan = Plan { backends: &backends, tracing: Tracing::Off, pristine: false };
     let judgement = judge(session, std::slice::from_ref(&subject), plan)?.remove(0);
-    submit_symptoms(campaign, session, &subject, &judgement)
+    submit_symptoms(&campaign.triage, session, &subject, &judgement)
 }

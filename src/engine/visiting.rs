@@ -61,7 +61,7 @@ pub fn pay(campaign: &Campaign, session: &mut Session, visit: &Visit) -> Result<
     let judgements = judge(session, &subjects, plan)?;
     let mut finds = 0;
     for ((visitor, subject), judgement) in visitors.iter().zip(&subjects).zip(&judgements) {
-        finds += usize::from(submit_symptoms(campaign, session, subject, judgement)?);
+        finds += usize::from(submit_symptoms(&campaign.triage, session, subject, judgement)?);
         if let Some(key) = visitor.key.filter(|_| !judgement.symptoms.is_empty()) {
             campaign.state().parents.retire(key);
         }

@@ -51,6 +51,7 @@ struct Host {
     platform: Platform,
     is_regular: bool,
     is_variant: bool,
+    has_dear_link: bool,
     waiting: BTreeMap<Kind, Queue>,
     /// Waiting, or checked by this or an earlier campaign.
     listed: HashSet<Key>,
@@ -60,12 +61,8 @@ struct Host {
 }
 
 impl Host {
-    fn has_dear_link(&self) -> bool {
-        matches!(self.platform, Platform::Js | Platform::Wasm)
-    }
-
     fn visit_size(&self) -> usize {
-        if self.has_dear_link() { LINKED_VISIT } else { VISIT }
+        if self.has_dear_link { LINKED_VISIT } else { VISIT }
     }
 
     /// A whole code generator has more to show than a flag has. Either earns more by what it finds.
@@ -92,6 +89,7 @@ impl Visits {
                 platform: backend.platform,
                 is_regular: regulars.iter().any(|regular| regular.name == backend.name),
                 is_variant: backend.is_variant,
+                has_dear_link: backend.has_dear_link(),
                 waiting: BTreeMap::new(),
                 listed: listed.lines().filter_map(|line| line.parse().ok()).collect(),
                 log,
@@ -198,6 +196,7 @@ mod tests {
             platform,
             is_regular: platform == Platform::Jvm,
             is_variant: platform == Platform::Native,
+            has_dear_link: platform == Platform::Js,
             waiting: BTreeMap::new(),
             listed: HashSet::new(),
             log: directory.join(platform.name()),

@@ -31,7 +31,12 @@ impl Inquiry<'_> {
                         failures.push((backend, place_of(crash), Evidence::Crash(crash.clone())))
                     }
                 },
-                Compilation::TimedOut => failures.push((backend, vec![], Evidence::CompilerHang)),
+                Compilation::TimedOut => {
+                    failures.push((backend, vec![], Evidence::CompilerHang(None)))
+                }
+                Compilation::TooSlow(slowness) => {
+                    failures.push((backend, vec![], Evidence::CompilerHang(Some(*slowness))))
+                }
                 _ => {}
             }
         }

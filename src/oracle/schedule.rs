@@ -130,7 +130,7 @@ fn is_settled_for(case: &Case, form: Form, backend: usize) -> bool {
     let platform = |backend: usize| case.plan.backends[backend].platform;
     let rejecting = || case.compilations(form).filter(|(_, found)| is_rejection(found));
     let got_further = case.compilations(form).any(|(_, found)| {
-        matches!(found, Compilation::Accepted | Compilation::Crashed(_) | Compilation::TimedOut)
+        matches!(found, Compilation::Accepted | Compilation::Crashed(_)) || found.is_hang()
     });
     if got_further {
         let mut own =

@@ -1,6 +1,6 @@
 //! What the oracles conclude.
 
-use crate::compiler::Crash;
+use crate::compiler::{Crash, Slowness};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -61,7 +61,7 @@ impl Symptom {
     pub fn verdict(&self) -> Verdict {
         match self.evidence {
             Evidence::Crash(_) => Verdict::Crash,
-            Evidence::CompilerHang | Evidence::ProgramHang => Verdict::Hang,
+            Evidence::CompilerHang(_) | Evidence::ProgramHang => Verdict::Hang,
             Evidence::Rejection { .. } => Verdict::Disagreement,
             _ => Verdict::Miscompilation,
         }
@@ -79,7 +79,8 @@ impl fmt::Display for Symptom {
                     root.map(|root| format!("{}: {}", root.class, first_line(&root.message)));
                 format!("the compiler throws {}", words.unwrap_or_default())
             }
-            Evidence::CompilerHang => "the compiler does not finish".into(),
+            Evidence::CompilerHang(None) => "the compiler does not finish".into(),
+            Evidence::CompilerHang(Some(slowness)) => slowness.to_string(),
             Evidence::ProgramHang => "the program does not finish".into(),
             Evidence::BadOutput { class, detail } => {
                 format!("the compiled program fails with {class} ({})", first_line(detail))
@@ -106,7 +107,8 @@ impl fmt::Display for Symptom {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Evidence {
     Crash(Crash),
-    CompilerHang,
+    /// With both times, if the compiler does finish in the end.
+    CompilerHang(Option<Slowness>),
     /// The program does not finish on this backend alone.
     ProgramHang,
     /// The output fails to verify or link, or dies by a signal.

@@ -129,6 +129,7 @@ impl Triage {
         let stored =
             stored.or_else(|| state.ledger.with_trigger(&signature, &program_trigger(program)));
         let stored = stored.or_else(|| state.ledger.triggered_by(&record));
+        let stored = stored.or_else(|| state.ledger.found_by(&record));
         if let Some(finding) = state.ledger.findings.get_mut(stored.as_ref().unwrap_or(&id)) {
             finding.record.absorb(&record);
             finding.write(&vec![])?;

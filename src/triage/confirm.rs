@@ -49,7 +49,7 @@ pub(super) fn needs_witness(symptom: &Symptom, failing: &Backend) -> bool {
         Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. } => {
             failing.platform != Platform::Jvm
         }
-        Evidence::Crash(_) | Evidence::CompilerHang => false,
+        Evidence::Crash(_) | Evidence::CompilerHang(_) => false,
     }
 }
 

@@ -23,7 +23,8 @@ pub(super) fn summary(symptom: &Symptom) -> String {
         Evidence::Crash(crash) => crash.causes.last().map_or_else(String::new, |root| {
             format!("{}: {}", simple_name(&root.class), root.message.trim_start())
         }),
-        Evidence::CompilerHang => "the compiler does not finish".into(),
+        Evidence::CompilerHang(None) => "the compiler does not finish".into(),
+        Evidence::CompilerHang(Some(slowness)) => slowness.to_string(),
         Evidence::ProgramHang => "the program does not finish".into(),
         Evidence::BadOutput { class, detail } if detail.contains(class) => detail.clone(),
         Evidence::BadOutput { class, detail } => format!("{class}: {detail}"),

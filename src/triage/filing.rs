@@ -56,7 +56,7 @@ pub fn name_in(record: &mut Record, symptom: &Symptom, reduced: Option<&Program>
     record.backends = symptom.backends.clone();
     record.witnesses = symptom.witnesses.clone();
     record.ran = match symptom.evidence {
-        Evidence::Crash(_) | Evidence::CompilerHang | Evidence::Rejection { .. } => vec![],
+        Evidence::Crash(_) | Evidence::CompilerHang(_) | Evidence::Rejection { .. } => vec![],
         _ => [&symptom.backends[..], &symptom.witnesses].concat(),
     };
 }
@@ -94,7 +94,9 @@ pub fn reproducers(
     let failing = cheapest(backends, &symptom.backends);
     let witness = cheapest(backends, &symptom.witnesses);
     let stage = match symptom.evidence {
-        Evidence::Crash(_) | Evidence::CompilerHang | Evidence::Rejection { .. } => Stage::Compile,
+        Evidence::Crash(_) | Evidence::CompilerHang(_) | Evidence::Rejection { .. } => {
+            Stage::Compile
+        }
         _ => Stage::Run,
     };
     let is_self_evident =

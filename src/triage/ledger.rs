@@ -48,6 +48,16 @@ impl Ledger {
         })
     }
 
+    /// The finding that this very mutant showed in the same way on another backend.
+    pub fn found_by(&self, mutant: &Record) -> Option<String> {
+        let signature = Signature::parse(&mutant.signature);
+        self.id_where(|Finding { record, .. }| {
+            !mutant.steps.is_empty()
+                && (&record.seed, &record.steps) == (&mutant.seed, &mutant.steps)
+                && record.signatures().any(|own| own.is_same_kind(&signature))
+        })
+    }
+
     /// The finding that these kinds of wrapper have led to in several kinds of place, unless they
     /// have also led to another.
     pub fn always_caused_by(
@@ -165,6 +175,20 @@ mod tests {
         assert!(is_repeat(WRONG, &steps));
         assert!(!is_repeat(WRONG, &steps[1..]));
         assert!(!is_repeat("wrong result on js", &steps));
+    }
+
+    #[test]
+    fn one_mutant_that_fails_alike_on_two_backends_is_one_finding() {
+        let mut ledger = ledger(&[]);
+        let stored = &mut ledger.findings.get_mut("a").unwrap().record;
+        stored.steps.push(StoredStep::default());
+        let on_wasm = Record { signature: "wrong result on wasm".into(), ..stored.clone() };
+        assert!(ledger.found_by(&on_wasm).is_some());
+        assert!(
+            ledger.found_by(&Record { seed: Some("b.kt".into()), ..on_wasm.clone() }).is_none()
+        );
+        let hanging = Record { signature: "program hang on wasm".into(), ..on_wasm };
+        assert!(ledger.found_by(&hanging).is_none());
     }
 
     #[test]

@@ -22,7 +22,8 @@ pub fn title(symptom: &Symptom, reduced: Option<&Program>) -> String {
         telling_backends(&symptom.backends).into_iter().map(display).collect();
     let what = match &symptom.evidence {
         Evidence::Crash(crash) => super::stack::headline(crash),
-        Evidence::CompilerHang => "The compiler hangs".into(),
+        Evidence::CompilerHang(None) => "The compiler hangs".into(),
+        Evidence::CompilerHang(Some(_)) => "The compiler is very slow".into(),
         Evidence::ProgramHang => "The compiled program hangs".into(),
         Evidence::BadOutput { class, .. } => format!("{} at run time", simple_name(class)),
         Evidence::FailedSelfCheck { thrown: Some(class), detail } => {
@@ -67,7 +68,7 @@ pub fn report(record: &Record, program: &str) -> String {
     text += match (record.verdict.as_str(), record.difference.is_some()) {
         ("crash", _) if record.on_invalid_code => "The compiler does not crash.",
         ("crash" | "disagreement", _) => "The program compiles.",
-        ("hang", _) => "The compiler and the program finish.",
+        ("hang", _) => "The compiler and the program finish in an ordinary time.",
         _ => "`box()` in `box.kt` returns `OK`.",
     };
     if !record.witnesses.is_empty() {

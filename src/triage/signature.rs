@@ -19,7 +19,7 @@ pub fn signature(symptom: &Symptom) -> Signature {
         Evidence::Crash(crash) => {
             return Signature { kind: stack::crash_signature(crash), backends: vec![] };
         }
-        Evidence::CompilerHang => "compiler hang".into(),
+        Evidence::CompilerHang(_) => "compiler hang".into(),
         Evidence::ProgramHang => "program hang".into(),
         Evidence::BadOutput { class, .. } => format!("bad output ({})", simple_name(class)),
         Evidence::FailedSelfCheck { thrown: Some(class), .. } => {

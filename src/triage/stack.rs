@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 const COMPILER: &str = "org.jetbrains.kotlin.";
 const FRAMES: usize = 3;
 const MESSAGE_WORDS: usize = 10;
+const PLEA_TO_REPORT: &str = "please report it to https://kotl.in/issue. ";
 
 /// The phase of a crash in a check of code that an earlier phase made. Its stack says who noticed
 /// the fault and not who made it, so many bugs share its signature.
@@ -64,6 +65,11 @@ pub fn crash_signature(crash: &Crash) -> String {
 /// For a title.
 pub fn headline(crash: &Crash) -> String {
     let class = crash.causes.last().map_or("Crash", |root| simple_name(&root.class));
+    // These words of the compiler's are in stored signatures, but tell a reader nothing.
+    let message = crash.causes.last().map_or("", |root| &root.message);
+    if let Some((_, fault)) = message.split_once(PLEA_TO_REPORT) {
+        return format!("{class} ({})", plain_words(fault));
+    }
     match (complaint(crash), top_frames(crash).first()) {
         (None, Some(top)) => format!("{class} in {top}"),
         (complaint, _) => complaint.unwrap_or(class.into()),

@@ -47,8 +47,8 @@ fn fixed_cost(backend: &Backend, stage: Stage) -> usize {
     match (backend.platform, stage) {
         (Platform::Jvm, _) => 3_000,
         (_, Stage::Check) => 4_000,
-        (Platform::Native, _) => 8_000,
-        (Platform::Js | Platform::Wasm, _) => 30_000,
+        _ if backend.has_dear_link() => 30_000,
+        _ => 8_000,
     }
 }
 
@@ -80,7 +80,7 @@ impl Trial {
             wanted: signature(symptom),
             failing: failing.clone(),
             stage: match symptom.evidence {
-                Evidence::Crash(_) | Evidence::CompilerHang => Stage::Compile,
+                Evidence::Crash(_) | Evidence::CompilerHang(_) => Stage::Compile,
                 Evidence::Rejection { .. } => Stage::Compile,
                 _ => Stage::Run,
             },
@@ -104,7 +104,7 @@ impl Trial {
                     trial.guards.extend(first_to_accept(session, &others, program)?);
                 }
             }
-            Evidence::CompilerHang => {
+            Evidence::CompilerHang(_) => {
                 trial.guards.extend(cheapest(backends, &symptom.witnesses).cloned())
             }
             _ if needs_witness(symptom, failing) => {
@@ -178,7 +178,7 @@ impl Trial {
             fixed: asked.map(|backend| fixed_cost(backend, self.stage)).sum(),
             is_success_costly: matches!(
                 self.symptom.evidence,
-                Evidence::Crash(_) | Evidence::CompilerHang | Evidence::ProgramHang
+                Evidence::Crash(_) | Evidence::CompilerHang(_) | Evidence::ProgramHang
             ),
             is_thorough,
         }
@@ -189,7 +189,7 @@ impl Trial {
         matches!(
             self.symptom.evidence,
             Evidence::Crash(_)
-                | Evidence::CompilerHang
+                | Evidence::CompilerHang(_)
                 | Evidence::BadOutput { .. }
                 | Evidence::Rejection { .. }
         )
@@ -345,9 +345,7 @@ impl Trial {
                 (matches!(ending, Some(Ending::Died(_))), is_accepted)
             }
             (Evidence::Crash(_), _) => (self.is_the_crash(&outcome.compilation), is_accepted),
-            (Evidence::CompilerHang, _) => {
-                (outcome.compilation == Compilation::TimedOut, is_accepted)
-            }
+            (Evidence::CompilerHang(_), _) => (outcome.compilation.is_hang(), is_accepted),
             (Evidence::Rejection { .. }, _) => {
                 (matches!(outcome.compilation, Compilation::Rejected(_)), is_accepted)
             }
@@ -431,7 +429,7 @@ fn first_to_accept(
 pub fn is_valid(outcome: &Outcome) -> bool {
     match &outcome.compilation {
         Compilation::Crashed(crash) => crash.after_frontend,
-        compilation => *compilation == Compilation::Accepted,
+        compilation => matches!(compilation, Compilation::Accepted | Compilation::TooSlow(_)),
     }
 }
 

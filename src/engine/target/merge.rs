@@ -44,7 +44,7 @@ impl Merge {
                 let bytes = std::fs::read(&file.path)
                     .with_context(|| format!("cannot read {}", file.path.display()))?;
                 let key = blake3::hash(&bytes);
-                match merge.measurer.recall(&key) {
+                match merge.measurer.memory.recall(&key) {
                     Some(remembered) => accepted += usize::from(remembered.is_some()),
                     None => {
                         unknown.extend(Entry::from_bytes(&bytes).ok().map(|entry| (key, entry)))
@@ -79,6 +79,7 @@ impl Role for Merge {
     fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
         Ok(self
             .measurer
+            .memory
             .recall(&blake3::hash(input))
             .flatten()
             .map(|measurement| measurement.probes))

@@ -37,11 +37,12 @@ final class Casualties {
         if (slot < 0 || leavesNothingToTrust(failure) || !emptyFilesOf(slot, file)) {
             Casualties.<RuntimeException>throwUnchecked(failure);
         }
+        String trace = Kotlinc.traceOf(failure);
         if (removed.add(slot)) {
-            channel.send("casualty", Integer.toString(slot), Kotlinc.traceOf(failure));
+            channel.send("casualty", Integer.toString(slot), trace);
         }
         // LLVM would take the JVM down over a function that was left half built.
-        if (Kotlinc.traceOf(failure).contains(LLVM_CODE_GENERATOR)) {
+        if (trace.contains(LLVM_CODE_GENERATOR)) {
             programs = 0;
             Casualties.<RuntimeException>throwUnchecked(failure);
         }

@@ -26,6 +26,7 @@ final class Coverage implements Consumer<Object> {
     private final Field current;
     private final LongBuffer map;
     private final int words;
+    private final Clock clock;
     private final byte[] beforeAnyFile;
     private final byte[] discarded;
     private final List<byte[]> hits = new ArrayList<>();
@@ -34,21 +35,26 @@ final class Coverage implements Consumer<Object> {
     private int lastProgram;
     private int programs;
 
-    private Coverage(Field current, LongBuffer map, int words) {
+    private Coverage(Field current, LongBuffer map, int words, Clock clock) {
         this.current = current;
         this.map = map;
         this.words = words;
+        this.clock = clock;
         beforeAnyFile = new byte[words * Long.SIZE];
         discarded = new byte[words * Long.SIZE];
     }
 
     static Coverage open(Class<?> probes, String path) throws ReflectiveOperationException, IOException {
+        Coverage coverage = new Coverage(probes.getField("current"), mapped(path),
+                Integer.getInteger("tce.coverage.words"), new Clock(mapped(System.getProperty("tce.clock"))));
+        probes.getField("onFile").set(null, coverage);
+        return coverage;
+    }
+
+    private static LongBuffer mapped(String path) throws IOException {
         try (FileChannel file = FileChannel.open(Path.of(path), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            ByteBuffer map = file.map(FileChannel.MapMode.READ_WRITE, 0, file.size());
-            Coverage coverage = new Coverage(probes.getField("current"),
-                    map.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer(), Integer.getInteger("tce.coverage.words"));
-            probes.getField("onFile").set(null, coverage);
-            return coverage;
+            ByteBuffer bytes = file.map(FileChannel.MapMode.READ_WRITE, 0, file.size());
+            return bytes.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
         }
     }
 
@@ -56,6 +62,7 @@ final class Coverage implements Consumer<Object> {
     void begin(int count) {
         programs = count;
         lastProgram = Owner.LIBRARY;
+        clock.start();
         while (hits.size() < count) {
             hits.add(new byte[words * Long.SIZE]);
         }
@@ -64,6 +71,7 @@ final class Coverage implements Consumer<Object> {
 
     /** Adds what was recorded to the map, a bit a probe. Returns the program entered last, or -1. */
     synchronized int end() {
+        clock.turnTo(Owner.LIBRARY);
         recordIn(discarded);
         owners.clear();
         lastFile = null;
@@ -108,6 +116,7 @@ final class Coverage implements Consumer<Object> {
         }
         // A library's file is entered on behalf of the program before it.
         if (owner != Owner.LIBRARY) {
+            clock.turnTo(owner);
             recordIn(owner >= 0 && owner < programs ? hits.get(owner) : discarded);
         }
     }
