@@ -22,6 +22,11 @@ const COMPILER_BUGS: &[(&str, Platform)] = &[
     ("value-class-default-argument", Platform::Jvm),
     // "is not a function" for an object that implements a suspend function type.
     ("suspend-function-supertype", Platform::Js),
+    // Ill-formed modules: a Float cast to a reified type, a value class's `this` in a delegate,
+    // and a suspend call that returns Nothing in a `try`.
+    ("reified-dead-check", Platform::Wasm),
+    ("value-class-inner-lambda", Platform::Wasm),
+    ("suspend-catches-own-failure", Platform::Wasm),
 ];
 
 /// Every part is there to be spoilt by a careless change.
