@@ -8,6 +8,7 @@ use crate::syntax::Program;
 use std::collections::{BTreeMap, BTreeSet};
 
 const PLACES_THAT_PROVE_A_CAUSE: usize = 2;
+const SIMILARITY_OF_KIN: f64 = 0.3;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -77,7 +78,13 @@ impl Ledger {
     }
 
     /// The reduced finding with this signature that is most like a reduced program, if one is like enough.
-    pub fn group_of(&self, signature: &Signature, program: &Program) -> Option<String> {
+    /// Less is enough if their records are akin.
+    pub fn group_of(
+        &self,
+        signature: &Signature,
+        program: &Program,
+        record: &Record,
+    ) -> Option<String> {
         let makeup = Makeup::of(program);
         let own = constructs(program);
         let peers = self.findings.values();
@@ -86,7 +93,9 @@ impl Ledger {
             let program = read_entry(&peer.smallest_file()).ok()?.program;
             let other = Makeup::of(&program);
             let is_namesake = !own.is_empty() && constructs(&program) == own;
-            (is_namesake || makeup.is_same_bug(&other))
+            let is_kin =
+                record.is_akin_to(&peer.record) && makeup.similarity(&other) >= SIMILARITY_OF_KIN;
+            (is_namesake || is_kin || makeup.is_same_bug(&other))
                 .then(|| (makeup.similarity(&other), &peer.id))
         });
         alike.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id.clone())
@@ -114,6 +123,15 @@ impl Record {
 
     pub(super) fn is_called(&self, signature: &str) -> bool {
         self.signature == signature || self.aliases.contains(signature)
+    }
+
+    /// Whether more than their programs ties two records with one kind of symptom: the wrappers that
+    /// brought them about, or the complaint of a check. That of a crash is part of its kind.
+    fn is_akin_to(&self, other: &Self) -> bool {
+        let is_ill_formed = self.signature.starts_with("bad output");
+        !self.causes.is_disjoint(&other.causes)
+            || self.verdict == "crash"
+            || is_ill_formed && self.summary == other.summary
     }
 
     pub(super) fn has_steps_of(&self, trigger: &str) -> bool {
@@ -189,6 +207,25 @@ mod tests {
         );
         let hanging = Record { signature: "program hang on wasm".into(), ..on_wasm };
         assert!(ledger.found_by(&hanging).is_none());
+    }
+
+    #[test]
+    fn programs_with_one_cause_need_to_be_less_alike() {
+        let (directory, mut ledger) = (tempfile::tempdir().unwrap(), ledger(&[]));
+        let stored = ledger.findings.get_mut("a").unwrap();
+        (stored.directory, stored.record.reduced) = (directory.path().into(), true);
+        let shared = "@JvmInline value class A(val x: Int)\ninline fun f(a: A = A(1)) = a\n";
+        let text = format!("{shared}tailrec suspend fun g(vararg x: Int) {{}}");
+        std::fs::write(directory.path().join("reduced.kt"), text).unwrap();
+        let is_grouped = |text: &str, cause: &str| {
+            let record = Record { causes: [[cause.into()].into()].into(), ..Record::default() };
+            let program = Program::parse(text).unwrap();
+            ledger.group_of(&Signature::parse(WRONG), &program, &record).is_some()
+        };
+        let alike = format!("{shared}enum class E\nfun interface I\nlateinit var y: I");
+        assert!(is_grouped(&alike, "cell"));
+        assert!(!is_grouped(&alike, "try"));
+        assert!(!is_grouped("enum class E", "cell"));
     }
 
     #[test]

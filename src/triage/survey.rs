@@ -128,7 +128,8 @@ impl State {
             let signature = signature(crash);
             if !bug.is_shown_by(crash) {
                 let other = self.ledger.with_signature(&signature);
-                let other = other.or_else(|| self.ledger.group_of(&signature, program));
+                let other =
+                    other.or_else(|| self.ledger.group_of(&signature, program, &finding.record));
                 if let Some(other) = other.map(|id| self.ledger.findings[&id].clone()) {
                     let makeup =
                         read_entry(&other.smallest_file()).map(|it| Makeup::of(&it.program));

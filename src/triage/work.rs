@@ -223,7 +223,9 @@ impl Triage {
             state.known_triggers.extend(triggers.map(|trigger| (signature.to_string(), trigger)));
             return state.retire(job).map(|()| true);
         }
-        let Some(id) = state.ledger.group_of(&signature, program) else { return Ok(false) };
+        let Some(id) = state.ledger.group_of(&signature, program, &job.folder.record) else {
+            return Ok(false);
+        };
         let into = state.merge(job, &id, program, true)?;
         if job.purpose == Purpose::Reduce {
             news.push(News::Merged { path: job.folder.directory.clone(), into });

@@ -4,8 +4,8 @@ mod checks;
 
 use super::outline::Outline;
 use super::shrink::{Answer, Candidate, Costs, Goal, Search, StepSearch};
-use super::trial::{Reply, Trial, returns_ok};
-use crate::compiler::{Backends, Request, Session, Stage};
+use super::trial::{Reply, Trial, is_valid, returns_ok};
+use crate::compiler::{Backends, Outcome, Request, Session, Stage};
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::{Entry, Step};
 use crate::syntax::{Platform, Program, Span};
@@ -140,6 +140,11 @@ impl Reduction {
             Phase::Shrinking(search) => {
                 let batch = search.next_batch();
                 if batch.is_empty() {
+                    if matches!(search.goal(), Goal::Unwrap(_)) && self.trial.ignores_meaning() {
+                        // Its candidates only had to be valid.
+                        let (program, symptom) = self.best();
+                        self.history.push((program.without_self_check()?, symptom.clone()));
+                    }
                     self.go_on_with_a_witness(session, backends)?;
                 } else {
                     self.history.extend(shrink(session, &mut self.trial, search, &batch)?);
@@ -244,8 +249,12 @@ fn shrink(
             .filter_map(|&index| Some((index, wrappers.unwrap(&batch[index].draft)?)))
             .collect();
         let programs: Vec<&Program> = bare.iter().map(|(_, draft)| &draft.program).collect();
-        let outcomes = session.compile(&trial.failing, &programs, Request::to(Stage::Run))?;
-        let right = bare.iter().zip(&outcomes).filter(|(_, outcome)| returns_ok(outcome));
+        let (stage, is_right): (_, fn(&Outcome) -> bool) = match trial.ignores_meaning() {
+            true => (Stage::Check, is_valid),
+            false => (Stage::Run, returns_ok),
+        };
+        let outcomes = session.compile(&trial.failing, &programs, Request::to(stage))?;
+        let right = bare.iter().zip(&outcomes).filter(|(_, outcome)| is_right(outcome));
         let right = Vec::from_iter(right.map(|((index, _), _)| *index));
         for index in shown.into_iter().filter(|index| !right.contains(index)) {
             replies[index] = Err(Answer::Invalid);

@@ -61,7 +61,9 @@ impl Goal {
         let declared = declared_names(&outline);
         let is_lost = |word: &str| base.declared.contains(word) && !declared.contains(word);
         let needs_box = !matches!(self, Self::Compile) && base.declared.contains("box");
-        (pass != Pass::MentionedDeclaration && outline.words(outline.all()).any(is_lost))
+        // A crash in the frontend may come before the error, and nothing else compiles a wrapper.
+        let may_lose_name = pass == Pass::MentionedDeclaration && !matches!(self, Self::Unwrap(_));
+        (!may_lose_name && outline.words(outline.all()).any(is_lost))
             || (needs_box && !declared.contains("box"))
             || Size::of(&outline) >= base.size
     }

@@ -180,9 +180,8 @@ fn steps_are_undone_and_the_wrapper_that_is_left_is_never_edited() {
     }
     let (program, wrappers) = steps.result();
     assert!(program.text().ends_with("fun box() = b(\"O\") + \"K\"\n"), "{}", program.text());
-    let reduced = shrink(program.text(), Goal::Unwrap(wrappers.unwrap()), |text| {
-        text.contains("\"O\"") && text.contains("x:")
-    });
+    let goal = Goal::Unwrap(wrappers.unwrap());
+    let reduced = shrink(program.text(), goal, |text| text.contains("\"O\""));
     assert_eq!(reduced, "fun <T> b(x: T) = x\nfun box() = b(\"O\")\n");
 }
 
