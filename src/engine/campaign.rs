@@ -39,6 +39,8 @@ pub const BRIEF: Duration = Duration::from_secs(40 * 60);
 pub struct Campaign {
     pub config: Config,
     pub out: PathBuf,
+    /// Where libFuzzer writes new entries. Under cargo-fuzz it may be on another disk than `out`.
+    corpus: PathBuf,
     pub backends: Backends,
     /// Those of them that every mutant meets.
     pub regulars: Vec<Backend>,
@@ -75,7 +77,12 @@ pub struct State {
 
 impl Campaign {
     /// `is_brief` says that it will end before the JVM's optimising compiler has paid for itself.
-    pub fn start(config: Config, backends: Backends, is_brief: bool) -> Result<Arc<Self>> {
+    pub fn start(
+        config: Config,
+        backends: Backends,
+        corpus: PathBuf,
+        is_brief: bool,
+    ) -> Result<Arc<Self>> {
         let started = Instant::now();
         let out = config.out();
         let only_campaign = claim_directory(&out)?;
@@ -85,7 +92,8 @@ impl Campaign {
         let mut sessions = (0..jobs).map(|_| session(&config)).collect::<Result<Vec<_>>>()?;
         let measurer = Measurer::new(&config, &backends)?;
         let regulars = measurer.regulars(&backends.enabled);
-        let regions = Regions::new(&instrumented.classes()?, &config.focus)?;
+        let classes = instrumented.classes()?;
+        let regions = Regions::new(&classes, &config.focus)?;
         let state = State {
             unloaded: Vec::new(),
             loading: HashSet::new(),
@@ -105,6 +113,7 @@ impl Campaign {
             resources: load_resources(&mut sessions[0], &backends, &config)?,
             config,
             out,
+            corpus,
             backends,
             instrumented,
             jobs,
@@ -115,7 +124,7 @@ impl Campaign {
             threads: Mutex::new(None),
             _only_campaign: only_campaign,
         });
-        let mut progress = Progress::begin(&campaign)?;
+        let mut progress = Progress::begin(&campaign, classes);
         let mut threads = vec![campaign.spawn(move |campaign| progress.follow(campaign))];
         for (number, session) in sessions.into_iter().enumerate() {
             threads
@@ -200,7 +209,7 @@ impl Campaign {
         // libFuzzer writes a new entry in place, and does not notice if only a part fits.
         let is_kept = |found: &Delivery| found.probes.as_ref().is_some_and(|own| !own.is_empty());
         if delivery.as_ref().is_some_and(is_kept)
-            && let Err(error) = ensure_room(&self.out)
+            && let Err(error) = ensure_room(&self.corpus)
         {
             self.fail(error);
             return Err(Interrupted);

@@ -24,7 +24,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn begin(campaign: &Campaign) -> Result<Self> {
+    pub fn begin(campaign: &Campaign, classes: Vec<(String, Range<usize>)>) -> Self {
         let names: Vec<String> =
             campaign.backends.enabled.iter().map(|backend| backend.name.clone()).collect();
         let build = &campaign.backends.toolchain.build;
@@ -39,7 +39,7 @@ impl Progress {
             eprintln!("tce: {notice}");
         }
         let mut packages: Vec<(String, Range<usize>)> = Vec::new();
-        for (class, probes) in campaign.instrumented.classes()? {
+        for (class, probes) in classes {
             let package = package_of(&class);
             match packages.last_mut() {
                 Some((last, run)) if *last == package => run.end = probes.end,
@@ -52,7 +52,7 @@ impl Progress {
             probes: campaign.probe_count(),
             ..Stats::default()
         };
-        Ok(Self { packages, earlier: read_history(&campaign.out).pop().unwrap_or_default() })
+        Self { packages, earlier: read_history(&campaign.out).pop().unwrap_or_default() }
     }
 
     /// Keeps the files and the status line current until the campaign stops.

@@ -18,7 +18,8 @@ pub fn supervise(config: Config, time: Option<Duration>) -> Result<Stats> {
     let corpus = config.out().join("corpus");
     let directories =
         [vec![corpus.clone()], seeds::directories(&config, &backends.toolchain)?].concat();
-    let campaign = Campaign::start(config, backends, time.is_some_and(|time| time <= BRIEF))?;
+    let is_brief = time.is_some_and(|time| time <= BRIEF);
+    let campaign = Campaign::start(config, backends, corpus.clone(), is_brief)?;
     if let Some(deadline) = time.and_then(|time| campaign.started.checked_add(time)) {
         campaign.deadline.get_or_init(|| deadline);
     }

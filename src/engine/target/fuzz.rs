@@ -46,7 +46,8 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
         .transpose()?;
     let is_brief = arguments.time_limit().is_some_and(|time| time <= BRIEF)
         || arguments.runs().is_some_and(|runs| runs <= BRIEF_RUNS);
-    let campaign = Campaign::start(config, backends, is_brief)?;
+    let corpus = arguments.inputs().remove(0);
+    let campaign = Campaign::start(config, backends, corpus, is_brief)?;
     HOSTED.get_or_init(|| campaign.clone());
     std::thread::spawn(|| {
         let _ = HOSTED.wait().wait_for(|_| None::<()>);
