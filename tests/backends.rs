@@ -208,6 +208,29 @@ fn an_instrumented_batch_goes_on_past_its_failures() {
     }
 }
 
+#[test]
+fn a_batch_ends_when_common_and_platform_checkers_each_reject_half_of_it() {
+    let common = "fun box(): String = nothing";
+    let platform = "interface I\nvalue class A(val i: I) : I by pass(i)\nfun pass(i: I) = i";
+    let request = Request { coverage: true, ..Request::to(Stage::Compile) };
+    for outcome in compile(&backend("native"), &[common, platform], request) {
+        assert!(matches!(outcome.compilation, Compilation::Rejected(_)), "{outcome:?}");
+    }
+}
+
+#[test]
+fn an_ill_formed_wasm_function_is_blamed_by_its_name() {
+    // Kotlin 2.4.20 casts the Float as if it were a reference.
+    let ill_formed = "inline fun <reified V> pick(v: V, x: Float) = if (x < 0 && x is V) x else v\n\
+                      fun number(x: Float): Int = pick<Int>(1, x)\nfun box() = \"${number(1f)}\"";
+    let mut session = Session::new(&config("")).unwrap();
+    let outcomes =
+        compile_in(&mut session, &backend("wasm"), &[OK, ill_formed], Request::to(Stage::Run));
+    let endings = Vec::from_iter(outcomes.iter().map(|it| &it.run.as_ref().unwrap().ending));
+    assert!(matches!(endings[..], [Ending::Returned(_), Ending::Invalid { .. }]), "{endings:?}");
+    assert!(outcomes[1].cost < outcomes[0].cost, "it was compiled again: {outcomes:?}");
+}
+
 /// A program whose type, and the time that it takes to infer, doubles with each level.
 fn doubling(levels: usize) -> String {
     let calls = "twice(".repeat(levels) + "1" + &")".repeat(levels);

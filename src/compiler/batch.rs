@@ -6,7 +6,7 @@ use super::plan::{Member, Plan};
 use super::report::{Casualty, Failure, LocatedCrash, Message};
 use super::session::TRIVIAL_PROGRAM;
 use super::source::{Source, slots_named, without_prefixes};
-use super::{Backend, Compilation, Crash, Outcome, Probes, Request, Run, Session, Stage};
+use super::{Backend, Compilation, Crash, Ending, Outcome, Probes, Request, Run, Session, Stage};
 use super::{driver, ending, flags};
 use crate::syntax::{Language, Platform, Program};
 use anyhow::{Result, bail};
@@ -81,7 +81,11 @@ impl<'a> Job<'a> {
         let mut pending = self.batches(&tasks);
         pending.reverse();
         while let Some(batch) = pending.pop() {
-            let again = self.attempt(&batch, &mut tasks)?;
+            let mut again = self.attempt(&batch, &mut tasks)?;
+            // The host can take every program out, each at another check. That must not repeat.
+            if batch.len() > 1 && again.iter().any(|next| next.len() == batch.len()) {
+                again = halves(&batch);
+            }
             pending.extend(again.into_iter().rev().filter(|batch| !batch.is_empty()));
             if tasks.iter().any(|task| is_wanted(&task.outcome.compilation)) {
                 break;
@@ -223,9 +227,8 @@ impl<'a> Job<'a> {
             let is_moved = tried.batch.len() > 1;
             if is_moved && ending::is_from_loading(&raw.report) {
                 tried.tasks[index].outcome.coverage = None;
-                let mut rest = tried.rest();
-                rest.retain(|other| tried.batch[slot..].contains(other));
-                return Ok(halves(&rest));
+                tried.gone.extend(0..slot);
+                return Ok(tried.blame_loading(&raw.report));
             }
             let restored = |text: String| if is_moved { without_prefixes(&text) } else { text };
             let ending = ending::parse(&restored(raw.report));
@@ -332,6 +335,22 @@ impl Tried<'_, '_> {
         chosen.retain(|&(slot, _)| self.batch.len() > 1 && slots.contains(&slot));
         self.gone.extend(chosen.iter().map(|&(slot, _)| slot));
         chosen.into_iter().map(|(_, index)| vec![index]).collect()
+    }
+
+    /// An ill-formed function fails the whole module. Its name spares the links of a search.
+    fn blame_loading(&mut self, report: &str) -> Vec<Batch> {
+        let (ending, named) = (ending::parse(&without_prefixes(report)), slots_named(report));
+        let culprit = self.remaining().into_iter().find(|&(slot, index)| {
+            named == BTreeSet::from([slot]) && !self.tasks[index].member.source.is_hard_to_move
+        });
+        match (culprit, ending) {
+            (Some((slot, index)), ending @ Ending::Invalid { .. }) => {
+                self.tasks[index].outcome.run = Some(Run { ending, output: String::new() });
+                self.gone.insert(slot);
+                vec![self.rest()]
+            }
+            _ => halves(&self.rest()),
+        }
     }
 
     fn blame(&mut self, failure: Failure) -> Vec<Batch> {
