@@ -228,6 +228,18 @@ fn mutants_are_repeatable_bounded_and_in_two_sets_of_flags() {
 }
 
 #[test]
+fn a_program_with_an_eager_initialiser_is_left_alone() {
+    let mutants_with = |annotation: &str| {
+        let text =
+            format!("annotation class {annotation}\n@{annotation} val x = 1\nfun box() = x + 1");
+        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+        mutants(&parent, &resources(VERSION), &Guidance::default(), 3).len()
+    };
+    assert!(mutants_with("Plain") > 0);
+    assert_eq!(mutants_with("EagerInitialization"), 0);
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

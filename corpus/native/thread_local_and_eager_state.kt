@@ -9,7 +9,7 @@ import kotlin.native.ref.WeakReference
 val origin = listOf(1, 2)
 
 @ThreadLocal
-var depth = origin.size
+var depth = 0
 
 @ThreadLocal
 object Scratch {
@@ -17,6 +17,7 @@ object Scratch {
 }
 
 fun box(): String {
+    depth += origin.size
     val weak = WeakReference(Scratch.text)
     repeat(2) { weak.get()?.append(depth++) }
     return if (Scratch.text.toString() == "s23") "OK" else Scratch.text.toString()

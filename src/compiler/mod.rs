@@ -3,6 +3,7 @@
 mod attempt;
 mod backend;
 mod batch;
+mod blame;
 mod capabilities;
 mod driver;
 mod ending;

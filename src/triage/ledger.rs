@@ -39,13 +39,19 @@ impl Ledger {
         })
     }
 
-    /// The finding whose trigger is among a mutant's steps. A mutant has a given wrapper in a given
-    /// kind of place by chance about once in a hundred, so few sightings of another bug are lost.
+    /// The finding whose trigger or proven cause is among a mutant's steps. A mutant has a given
+    /// wrapper by chance about once in fifty, so few sightings of another bug are lost.
     pub fn triggered_by(&self, mutant: &Record) -> Option<String> {
         let signature = Signature::parse(&mutant.signature);
         self.id_where(|finding| {
             could_be(&finding.record, &signature)
                 && finding.record.triggers.iter().any(|trigger| mutant.has_steps_of(trigger))
+        })
+        .or_else(|| {
+            let kinds = mutant.step_kinds();
+            let causes = self.findings.values().flat_map(|finding| &finding.record.causes);
+            let mut causes = causes.filter(|cause| cause.is_subset(&kinds));
+            causes.find_map(|cause| self.always_caused_by(&signature, cause))
         })
     }
 
@@ -103,8 +109,7 @@ impl Ledger {
 
     /// Whether a mutant with these kinds of step has all that a stored bug is known to need.
     pub fn explains(&self, record: &Record) -> bool {
-        let kinds: BTreeSet<String> = record.steps.iter().map(|step| step.kind.clone()).collect();
-        let signature = Signature::parse(&record.signature);
+        let (kinds, signature) = (record.step_kinds(), Signature::parse(&record.signature));
         let has_cause = |stored: &Record| stored.causes.iter().any(|cause| cause.is_subset(&kinds));
         self.id_where(|finding| could_be(&finding.record, &signature) && has_cause(&finding.record))
             .is_some()
@@ -132,6 +137,10 @@ impl Record {
         !self.causes.is_disjoint(&other.causes)
             || self.verdict == "crash"
             || is_ill_formed && self.summary == other.summary
+    }
+
+    fn step_kinds(&self) -> BTreeSet<String> {
+        self.steps.iter().map(|step| step.kind.clone()).collect()
     }
 
     pub(super) fn has_steps_of(&self, trigger: &str) -> bool {
@@ -231,8 +240,9 @@ mod tests {
     #[test]
     fn a_cause_is_trusted_once_it_has_led_to_the_bug_in_two_places() {
         let is_trusted = |triggers: &[&str]| {
-            let cause = ["cell".into()].into();
-            ledger(triggers).always_caused_by(&Signature::parse(WRONG), &cause).is_some()
+            let steps = vec![StoredStep { kind: "cell".into(), ..StoredStep::default() }];
+            let mutant = Record { signature: WRONG.into(), steps, ..Record::default() };
+            ledger(triggers).triggered_by(&mutant).is_some()
         };
         assert!(!is_trusted(&["cell in spread", "try in result"]));
         assert!(is_trusted(&["cell in spread", "cell in receiver"]));

@@ -34,12 +34,14 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// `None` for a program that looks at its own compiled shape, which any change alters.
+    /// `None` for a program that looks at its own compiled shape, which any change alters, or
+    /// that has an eager initialiser, from which a call would start the file's other ones too soon.
     pub fn of(input: &Input<'a>) -> Option<Self> {
         static INTROSPECTS: LazyLock<Regex> = LazyLock::new(|| {
             let pattern = r#"(?x-u) [eE]nclosing(Class|Method|Constructor) | [sS]tackTrace | forName
                 | [dD]eclared(Method|Field|Class|Constructor) | \.(methods|getMethods)\b
-                | \.reflect\(\) | ObjectOutputStream | \w\\?\$\d | Kt(\\?\$|") | \bjs\("#;
+                | \.reflect\(\) | ObjectOutputStream | \w\\?\$\d | Kt(\\?\$|") | \bjs\(
+                | EagerInitialization"#;
             Regex::new(pattern).expect("valid pattern")
         });
         let Typed { program, skeleton } = input.parent;

@@ -186,6 +186,8 @@ fn directives(outline: &Outline, changes: &mut Vec<Change>) {
             let length = text[at..].find(' ').map_or(text.len() - at, |space| space + 1);
             let feature = Span::new(line.start + at, line.start + at + length);
             changes.push(Change::new(Pass::Directive, [Edit::delete(feature)]));
+            let alone = format!("// LANGUAGE: {}", program.slice(feature).trim_end());
+            changes.push(Change::new(Pass::Directive, [Edit::replace(line, alone)]));
         }
     }
 }

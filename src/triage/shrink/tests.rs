@@ -91,6 +91,11 @@ fn variables_and_functions_are_inlined() {
 }
 
 #[test]
+fn one_language_feature_of_many_is_kept_in_one_step() {
+    check_offers("// LANGUAGE: +One +Two +Three\nval x = 1", "// LANGUAGE: +Two\nval x = 1");
+}
+
+#[test]
 fn blocks_are_unwrapped() {
     check_offers(
         "fun f() {\n    if (c) {\n        g()\n        h()\n    }\n}",
