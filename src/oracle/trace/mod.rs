@@ -156,6 +156,10 @@ mod tests {
             outline("class A {\noverride fun hashCode(): Int { return 1 }\n}"),
             "class A {\noverride fun hashCode(): Int {burn();  return 1 }\n}"
         );
+        for gap in [" ", "\n"] {
+            let traced = |name| outline(&format!("class A {{\nval {name}: C{gap}get() = this\n}}"));
+            assert!(!traced("context").contains("<>") && traced("other").contains("<>"));
+        }
     }
 
     #[test]

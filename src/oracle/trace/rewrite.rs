@@ -11,7 +11,8 @@ const MAX_VALUES: usize = 6;
 /// Code below this depth of the syntax tree is left as it is, which bounds the recursion.
 const MAX_DEPTH: usize = 150;
 /// The library calls these as often as it likes, so they burn fuel and print nothing.
-const CALLED_AT_WILL: [&str; 5] = ["equals", "hashCode", "toString", "compareTo", "compare"];
+const CALLED_AT_WILL: [&str; 6] =
+    ["equals", "hashCode", "toString", "compareTo", "compare", "context"];
 
 pub struct Rewriter<'a> {
     program: &'a Program,
@@ -22,6 +23,16 @@ pub struct Rewriter<'a> {
     locals: Vec<Local<'a>>,
     is_silent: bool,
     depth: usize,
+}
+
+/// Of a function, or of a getter's property. The grammar may put a getter after its property.
+fn name_of(node: Node<'_>) -> Option<Node<'_>> {
+    if node.kind() != "getter" {
+        return child(node, "simple_identifier");
+    }
+    let mut neighbours = [node.parent(), node.prev_named_sibling()].into_iter().flatten();
+    let property = neighbours.find(|it| it.kind() == "property_declaration")?;
+    child(child(property, "variable_declaration")?, "simple_identifier")
 }
 
 impl<'a> Rewriter<'a> {
@@ -52,8 +63,8 @@ impl<'a> Rewriter<'a> {
                 self.visit_parts(node);
                 self.locals = outer;
             }
-            "function_declaration" => {
-                let name = child(node, "simple_identifier").map_or("", |name| self.text(name));
+            "function_declaration" | "getter" => {
+                let name = name_of(node).map_or("", |name| self.text(name));
                 let was_silent = self.is_silent;
                 self.is_silent |= CALLED_AT_WILL.contains(&name);
                 self.visit_parts(node);
