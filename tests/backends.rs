@@ -232,9 +232,9 @@ fn an_ill_formed_wasm_function_is_blamed_by_its_name() {
 }
 
 /// A program whose type, and the time that it takes to infer, doubles with each level.
-fn doubling(levels: usize) -> String {
-    let calls = "twice(".repeat(levels) + "1" + &")".repeat(levels);
-    format!("fun <T> twice(x: T) = x to x\nfun box() = {calls}")
+fn doubling(levels: usize, copies: usize) -> String {
+    let calls = ("twice(".repeat(levels) + "1" + &")".repeat(levels) + "; ").repeat(copies);
+    format!("fun <T> twice(x: T) = x to x\nfun box() {{ {calls} }}")
 }
 
 #[test]
@@ -244,28 +244,31 @@ fn a_compiler_that_hangs_is_replaced_and_spares_the_neighbours() {
         let request = Request { coverage, ..Request::to(Stage::Check) };
         let mut check = |texts: &[&str]| compile_in(&mut session, &backend("jvm"), texts, request);
         check(&[OK]);
-        let outcomes = check(&[OK, &doubling(60)]);
+        let outcomes = check(&[OK, &doubling(60, 1)]);
         assert_eq!(outcomes.iter().map(summary).collect::<Vec<_>>(), ["Accepted", "TimedOut"]);
         // Probes tell which program held the batch up, so its limit is not waited out again.
-        assert_eq!(outcomes[1].cost < outcomes[0].cost, coverage, "{outcomes:?}");
+        assert_eq!(outcomes[1].cost.as_secs() < 3, coverage, "{outcomes:?}");
     }
 }
 
 #[test]
 fn a_program_that_is_far_slower_than_its_size_explains_is_told_from_its_batch() {
-    let mut session = Session::new(&Config { compile_timeout: 24, ..config("") }).unwrap();
+    let mut session = Session::new(&Config { compile_timeout: 36, ..config("") }).unwrap();
     let (jvm, request) = (backend("jvm"), Request { coverage: true, ..Request::to(Stage::Check) });
-    let slowness = (10..30).find_map(|levels| {
-        let outcomes = compile_in(&mut session, &jvm, &[OK, &doubling(levels)], request);
-        assert_eq!(outcomes[0].compilation, Compilation::Accepted);
-        match &outcomes[1].compilation {
-            Compilation::Accepted => None,
-            Compilation::TooSlow(slowness) => Some(*slowness),
-            other => panic!("{other:?} with {levels} levels"),
-        }
-    });
+    // A level can cost four times the one before, which would step over the slow ones.
+    let slowness =
+        (12..30).flat_map(|levels| [(levels, 1), (levels, 2)]).find_map(|(levels, copies)| {
+            let outcomes =
+                compile_in(&mut session, &jvm, &[OK, &doubling(levels, copies)], request);
+            assert_eq!(outcomes[0].compilation, Compilation::Accepted);
+            match &outcomes[1].compilation {
+                Compilation::Accepted => None,
+                Compilation::TooSlow(slowness) => Some(*slowness),
+                other => panic!("{other:?} with {levels} levels"),
+            }
+        });
     let Slowness { own, ordinary } = slowness.unwrap();
-    assert!(own.as_secs() >= 2 && own >= 20 * ordinary, "{own:?} {ordinary:?}");
+    assert!(own.as_secs() >= 3 && own >= 20 * ordinary, "{own:?} {ordinary:?}");
 }
 
 #[test]

@@ -146,15 +146,15 @@ impl Inquiry<'_> {
     }
 
     /// A program that is merely slow uses up its fuel everywhere, or spends its time in the library.
+    /// Without a trace, nothing tells it from one that hangs.
     fn find_hang(&mut self, finished: &[usize]) {
         let case = self.case;
         let timed_out = case.runs(Form::Plain).filter(|(_, run)| run.ending == Ending::TimedOut);
         let hanging: Vec<usize> = timed_out.map(|(backend, _)| backend).collect();
         let (Some(&odd), 1) = (hanging.first(), self.platforms(&hanging)) else { return };
         self.doubt(odd, finished, !finished.is_empty());
-        let is_slow = finished.iter().any(|&backend| {
-            case.behaviour(Form::Traced, backend).is_some_and(|trace| trace.ran_out_of_fuel)
-        });
+        let traces = || finished.iter().filter_map(|&it| case.behaviour(Form::Traced, it));
+        let is_slow = traces().next().is_none() || traces().any(|trace| trace.ran_out_of_fuel);
         let is_in_library = case
             .behaviour(Form::Traced, odd)
             .is_some_and(|trace| !trace.has_ended() && !trace.ran_out_of_fuel);

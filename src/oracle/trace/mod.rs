@@ -116,6 +116,11 @@ mod tests {
     }
 
     #[test]
+    fn a_number_keeps_its_suffix() {
+        assert_eq!(outline("fun f() {\nval a = 10u\n}"), "fun f() {<>; \nval a = 10u; <a>\n}");
+    }
+
+    #[test]
     fn a_tail_call_stays_last() {
         assert_eq!(
             outline("tailrec fun f(n: Int): Int = if (n > 0) f(n - 1) else 0"),

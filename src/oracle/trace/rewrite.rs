@@ -262,8 +262,8 @@ fn may_name_variable(node: Node) -> bool {
 pub fn end_of_code(mut node: Node) -> usize {
     let is_code =
         |part: &Node| !part.kind().ends_with("_comment") && part.start_byte() < part.end_byte();
-    // A string's quotes are not nodes.
-    while node.kind() != "string_literal"
+    // A string's quotes and a number's suffix are not nodes.
+    while !["string_literal", "unsigned_literal", "long_literal"].contains(&node.kind())
         && let Some(last) = children(node).filter(is_code).last()
     {
         node = last;
