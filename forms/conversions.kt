@@ -33,7 +33,8 @@ inline fun <V> #sieve(item: V): V = if (#yes()) item else if (item is Function0<
 #sieve<#T>(#E)
 
 enum class #Tag { ONE }
-inline fun <V> #sieve(item: V): V = when (item) { -987654, -987655L, '\uFFF0', "\uFFF0", #Tag.ONE -> throw Error(); else -> item }
+inline fun <V> #sieve(item: V, isOn: Boolean = false): V =
+    if (!isOn) item else when (item) { 1, 2L, 'c', "text", #Tag.ONE -> throw Error(); else -> item }
 
 // FORM: reified-dead-check
 // RUNS: in-place
@@ -140,7 +141,7 @@ interface #Same<S> { suspend fun #same(skip: Int = 0): S }
 #Slim<#T>(#E).#source().#produce()
 
 @JvmInline value class #Slim<V>(private val held: V) {
-    init { check({ held }() == held || held != held) }
+    init { listOf({ held }()) }
     fun #source(): #Source<V> = object : #Source<V> { val self by lazy { this@#Slim }; override fun #produce(): V = self.held }
 }
 

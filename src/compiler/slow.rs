@@ -53,7 +53,7 @@ impl Job<'_> {
         }
         let own = if built.was_cold { self.time_alone(member)? } else { Some(built.time) };
         let Some(own) = own.filter(|&own| own >= noticeable) else { return Ok(None) };
-        let ordinary = Program::parse(&ordinary_code(member.source.program.text().len()))?;
+        let ordinary = Program::parse(ordinary_code(member.source.program.text().len()))?;
         let source = Source::new(&ordinary);
         let ordinary = self.time_alone(Member { source: &source, is_callable: true })?;
         let ordinary = ordinary.filter(|&ordinary| own >= ordinary * TIMES_THE_ORDINARY);
