@@ -1,0 +1,6 @@
+annotation class A { companion object }
+// FILE: part_3.kt
+fun f(): String {
+    A()
+    return "OK"
+}

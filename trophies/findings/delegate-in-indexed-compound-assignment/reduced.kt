@@ -1,0 +1,1 @@
+fun f(x: IntArray) { (when { else -> { val y by lazy { x }; y } })[0] += 1 }

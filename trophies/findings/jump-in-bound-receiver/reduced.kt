@@ -1,0 +1,3 @@
+fun f() = g()
+inline fun g(): String { A(return "")::h }
+class A(x: Any) { fun h() = 0 }

@@ -1,0 +1,6 @@
+fun f() = run {
+    fun <T> g(x: T) {
+        fun h(y: T = x) = null
+        h()
+    }
+}

@@ -1,0 +1,6 @@
+interface I<T> {
+    fun f() {
+        open class A
+        object : A() {}
+    }
+}

@@ -1,0 +1,2 @@
+inline fun <reified E : Throwable> f() = A(try {} catch (x: E) {})
+class A(y: Unit)

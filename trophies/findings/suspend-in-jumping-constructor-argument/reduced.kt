@@ -1,0 +1,3 @@
+suspend fun f(): String { A(try { return "" } finally { g() }) }
+suspend fun g() {}
+class A(x: Any)

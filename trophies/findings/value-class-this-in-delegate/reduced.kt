@@ -1,0 +1,3 @@
+@JvmInline value class A(val x: String) {
+    fun f(): Any = object { val y by lazy { this@A } }
+}
