@@ -67,6 +67,7 @@ suspend fun #fail(): Nothing { #pause(); throw #Own() }
 
 // FORM: suspend-delegated-interface
 // RUNS: closure
+// SINCE: 1.5
 // BRINGS: suspend
 // USES: coroutines, later
 #drive<#T> { #Proxy<#T>(#Task<#T> { #E }).#twice() }
