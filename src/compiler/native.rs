@@ -11,8 +11,9 @@ pub const STACK_OVERFLOW_STATUS: i32 = 113;
 /// For releases that do not name the LLVM they use: the first to read opaque pointers by default.
 const OLDEST_LLVM: u32 = 15;
 
-/// Stops the compiler before it needs clang.
 const RELEASE_CACHE: &str = "-Xbinary=enableReleaseBinaryCache";
+
+/// Stops the compiler before it needs clang.
 pub const STOP_AT_BITCODE: &str = "-Xdisable-phases=CStubs,ObjectFiles,Linker";
 
 /// The compiler's name for this machine.
