@@ -358,6 +358,18 @@ fn the_papers_release_has_its_three_configurations() {
     assert_eq!(typed[0].facts.len(), 1);
 }
 
+#[test]
+fn the_papers_release_gives_each_program_of_a_batch_its_coverage() {
+    let old = Config { kotlin: "1.4.10".into(), ..config("jvm") };
+    let jvm = Backends::resolve(&old).unwrap().enabled.remove(0);
+    let rich = "enum class E { A, B }\nfun box() = try { when (E.A) { E.A -> \"OK\"; E.B -> \"\" } } finally { }";
+    let request = Request { coverage: true, ..Request::to(Stage::Compile) };
+    let outcomes = compile(&jvm, &[OK, rich, OK], request);
+    let [before, rich, after] = [0, 1, 2].map(|slot| outcomes[slot].coverage.clone().unwrap());
+    let own = rich.without(&before).without(&after).count();
+    assert!(own > 3_000, "{own}");
+}
+
 fn with_own_backend(kotlin: Option<&str>, flag: &str) -> anyhow::Result<Backend> {
     let (kotlin, flags) = (kotlin.map(Into::into), vec![flag.into()]);
     let mut config = config("mine");

@@ -20,7 +20,8 @@ final class Reflect {
     static Object getIfPresent(Object target, String getter) {
         try {
             return target == null ? null : get(target, getter);
-        } catch (ReflectiveOperationException absent) {
+        } catch (ReflectiveOperationException | NoClassDefFoundError absent) {
+            // The search goes through every superclass, and those of 1.4's KtFile name classes that it lacks.
             return null;
         }
     }
