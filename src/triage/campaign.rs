@@ -163,8 +163,7 @@ impl Triage {
     }
 
     pub fn has_work(&self) -> bool {
-        let state = self.state();
-        !state.jobs.is_empty() || !state.unsurveyed.is_empty()
+        self.state().has_work()
     }
 
     /// The distinct findings in the store, listed bugs aside.
@@ -216,6 +215,10 @@ impl Triage {
 }
 
 impl State {
+    pub fn has_work(&self) -> bool {
+        !self.jobs.is_empty() || !self.unsurveyed.is_empty()
+    }
+
     pub fn add(&mut self, finding: Finding) {
         self.ledger.new.insert(finding.id.clone());
         self.ledger.findings.insert(finding.id.clone(), finding);

@@ -78,7 +78,7 @@ const EVERYDAY: &[&str] = &[
 ];
 
 /// Two reduced programs of one kind are taken for one bug from this similarity on.
-const SAME_BUG: f64 = 0.6;
+pub const SAME_BUG: f64 = 0.6;
 const EVERYDAY_WEIGHT: f64 = 0.3;
 
 /// The telling constructs of a program, or with none, its everyday ones.

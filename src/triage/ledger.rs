@@ -1,6 +1,6 @@
 //! The findings of a campaign in memory, and which of them a program belongs to.
 
-use super::constructs::{Makeup, constructs};
+use super::constructs::{Makeup, SAME_BUG, constructs};
 use super::job::{Explanation, steps_of};
 use super::store::{Finding, read_entry};
 use super::{Record, Signature};
@@ -97,12 +97,10 @@ impl Ledger {
         let peers = peers.filter(|peer| peer.record.reduced && could_be(&peer.record, signature));
         let alike = peers.filter_map(|peer| {
             let program = read_entry(&peer.smallest_file()).ok()?.program;
-            let other = Makeup::of(&program);
+            let similarity = makeup.similarity(&Makeup::of(&program));
             let is_namesake = !own.is_empty() && constructs(&program) == own;
-            let is_kin =
-                record.is_akin_to(&peer.record) && makeup.similarity(&other) >= SIMILARITY_OF_KIN;
-            (is_namesake || is_kin || makeup.is_same_bug(&other))
-                .then(|| (makeup.similarity(&other), &peer.id))
+            let enough = if record.is_akin_to(&peer.record) { SIMILARITY_OF_KIN } else { SAME_BUG };
+            (is_namesake || similarity >= enough).then_some((similarity, &peer.id))
         });
         alike.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id.clone())
     }

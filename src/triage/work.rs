@@ -45,9 +45,10 @@ impl Triage {
     pub fn backlog(&self) -> Option<Backlog> {
         let state = self.state();
         let is_likely_new = |job: &Job| !state.looks_old(job) && !job.folder.record.on_invalid_code;
-        let is_likely_new = state.jobs.iter().any(is_likely_new);
-        drop(state);
-        self.has_work().then_some(if is_likely_new { Backlog::LikelyNew } else { Backlog::Routine })
+        if state.jobs.iter().any(is_likely_new) {
+            return Some(Backlog::LikelyNew);
+        }
+        state.has_work().then_some(Backlog::Routine)
     }
 
     /// Reduces and groups until about `deadline`; it may pass it by one batch.
