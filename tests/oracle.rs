@@ -58,6 +58,7 @@ fn permitted_differences_are_excused_and_others_are_caught() {
     let mut bench = Bench { backends: vec![], session };
     every_rule_excuses_its_program_and_tracing_adds_no_difference(&mut bench);
     a_miscompiling_backend_is_caught(&mut bench);
+    the_tracer_shows_values_alike_on_the_papers_backends(&mut bench);
 }
 
 /// The rules that show only on other backends than today's defaults, with a release and those backends.
@@ -73,6 +74,8 @@ fn every_rule_excuses_its_program_and_tracing_adds_no_difference(bench: &mut Ben
     let mut entries: Vec<Entry> = rules.iter().map(|rule| program_of(rule)).collect();
     rules.push("hash-code");
     entries.push(entry("fun box() = if (true.hashCode() == 1) \"OK\" else \"out of date\""));
+    rules.push("function-text");
+    entries.push(entry("fun box() = println({})"));
     // As a subject of its own, a traced program has its trace compared as output.
     entries.push(Entry::untyped(trace(&fixture("traced.kt").program).unwrap().program));
     bench.backends = backends(DEFAULT_KOTLIN, "native,jvm,js,wasm");
@@ -92,6 +95,17 @@ fn every_rule_excuses_its_program_and_tracing_adds_no_difference(bench: &mut Ben
     assert!(problems.is_empty(), "{}", problems.join("\n"));
     assert_eq!((ordinary.verdict, ordinary.ran.len()), (Verdict::Ok, 4), "{:?}", ordinary.symptoms);
     assert_eq!(ordinary.excused, [""; 0]);
+}
+
+fn the_tracer_shows_values_alike_on_the_papers_backends(bench: &mut Bench) {
+    bench.backends = backends("1.4.10", "jvm,jvm-ir,js");
+    let text = "enum class E { A }\nfun take(value: Any?) {}\nfun box(): String {\n\
+                val letter = 'c'\nval half = 0.5\n\
+                for (it in listOf(null, \"a b\", letter, E.A, true, 1L, 2, half, Error())) take(it)\n\
+                return \"OK\"\n}";
+    let [traced] = bench.judge_texts([text], Tracing::On);
+    assert_eq!((traced.verdict, traced.ran.len()), (Verdict::Ok, 3), "{:?}", traced.symptoms);
+    assert_eq!(traced.excused, [""; 0]);
 }
 
 /// Turns the string constant `left` into `lift` in the classes of the backend `jvm`.

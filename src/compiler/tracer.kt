@@ -25,7 +25,8 @@ object TceTracer {
         // JS may hold Unit as undefined.
         null, is kotlin.Unit -> "null";
         is kotlin.String -> quoted(v);
-        is kotlin.Char -> quoted(v.toString());
+        // Here the old JS backend compiles v.toString() to the character's code.
+        is kotlin.Char -> quoted("" + v);
         is kotlin.Enum<*> -> quoted(v.name);
         is kotlin.Boolean, is kotlin.Long, is kotlin.UByte, is kotlin.UShort, is kotlin.UInt, is kotlin.ULong -> v.toString();
         // JS cannot tell these apart, so no platform may.

@@ -108,7 +108,10 @@ fn is_reached(case: &Case, hazard: &Hazard, entered: Option<&BTreeSet<usize>>) -
     };
     let blocks =
         traced.probes.iter().enumerate().filter_map(|(id, probe)| Some((probe.block?, id)));
-    let around = blocks.filter(|(block, _)| block.contains(hazard.span));
+    // A lambda can be printed or compared without being entered.
+    let is_lambda = case.program().slice(hazard.span).starts_with('{');
+    let around = blocks
+        .filter(|(block, _)| block.contains(hazard.span) && !(is_lambda && *block == hazard.span));
     around.min_by_key(|(block, _)| block.len()).is_none_or(|(_, id)| entered.contains(&id))
 }
 
