@@ -44,15 +44,16 @@ import kotlin.coroutines.*
 class #Pump<V> : AbstractCoroutineContextElement(#Key), Continuation<V> {
     object #Key : CoroutineContext.Key<#Pump<*>>
     var waiting: Continuation<Unit>? = null
-    var ending: Result<V>? = null
+    // Kotlin 1.4 allows no property of the type Result.
+    var ending: (() -> V)? = null
     override val context: CoroutineContext get() = this
-    override fun resumeWith(result: Result<V>) { ending = result }
+    override fun resumeWith(result: Result<V>) { ending = { result.getOrThrow() } }
 }
 fun <V> #drive(block: suspend () -> V): V {
     val pump = #Pump<V>()
     block.startCoroutine(pump)
     while (true) {
-        val next = pump.waiting ?: return pump.ending!!.getOrThrow()
+        val next = pump.waiting ?: return pump.ending!!()
         pump.waiting = null
         next.resume(Unit)
     }

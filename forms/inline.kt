@@ -198,6 +198,7 @@ inline val <V> #Cell<V>.#view: V get() = #item
 
 // FORM: inline-operator
 // RUNS: inlined
+// SINCE: 2.0
 #Gate.invoke<#T> { #E }
 
 object #Gate {

@@ -157,5 +157,6 @@ when (#pass<Boolean?>(#E)) { true -> true; false -> false; null -> throw Error()
 
 // FORM: string-append-assign
 // RUNS: in-place
+// SINCE: 2.0
 // TYPE: String
 when { else -> { var #s: String? = "a"; #s += #E; #s.substring(1) } }

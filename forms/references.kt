@@ -139,6 +139,7 @@ inline fun <V, W> #feed(item: V, block: (V) -> W): W = block(item)
 
 // FORM: adapted-vararg
 // RUNS: in-place
+// SINCE: 2.0
 // NEEDS: reifiable
 // WEIGHT: 2
 #feed<#T>(#E, ::#head)

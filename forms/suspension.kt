@@ -47,6 +47,7 @@ suspend inline fun <V> #fetch(block: () -> V, step: (V) -> V = { it }): V = #lat
 
 // FORM: suspend-in-assignment
 // RUNS: closure
+// SINCE: 2.0
 // BRINGS: suspend
 // USES: later, coroutines, cell
 #drive<#T> {

@@ -251,6 +251,20 @@ fn an_old_compiler_gets_only_forms_that_it_knows() {
 }
 
 #[test]
+fn the_papers_release_accepts_most_mutants() {
+    let mut config = Config { kotlin: "1.4.10".into(), ..Config::default() };
+    config.set_backends("jvm");
+    let jvm = Backends::resolve(&config).unwrap().enabled.remove(0);
+    let mutants = mutants(delicate(), &resources((1, 4)), &Guidance::default(), 3);
+    let programs: Vec<_> = mutants.iter().map(|mutant| &mutant.program).collect();
+    let outcomes = compilers().session.compile(&jvm, &programs, Request::to(Stage::Check)).unwrap();
+    let rejections: Vec<_> = (outcomes.iter().map(|outcome| &outcome.compilation))
+        .filter(|compilation| matches!(compilation, Compilation::Rejected(_)))
+        .collect();
+    assert!(rejections.len() * 4 <= programs.len(), "{rejections:?}");
+}
+
+#[test]
 fn guidance_turns_away_from_what_is_tried_or_exhausted() {
     let resources = resources(VERSION);
     let is_bound = |kind: &&str| kind.starts_with("bound-");
