@@ -31,6 +31,17 @@ pub fn places(source: &Source, wanted: Text) -> Vec<Span> {
     operands.filter(|(_, ty)| renders(ty)).map(|(span, _)| span).collect()
 }
 
+/// The places where the text of a general type is a receiver, so that only pieces of it may show.
+pub fn dissected(source: &Source) -> Vec<Span> {
+    let Some(skeleton) = source.skeleton else { return vec![] };
+    let mut operands = places(source, Text::Open);
+    operands.retain(|&operand| {
+        let mut round = skeleton.holes_round(operand).map(|hole| &skeleton.holes[hole]);
+        round.find(|hole| hole.span != operand).is_some_and(|text| text.place == Place::Receiver)
+    });
+    operands
+}
+
 pub fn floats(source: &Source) -> Vec<Span> {
     if !source.has_floats() {
         return vec![];

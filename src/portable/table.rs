@@ -107,6 +107,8 @@ pub static RULES: &[Rule] = &[
         .when(|seen| shows(seen, &DEFAULT_TEXT)),
     rule("default-text", Unstable, |source| rendering::places(source, Text::Default),
         "the default toString of objects, arrays and exceptions is each platform's own"),
+    rule("dissected-text", Unstable, rendering::dissected,
+        "a default toString can no longer be recognised once its text has been taken apart"),
     rule("function-text", AnyTwoRuns, |source| rendering::places(source, Text::Function),
         "the text of a function value depends on how lambdas are compiled"),
     rule("float-text", LeaveOut(Js), rendering::floats,
