@@ -58,7 +58,9 @@ fn permitted_differences_are_excused_and_others_are_caught() {
     let mut bench = Bench { backends: vec![], session };
     every_rule_excuses_its_program_and_tracing_adds_no_difference(&mut bench);
     a_miscompiling_backend_is_caught(&mut bench);
-    the_tracer_shows_values_alike_on_the_papers_backends(&mut bench);
+    bench.backends = backends("1.4.10", "jvm,jvm-ir,js");
+    the_tracer_shows_values_alike(&mut bench);
+    an_enum_entry_that_reads_itself_is_excused(&mut bench);
 }
 
 /// The rules that show only on other backends than today's defaults, with a release and those backends.
@@ -97,8 +99,7 @@ fn every_rule_excuses_its_program_and_tracing_adds_no_difference(bench: &mut Ben
     assert_eq!(ordinary.excused, [""; 0]);
 }
 
-fn the_tracer_shows_values_alike_on_the_papers_backends(bench: &mut Bench) {
-    bench.backends = backends("1.4.10", "jvm,jvm-ir,js");
+fn the_tracer_shows_values_alike(bench: &mut Bench) {
     let text = "enum class E { A }\nfun take(value: Any?) {}\nfun box(): String {\n\
                 val letter = 'c'\nval half = 0.5\n\
                 for (it in listOf(null, \"a b\", letter, E.A, true, 1L, 2, half, Error())) take(it)\n\
@@ -106,6 +107,14 @@ fn the_tracer_shows_values_alike_on_the_papers_backends(bench: &mut Bench) {
     let [traced] = bench.judge_texts([text], Tracing::On);
     assert_eq!((traced.verdict, traced.ran.len()), (Verdict::Ok, 3), "{:?}", traced.symptoms);
     assert_eq!(traced.excused, [""; 0]);
+}
+
+/// Later releases reject the program.
+fn an_enum_entry_that_reads_itself_is_excused(bench: &mut Bench) {
+    let text = "enum class E {\n    A { override val text = \"O\" + E.A.text };\n\
+                abstract val text: String\n}\nfun box() { println(E.A.text) }";
+    let [judged] = bench.judge_texts([text], Tracing::Off);
+    assert!(!judged.verdict.is_finding() && judged.excused.contains(&"early-read"), "{judged:?}");
 }
 
 /// Turns the string constant `left` into `lift` in the classes of the backend `jvm`.

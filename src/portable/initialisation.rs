@@ -61,7 +61,8 @@ fn is_static(owner: Node) -> bool {
 }
 
 fn runs_once(initialiser: &Initialiser) -> bool {
-    is_static(initialiser.owner) || child(initialiser.owner, "enum").is_some()
+    let owner = initialiser.owner;
+    is_static(owner) || owner.kind() == "enum_entry" || child(owner, "enum").is_some()
 }
 
 /// The program's members and top-level declarations by name.
