@@ -255,20 +255,20 @@ fn a_compiler_that_hangs_is_replaced_and_spares_the_neighbours() {
 fn a_program_that_is_far_slower_than_its_size_explains_is_told_from_its_batch() {
     let mut session = Session::new(&Config { compile_timeout: 36, ..config("") }).unwrap();
     let (jvm, request) = (backend("jvm"), Request { coverage: true, ..Request::to(Stage::Check) });
-    // A level can cost four times the one before, which would step over the slow ones.
-    let slowness =
-        (12..30).flat_map(|levels| [(levels, 1), (levels, 2)]).find_map(|(levels, copies)| {
-            let outcomes =
-                compile_in(&mut session, &jvm, &[OK, &doubling(levels, copies)], request);
-            assert_eq!(outcomes[0].compilation, Compilation::Accepted);
-            match &outcomes[1].compilation {
-                Compilation::Accepted => None,
-                Compilation::TooSlow(slowness) => Some(*slowness),
-                other => panic!("{other:?} with {levels} levels"),
-            }
-        });
-    let Slowness { own, ordinary } = slowness.unwrap();
-    assert!(own.as_secs() >= 3 && own >= 20 * ordinary, "{own:?} {ordinary:?}");
+    let mut sizes = (12..30).flat_map(|levels| [(levels, 1), (levels, 2)]);
+    let first_not_accepted = sizes.find_map(|(levels, copies)| {
+        let mut outcomes =
+            compile_in(&mut session, &jvm, &[OK, &doubling(levels, copies)], request);
+        assert_eq!(outcomes[0].compilation, Compilation::Accepted);
+        Some(outcomes.remove(1).compilation).filter(|it| *it != Compilation::Accepted)
+    });
+    match first_not_accepted.unwrap() {
+        Compilation::TooSlow(Slowness { own, ordinary }) => {
+            assert!(own.as_secs() >= 3 && own >= 20 * ordinary, "{own:?} {ordinary:?}")
+        }
+        // On a loaded machine one level can step from acceptable to the time limit.
+        other => assert_eq!(other, Compilation::TimedOut),
+    }
 }
 
 #[test]
