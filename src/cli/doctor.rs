@@ -158,6 +158,10 @@ fn fate(outcome: &Outcome) -> String {
         (_, Some(Ending::Threw { detail, .. })) => format!("threw {detail}"),
         (_, Some(Ending::Invalid { class, detail })) => format!("is ill-formed: {class}: {detail}"),
         (_, Some(Ending::Died(reason) | Ending::Exhausted(reason))) => format!("died: {reason}"),
+        (_, Some(Ending::Refused(reason) | Ending::Unloadable(reason))) => {
+            format!("could not run: {reason}")
+        }
+        (_, Some(Ending::StackOverflow)) => "ran out of stack".into(),
         (_, Some(Ending::TimedOut)) => "ran longer than run_timeout".into(),
     }
 }

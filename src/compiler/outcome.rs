@@ -111,6 +111,11 @@ pub enum Ending {
     /// A signal or a Wasm trap that is not exhaustion.
     Died(String),
     TimedOut,
-    /// It ran out of stack or memory, or printed too much.
+    StackOverflow,
+    /// It ran out of memory, or printed too much.
     Exhausted(String),
+    /// The kernel refused it an access outside its scratch directory.
+    Refused(String),
+    /// The set-up cannot load it, for this cause.
+    Unloadable(String),
 }

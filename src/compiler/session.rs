@@ -37,11 +37,13 @@ pub struct Request {
     pub types: bool,
     /// Each program alone, in its own packages, on the stock compiler without probes or plugin.
     pub pristine: bool,
+    /// Programs run with ten times the usual stack.
+    pub large_stack: bool,
 }
 
 impl Request {
     pub fn to(stage: Stage) -> Self {
-        Self { stage, coverage: false, types: false, pristine: false }
+        Self { stage, coverage: false, types: false, pristine: false, large_stack: false }
     }
 }
 

@@ -124,6 +124,8 @@ impl Inquiry<'_> {
             compared,
             symptoms: self.symptoms,
             excused: excused.into_iter().collect(),
+            excuses: vec![],
+            proving: std::time::Duration::ZERO,
         };
         (judgement, self.doubts)
     }

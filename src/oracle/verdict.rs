@@ -3,6 +3,7 @@
 use crate::compiler::{Crash, Slowness};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,6 +44,19 @@ pub struct Judgement {
     pub symptoms: Vec<Symptom>,
     /// The rules of permitted differences that excused something.
     pub excused: Vec<&'static str>,
+    /// What differed and was excused.
+    pub excuses: Vec<Excuse>,
+    /// The time that went into proving excuses.
+    pub proving: Duration,
+}
+
+/// A symptom that a permitted difference accounts for.
+#[derive(Debug, Clone)]
+pub struct Excuse {
+    pub rule: &'static str,
+    /// The rule's words, and the evidence that its construct is the cause.
+    pub reason: String,
+    pub symptom: Symptom,
 }
 
 /// A sign of a bug.

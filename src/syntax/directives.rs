@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 pub const NOT_SELF_CHECKING: &str = "TCE_NOT_SELF_CHECKING";
 /// Says that the program must never be run.
 pub const COMPILE_ONLY: &str = "TCE_COMPILE_ONLY";
+/// Says that the program uses no permitted difference, so that none can excuse it.
+pub const PORTABLE: &str = "TCE_PORTABLE";
 
 /// Directives that select a mode of the compiler which the test depends on.
 const MODES: [&str; 6] = [
@@ -84,6 +86,7 @@ pub struct Directives {
     pub ignored: Platforms,
     pub not_self_checking: bool,
     pub compile_only: bool,
+    pub portable: bool,
 }
 
 impl Directives {
@@ -128,6 +131,7 @@ impl Directives {
             }
             NOT_SELF_CHECKING => self.not_self_checking = true,
             COMPILE_ONLY => self.compile_only = true,
+            PORTABLE => self.portable = true,
             mode if MODES.contains(&mode) => {
                 self.flags.modes.extend(first()?.map(|value| (mode.to_owned(), value)));
             }
