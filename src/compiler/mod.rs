@@ -11,6 +11,7 @@ mod flags;
 mod host;
 mod native;
 mod outcome;
+mod parse;
 mod plan;
 mod probes;
 mod process;

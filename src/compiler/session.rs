@@ -3,13 +3,14 @@
 use super::batch::Job;
 use super::host::{Host, HostKind};
 use super::native::Linker;
+use super::parse::Parser;
 use super::process::CpuMeter;
 use super::run::Runners;
 use super::scratch::Scratch;
 use super::{Backend, Compilation, Outcome};
 use crate::config::{Config, DEFAULT_KOTLIN};
 use crate::files::write_atomically;
-use crate::syntax::{Platform, Program};
+use crate::syntax::{Platform, Program, Tree};
 use crate::toolchain::Version;
 use crate::types::Declarations;
 use anyhow::{Context, Result, bail};
@@ -56,6 +57,7 @@ pub struct Session {
     /// The idle hosts, by the fingerprint of their compiler.
     hosts: BTreeMap<(String, HostKind), Host>,
     pub(super) runners: Runners,
+    parser: Parser,
     pub(super) linker: Option<Linker>,
     /// The backends that have been seen to reach a stage, so that their set-up is sound.
     pub(super) proven: BTreeSet<(String, Stage)>,
@@ -75,6 +77,7 @@ impl Session {
             hosts: BTreeMap::new(),
             runners: Runners::new(Duration::from_secs(config.run_timeout), meter.clone()),
             meter,
+            parser: Parser::new(&config.kotlin),
             linker: None,
             proven: BTreeSet::new(),
             typing_backends: BTreeMap::new(),
@@ -127,6 +130,11 @@ impl Session {
         is_wanted: &dyn Fn(&Compilation) -> bool,
     ) -> Result<Vec<Option<Outcome>>> {
         Job::new(self, backend, request).compile_until(programs, is_wanted)
+    }
+
+    /// A tree a program, in order; `None` where the parser gives up.
+    pub fn parse(&mut self, programs: &[&Program]) -> Result<Vec<Option<Tree>>> {
+        programs.iter().map(|it| self.parser.parse(it, &self.scratch, &self.meter)).collect()
     }
 
     /// The backend's standard library, as the type plugin reports it. Cached on disk.

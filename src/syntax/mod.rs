@@ -7,6 +7,8 @@ pub mod lexer;
 mod markup;
 mod platform;
 mod program;
+mod raw_tree;
+mod sitter;
 mod tokens;
 mod tree;
 
@@ -15,8 +17,10 @@ pub use directives::Flags;
 pub use edit::{Edit, Span, apply_edits};
 pub use platform::{Platform, Platforms};
 pub use program::{Language, Module, Program, SourceFile};
+pub use raw_tree::{RawNode, RawTree, SourceMap};
+pub use sitter::{SyntaxTree, descendants, is_misread};
 pub use tokens::{Token, dotted_name, tokenize};
-pub use tree::{SyntaxTree, descendants, is_misread};
+pub use tree::{Node, Tree};
 
 /// The largest program, in bytes. The largest of the compiler's own tests is an eighth of this.
 pub const MAX_PROGRAM_BYTES: usize = 1 << 20;

@@ -1,163 +1,222 @@
-//! tree-sitter's view of a Kotlin file. The grammar has gaps: where the compiler disagrees, it is right.
+//! A program's syntax, as the compiler's own parser reads it and under its names for the kinds.
+//!
+//! Comments, keywords and punctuation are not nodes; [`Node::tokens`] gives the latter two.
 
-use super::{Program, SourceFile, Span, tokenize};
-use regex::bytes::Regex;
-use std::sync::LazyLock;
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Point, Range, Tree};
+use super::lexer::lex;
+use super::{Program, RawNode, Span};
+use anyhow::{Result, ensure};
+use std::sync::Arc;
 
-/// The parser reports progress about once in a hundred steps; real code needs far fewer than this.
-const PROGRESS_REPORTS_PER_BYTE: usize = 2;
+/// Only a very long chain of calls or operators comes near this.
+const MAX_DEPTH: usize = 2000;
+/// A recursive walk of a tree this deep fits on any thread's stack.
+const SHALLOW: usize = 100;
+const STACK_BYTES_A_LEVEL: usize = 32 << 10;
 
-/// The syntax of one file. Node offsets are offsets into the whole program's text.
+/// All the Kotlin files of a program. It is cheap to clone.
 #[derive(Debug, Clone)]
-pub struct SyntaxTree(Tree);
-
-impl SyntaxTree {
-    /// `None` if the parser runs out of fuel.
-    pub fn parse(program: &Program, file: &SourceFile) -> Option<Self> {
-        let text = without_context_parameters(&program.text().as_bytes()[..file.span.end]);
-        let first = Self::of_text(&text, program, file)?;
-        let misread = first.misreadings(program);
-        if !first.root().has_error() && misread.is_empty() {
-            return Some(first);
-        }
-        let mut text = with_braces_apart(text, program, file);
-        for modifier in misread.iter().filter_map(|&keyword| modifier_taken_for_operand(keyword)) {
-            text[modifier.byte_range()].fill(b' ');
-        }
-        let second = Self::of_text(&text, program, file);
-        let better = second.filter(|second| second.misreadings(program).len() <= misread.len());
-        Some(better.unwrap_or(first))
-    }
-
-    fn misreadings(&self, program: &Program) -> Vec<Node<'_>> {
-        descendants(self.root()).filter(|&node| is_misread(program, node)).collect()
-    }
-
-    /// `text` is the program's up to the end of `file`, with no byte moved.
-    fn of_text(text: &[u8], program: &Program, file: &SourceFile) -> Option<Self> {
-        let point = |offset| Point::new(program.line_of(offset) - 1, 0);
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_kotlin::LANGUAGE.into()).ok()?;
-        let Span { start, end } = file.span;
-        let range = Range {
-            start_byte: start,
-            end_byte: end,
-            start_point: point(start),
-            end_point: point(end),
-        };
-        parser.set_included_ranges(&[range]).ok()?;
-        let mut fuel = 1000 + file.span.len() * PROGRESS_REPORTS_PER_BYTE;
-        let mut is_exhausted = |_: &ParseState| {
-            fuel = fuel.saturating_sub(1);
-            fuel == 0
-        };
-        let options = ParseOptions::new().progress_callback(&mut is_exhausted);
-        let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options)).map(Self)
-    }
-
-    /// A tree for each Kotlin file that could be parsed.
-    pub fn parse_all(program: &Program) -> Vec<Self> {
-        program.kotlin_files().filter_map(|file| Self::parse(program, file)).collect()
-    }
-
-    pub fn root(&self) -> Node<'_> {
-        self.0.root_node()
-    }
+pub struct Tree {
+    text: Arc<str>,
+    /// Parents first.
+    nodes: Arc<[Linked]>,
 }
 
-/// `root` and every node below it, parents first, without recursion.
-pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let mut cursor = Some(root.walk());
-    std::iter::from_fn(move || {
-        let walk = cursor.as_mut()?;
-        let node = walk.node();
-        if !walk.goto_first_child() {
-            while !walk.goto_next_sibling() {
-                if !walk.goto_parent() {
-                    cursor = None;
-                    break;
-                }
+#[derive(Debug)]
+struct Linked {
+    raw: RawNode,
+    parent: Option<usize>,
+    children: Vec<usize>,
+    /// One past its last descendant.
+    end: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree,
+    index: usize,
+}
+
+impl Tree {
+    /// Takes the nodes of one file after those of another.
+    pub fn new(program: &Program, raw: impl IntoIterator<Item = RawNode>) -> Result<Self> {
+        let mut nodes: Vec<Linked> = Vec::new();
+        let mut open: Vec<usize> = Vec::new();
+        for (index, raw) in raw.into_iter().enumerate() {
+            open.truncate(raw.depth);
+            ensure!(
+                open.len() < MAX_DEPTH,
+                "its syntax is deeper than the limit of {MAX_DEPTH} levels"
+            );
+            let parent = open.last().copied();
+            if let Some(parent) = parent {
+                nodes[parent].children.push(index);
+            }
+            nodes.push(Linked { raw, parent, children: vec![], end: index + 1 });
+            open.push(index);
+        }
+        for index in (0..nodes.len()).rev() {
+            if let Some(&last) = nodes[index].children.last() {
+                nodes[index].end = nodes[last].end;
             }
         }
-        Some(node)
-    })
-}
+        Ok(Self { text: program.text().into(), nodes: nodes.into() })
+    }
 
-/// Whether the grammar gave up at this node, or took the start of a declaration for an expression.
-pub fn is_misread(program: &Program, node: Node) -> bool {
-    const KEYWORDS: [&str; 6] = ["class", "object", "interface", "fun", "val", "var"];
-    match node.kind() {
-        "simple_identifier" => KEYWORDS.contains(&program.slice(node.into())),
-        "object_literal" => program.slice(node.into()).trim_end() == "object",
-        _ => node.is_error(),
+    /// Runs a recursive walk of this tree, on a stack of its own if the tree is deep.
+    pub fn with_enough_stack(&self, walk: impl FnOnce() + Send) -> Result<()> {
+        if self.nodes.iter().all(|node| node.raw.depth < SHALLOW) {
+            walk();
+            return Ok(());
+        }
+        let thread = std::thread::Builder::new().stack_size(MAX_DEPTH * STACK_BYTES_A_LEVEL);
+        Ok(std::thread::scope(|scope| thread.spawn_scoped(scope, walk).map(drop))?)
+    }
+
+    /// Every node, parents first.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.nodes.len()).map(|index| Node { tree: self, index })
+    }
+
+    /// The root of each of [`Program::kotlin_files`].
+    pub fn files(&self) -> impl Iterator<Item = Node<'_>> {
+        self.nodes().filter(|node| node.parent().is_none())
+    }
+
+    /// Whether the text has a syntax error. The parser reads on after one.
+    pub fn has_errors(&self) -> bool {
+        self.nodes().any(Node::is_error)
     }
 }
 
-/// `open abstract class A { }` can pass for infix calls. Without its first word it does not.
-fn modifier_taken_for_operand(keyword: Node<'_>) -> Option<Node<'_>> {
-    let call = keyword.parent().filter(|parent| parent.kind() == "infix_expression")?;
-    call.child(0)
-        .filter(|first| first.kind() == "simple_identifier" && call.child(2) == Some(keyword))
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index && Arc::ptr_eq(&self.tree.nodes, &other.tree.nodes)
+    }
 }
 
-/// Makes a line end of the space before each closing brace. The grammar misreads a class whose last
-/// member shares a line with that brace.
-fn with_braces_apart(mut text: Vec<u8>, program: &Program, file: &SourceFile) -> Vec<u8> {
-    for brace in tokenize(program.slice(file.span)).iter().filter(|token| token.text == "}") {
-        if let Some(space @ b' ') = text[..file.span.start + brace.start].last_mut() {
-            *space = b'\n';
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {:?}", self.kind(), self.text())
+    }
+}
+
+impl<'a> Node<'a> {
+    fn linked(self) -> &'a Linked {
+        &self.tree.nodes[self.index]
+    }
+
+    pub fn kind(self) -> &'a str {
+        &self.linked().raw.kind
+    }
+
+    pub fn is_error(self) -> bool {
+        self.kind() == "ERROR_ELEMENT"
+    }
+
+    /// Without the comments and spaces round it, unless it is a file.
+    pub fn span(self) -> Span {
+        self.linked().raw.span
+    }
+
+    pub fn text(self) -> &'a str {
+        self.tree.text.get(self.span().range()).unwrap_or_default()
+    }
+
+    /// The text as a name, without backticks.
+    pub fn word(self) -> &'a str {
+        self.text().trim_matches('`')
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        Some(Self { index: self.linked().parent?, ..self })
+    }
+
+    /// The nodes round this one, innermost first.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.parent(), |inner| inner.parent())
+    }
+
+    pub fn children(self) -> impl DoubleEndedIterator<Item = Self> {
+        self.linked().children.iter().map(move |&index| Self { index, ..self })
+    }
+
+    /// This node and every node below it, parents first.
+    pub fn descendants(self) -> impl DoubleEndedIterator<Item = Self> {
+        (self.index..self.linked().end).map(move |index| Self { index, ..self })
+    }
+
+    /// Its own keywords and punctuation: the text between its children. A string has none.
+    pub fn tokens(self) -> impl DoubleEndedIterator<Item = (&'a str, Span)> {
+        let (text, whole) = (&*self.tree.text, self.span());
+        let (mut tokens, mut start) = (Vec::new(), whole.start);
+        if !self.kind().contains("STRING_TEMPLATE") {
+            let children = self.children().map(Self::span).filter(|span| !span.is_empty());
+            for child in children.chain([Span::at(whole.end)]) {
+                lex(text, Span::new(start, child.start), &mut tokens);
+                start = child.end;
+            }
+        }
+        tokens.into_iter().map(|token| (&text[token.span.range()], token.span))
+    }
+
+    /// The first of its own tokens that is `text`, such as `else`, `var` or `->`.
+    pub fn token(self, text: &str) -> Option<Span> {
+        self.tokens().find(|token| token.0 == text).map(|token| token.1)
+    }
+
+    pub fn has_modifier(self, modifier: &str) -> bool {
+        self.child("MODIFIER_LIST").is_some_and(|list| list.token(modifier).is_some())
+    }
+
+    pub fn child(self, kind: &str) -> Option<Self> {
+        self.children().find(|child| child.kind() == kind)
+    }
+
+    /// The children that are expressions, blocks or local declarations.
+    pub fn operands(self) -> impl DoubleEndedIterator<Item = Self> {
+        self.children().filter(|child| child.is_code())
+    }
+
+    /// The name that a declaration gives.
+    pub fn name(self) -> Option<&'a str> {
+        self.child("IDENTIFIER").map(Self::word)
+    }
+
+    pub fn operator(self) -> &'a str {
+        self.child("OPERATION_REFERENCE").map_or("", Self::text)
+    }
+
+    /// The `L` of `L@` or `@L`.
+    pub fn label(self) -> Option<&'a str> {
+        self.child("LABEL_QUALIFIER")?.child("LABEL")?.name()
+    }
+
+    /// Whether a function, an accessor or a variable has its type written.
+    pub fn declares_type(self) -> bool {
+        let mut after = self
+            .children()
+            .rev()
+            .take_while(|child| !matches!(child.kind(), "IDENTIFIER" | "VALUE_PARAMETER_LIST"));
+        after.any(|child| child.kind() == "TYPE_REFERENCE")
+    }
+
+    pub fn is_declaration(self) -> bool {
+        match self.kind() {
+            "FUN" => self.name().is_some(),
+            "CLASS" | "OBJECT_DECLARATION" | "TYPEALIAS" => true,
+            kind => matches!(kind, "PROPERTY" | "DESTRUCTURING_DECLARATION"),
         }
     }
-    text
-}
 
-/// Blanks each `context(...)` before a declaration or a function type, which the grammar lacks.
-fn without_context_parameters(text: &[u8]) -> Vec<u8> {
-    static CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\b(context\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))\s*[A-Za-z@(]")
-            .expect("valid pattern")
-    });
-    let mut blanked = text.to_vec();
-    for list in CONTEXT.captures_iter(text).filter_map(|parts| parts.get(1)) {
-        let before = text[..list.start()].trim_ascii_end();
-        if !before.ends_with(b"fun") && !before.ends_with(b".") {
-            blanked[list.range()]
-                .iter_mut()
-                .filter(|byte| **byte != b'\n')
-                .for_each(|byte| *byte = b' ');
-        }
-    }
-    blanked
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn declarations_are_not_taken_for_expressions() {
-        for text in [
-            "object A { init { f(\"{ }\") } }",
-            "class A { val a = object { fun f() = 1 } }",
-            "open abstract class A {\n    abstract fun f(): Int\n}\n\nclass B : A()",
-        ] {
-            let program = Program::parse(text).unwrap();
-            let tree = SyntaxTree::parse_all(&program).remove(0);
-            assert!(tree.misreadings(&program).is_empty(), "{}", tree.root().to_sexp());
-            assert!(tree.root().child(0).unwrap().kind().ends_with("_declaration"), "{text}");
-        }
-    }
-
-    #[test]
-    fn offsets_are_those_of_the_whole_program() {
-        let text =
-            "// FILE: a.kt\nval é = 1\n// FILE: b.kt\ncontext(c: (Int) -> Int)\nfun f() = c(2)\n";
-        let program = Program::parse(text).unwrap();
-        let trees = SyntaxTree::parse_all(&program);
-        assert!(!trees[1].root().has_error());
-        let calls = descendants(trees[1].root()).filter(|node| node.kind() == "call_expression");
-        assert_eq!(calls.map(|node| program.slice(node.into())).collect::<Vec<_>>(), ["c(2)"]);
+    /// Whether it is an expression, a block or a declaration.
+    pub fn is_code(self) -> bool {
+        let kind = self.kind();
+        kind.ends_with("_EXPRESSION") && !kind.starts_with("WHEN_CONDITION")
+            || kind.ends_with("_CONSTANT")
+            || self.is_declaration()
+            || matches!(kind, "NULL" | "STRING_TEMPLATE" | "PARENTHESIZED" | "BINARY_WITH_TYPE")
+            || matches!(kind, "FUN" | "OBJECT_LITERAL" | "BLOCK" | "IF" | "WHEN" | "TRY")
+            || matches!(kind, "FOR" | "WHILE" | "DO_WHILE")
+            || matches!(kind, "RETURN" | "THROW" | "BREAK" | "CONTINUE")
     }
 }

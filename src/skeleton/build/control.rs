@@ -2,9 +2,9 @@
 
 use super::crossings::Tie;
 use super::expressions::Labelled;
-use super::tree::Node;
 use super::walker::{Position, Walker, scope};
 use crate::skeleton::{BareReturn, Crossings, Place, Receiver, Scope, ScopeKind, VariableKind};
+use crate::syntax::Node;
 use crate::types::Type;
 
 impl<'a> Walker<'a, '_> {

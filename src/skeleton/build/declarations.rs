@@ -1,9 +1,8 @@
 //! The walk over declarations.
 
-use super::tree::Node;
 use super::walker::{Position, Walker, scope};
 use crate::skeleton::{BareReturn, Place, Receiver, Scope, ScopeKind, Target, VariableKind};
-use crate::syntax::Span;
+use crate::syntax::{Node, Span};
 use crate::types::{Callable, ClassKind, Modifier, Type};
 
 impl<'a> Walker<'a, '_> {

@@ -1,11 +1,10 @@
 //! The walk over expressions: which are holes, and of what type.
 
 use super::Note;
-use super::tree::Node;
 use super::walker::{Position, Walker};
 use crate::skeleton::facts::{ExpressionFact, Use};
 use crate::skeleton::{Construct, Crossings, Hole, Place, Target};
-use crate::syntax::Span;
+use crate::syntax::{Node, Span};
 use crate::types::Type;
 
 /// An expression under its labels and annotations.

@@ -1,14 +1,13 @@
 //! One file's facts, by span.
 
-use super::tree::{Node, Tree};
 use crate::skeleton::facts::{ExpressionFact, LambdaFact, Report, Typed, Use, VariableFact};
-use crate::syntax::Span;
+use crate::syntax::{Node, Span};
 use std::collections::{HashMap, HashSet};
 
 pub struct File<'a> {
     pub index: usize,
     pub report: &'a Report,
-    pub tree: &'a Tree<'a>,
+    pub root: Node<'a>,
     pub expressions: HashMap<Span, &'a ExpressionFact>,
     pub smart_casts: HashMap<Span, usize>,
     pub expectations: HashMap<Span, usize>,
@@ -21,7 +20,7 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn new(index: usize, report: &'a Report, tree: &'a Tree<'a>) -> Self {
+    pub fn new(index: usize, report: &'a Report, root: Node<'a>) -> Self {
         // Collecting keeps the last of equal keys, and the first fact is the outermost.
         let by_span = |facts: &[Typed]| {
             let written = facts.iter().rev().filter(|fact| !fact.is_implicit_this);
@@ -37,7 +36,7 @@ impl<'a> File<'a> {
         Self {
             index,
             report,
-            tree,
+            root,
             expressions: (expressions(true).chain(expressions(false)))
                 .map(|fact| (fact.span, fact))
                 .collect(),

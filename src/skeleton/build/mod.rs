@@ -12,18 +12,16 @@ mod names;
 mod operands;
 mod refine;
 mod smart_casts;
-mod tree;
 mod walker;
 
 use super::facts::Report;
 use super::{FileFacts, Skeleton, Target};
-use crate::syntax::{Language, Program, Span};
+use crate::syntax::{Language, Program, RawNode, Span, Tree};
 use crate::types::{ClassId, Name};
 use anyhow::{Result, ensure};
 use file::File;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use tree::Tree;
 use walker::Walker;
 
 /// A skeleton in the making, with what only the passes that make it need.
@@ -76,18 +74,20 @@ impl Skeleton {
             ensure!(found.is_some() || !is_needed, "the type plugin did not see {}", file.name);
             reports.extend(found.map(|facts| Report::read(program, facts)).transpose()?);
         }
-        let trees: Vec<Tree> = (reports.iter())
-            .map(|report| Tree::new(program.text(), &report.nodes))
-            .collect::<Result<_>>()?;
-        let files: Vec<File> = (reports.iter().zip(&trees).enumerate())
-            .map(|(index, (report, tree))| File::new(index, report, tree))
+        // BRIDGE: `node.clone()` once the report holds `syntax::RawNode`s.
+        let nodes = (reports.iter().flat_map(|report| &report.nodes)).map(|node| RawNode {
+            kind: node.kind.clone(),
+            span: node.span,
+            depth: node.depth,
+        });
+        let tree = Tree::new(program, nodes)?;
+        let files: Vec<File> = (reports.iter().zip(tree.files()).enumerate())
+            .map(|(index, (report, root))| File::new(index, report, root))
             .collect();
 
         let mut draft = Draft::default();
         files.iter().for_each(|file| draft.add_declarations(file));
-        for file in &files {
-            file.tree.with_enough_stack(|| Walker::walk(&mut draft, file))?;
-        }
+        tree.with_enough_stack(|| files.iter().for_each(|file| Walker::walk(&mut draft, file)))?;
         names::add_references(&mut draft, &files);
         crossings::mark(&mut draft, &files);
         smart_casts::mark(&mut draft, &files);

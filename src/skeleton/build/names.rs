@@ -2,10 +2,9 @@
 
 use super::Draft;
 use super::file::File;
-use super::tree::Node;
 use crate::skeleton::facts::{Classifier, NamedArgument, Use};
 use crate::skeleton::{Reference, Target};
-use crate::syntax::Span;
+use crate::syntax::{Node, Span};
 use crate::types::{ClassId, ParameterId};
 use std::collections::{HashMap, HashSet};
 
@@ -31,7 +30,7 @@ impl<'a, 'n> Names<'a, 'n> {
         for mention in &file.report.mentions {
             mentions.entry(mention.span).or_default().push(&mention.of);
         }
-        let imports = file.tree.root().child("IMPORT_LIST").into_iter().flat_map(Node::children);
+        let imports = file.root.child("IMPORT_LIST").into_iter().flat_map(Node::children);
         let renamed = imports.filter_map(|import| {
             let path = import.operands().next()?;
             let last = path.operands().next_back().unwrap_or(path);
@@ -45,7 +44,7 @@ impl<'a, 'n> Names<'a, 'n> {
         let mut references = Vec::new();
         let mut written: HashSet<(Span, &str)> = HashSet::new();
         let is_identifier = |node: &Node| node.kind() == "IDENTIFIER" && !node.span().is_empty();
-        for identifier in self.file.tree.nodes().filter(is_identifier) {
+        for identifier in self.file.root.descendants().filter(is_identifier) {
             let Some(parent) = identifier.parent() else { continue };
             let span = identifier.span();
             written.extend(self.file.use_of(identifier).map(|used| (span, &*used.key)));

@@ -1,9 +1,9 @@
 //! The places that calls, operators and templates give to the code in them.
 
 use super::expressions::{Labelled, is_assignment, is_suspend_lambda};
-use super::tree::Node;
 use super::walker::{Position, Walker};
 use crate::skeleton::Place;
+use crate::syntax::Node;
 use crate::types::Type;
 
 impl<'a> Walker<'a, '_> {

@@ -2,10 +2,9 @@
 
 use super::Draft;
 use super::file::File;
-use super::tree::Node;
 use crate::skeleton::facts::VariableFact;
 use crate::skeleton::{BareReturn, Place, Scope, ScopeKind, Target, Variable, VariableKind};
-use crate::syntax::Span;
+use crate::syntax::{Node, Span};
 use crate::types::Type;
 use std::collections::HashSet;
 
@@ -66,7 +65,7 @@ pub fn scope(span: Span, kind: ScopeKind) -> Scope {
 
 impl<'a, 'w> Walker<'a, 'w> {
     pub fn walk(draft: &'w mut Draft<'a>, file: &'w File<'a>) {
-        let root = file.tree.root();
+        let root = file.root;
         draft.skeleton.scopes.push(scope(root.span(), ScopeKind::File));
         let mut walker = Self {
             scope: draft.skeleton.scopes.len() - 1,
