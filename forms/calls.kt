@@ -29,7 +29,7 @@ fun #middle(vararg items: Any?): Any? = items[2]
 
 // FORM: vararg-lambdas
 // RUNS: closure
-#last<#T>({ throw Error() }, { #E })
+#last<#T>({ throw AssertionError("tce: wrong branch") }, { #E })
 
 fun <V> #last(vararg blocks: () -> V, index: Int = blocks.size - 1): V = blocks[index]()
 
@@ -112,7 +112,7 @@ when { else -> { val (_, #x: #T) = Pair<Long, #T>(0L, #E); #x } }
 
 class #Split<V>(item: V) : #Cell<V>(item)
 inline operator fun <V> #Split<V>.component1(): V = #item
-operator fun #Split<*>.component2(): Nothing = throw Error()
+operator fun #Split<*>.component2(): Nothing = throw AssertionError("tce: wrong branch")
 
 // FORM: extension-function-value
 // RUNS: in-place

@@ -6,7 +6,7 @@
 
 open class #Base<V> protected constructor(val #kept: V, val wide: Long = 1L)
 class #Built<V> private constructor(read: () -> V) : #Base<V>(read()) {
-    constructor(item: V, vararg rest: Int, read: () -> V = { item }) : this({ if (rest.size == 2) read() else throw Error() })
+    constructor(item: V, vararg rest: Int, read: () -> V = { item }) : this({ if (rest.size == 2) read() else throw AssertionError("tce: wrong branch") })
 }
 
 // FORM: inner-class-inherited
@@ -73,7 +73,7 @@ when { else -> {
 // FORM: own-exception
 // RUNS: in-place
 // USES: cast, pass
-try { throw #Thrown(#pass<#T>(#E), null) } catch (#e: #Thrown) { if (#e.message == "own") #cast<#T>(#e.load) else throw Error() }
+try { throw #Thrown(#pass<#T>(#E), null) } catch (#e: #Thrown) { if (#e.message == "own") #cast<#T>(#e.load) else throw AssertionError("tce: wrong branch") }
 
 open class #Base : RuntimeException { constructor(cause: Throwable?) : super("base", cause) }
 class #Thrown(val load: Any?, cause: Throwable?) : #Base(cause) { override val message: String get() = "own" }
@@ -120,7 +120,7 @@ class #Derived : #Base() {
 #Outer(1L).#Inside().#run<#T> { #E }
 
 class #Outer<W>(private val mark: W) {
-    inner class #Inside { internal inline fun <V> #run(block: () -> V): V = if (this@#Outer.mark == mark) block() else throw Error() }
+    inner class #Inside { internal inline fun <V> #run(block: () -> V): V = if (this@#Outer.mark == mark) block() else throw AssertionError("tce: wrong branch") }
 }
 
 // FORM: inline-override
@@ -135,7 +135,7 @@ class #Fast : #Runner { override inline fun <V> #run(block: () -> V): V = block(
 // RUNS: inlined
 #Derived<#T>().#run { #E }
 
-open class #Base<V, W>(val mark: W) { inline fun #run(other: W = mark, block: () -> V): V = if (other == mark) block() else throw Error() }
+open class #Base<V, W>(val mark: W) { inline fun #run(other: W = mark, block: () -> V): V = if (other == mark) block() else throw AssertionError("tce: wrong branch") }
 class #Derived<V> : #Base<V, Int>(1)
 
 // FORM: inline-function-reference
@@ -163,7 +163,7 @@ fun <V> #through(property: kotlin.reflect.KMutableProperty0<V>): V { property.se
 #described<#T>(#E)
 
 inline fun <reified V> #described(item: V): V =
-    if ({ kotlin.reflect.typeOf<List<V?>>() }().arguments[0].type!!.isMarkedNullable) item else throw Error()
+    if ({ kotlin.reflect.typeOf<List<V?>>() }().arguments[0].type!!.isMarkedNullable) item else throw AssertionError("tce: wrong branch")
 
 // FORM: reified-nested
 // RUNS: in-place

@@ -3,33 +3,33 @@
 // FORM: if-else
 // RUNS: in-place
 // USES: yes
-if (#yes()) #E else throw Error()
+if (#yes()) #E else throw AssertionError("tce: wrong branch")
 
 // FORM: if-constant
 // RUNS: in-place
-if (1 > 2) throw Error() else #E
+if (1 > 2) throw AssertionError("tce: wrong branch") else #E
 
 // FORM: when-int
 // RUNS: in-place
 // USES: pass
-when (#pass(2)) { 0, 1 -> throw Error(); 2, 3 -> #E; else -> throw Error() }
+when (#pass(2)) { 0, 1 -> throw AssertionError("tce: wrong branch"); 2, 3 -> #E; else -> throw AssertionError("tce: wrong branch") }
 
 // FORM: when-string
 // RUNS: in-place
 // USES: pass
-when (#pass<String?>("Aa")) { "BB", null -> throw Error(); "Aa" -> #E; else -> throw Error() }
+when (#pass<String?>("Aa")) { "BB", null -> throw AssertionError("tce: wrong branch"); "Aa" -> #E; else -> throw AssertionError("tce: wrong branch") }
 
 // FORM: when-enum
 // RUNS: in-place
 // USES: pass
-when (#pass(#Side.#Right)) { #Side.#Left -> throw Error(); #Side.#Right -> #E }
+when (#pass(#Side.#Right)) { #Side.#Left -> throw AssertionError("tce: wrong branch"); #Side.#Right -> #E }
 
 enum class #Side { #Left, #Right }
 
 // FORM: when-type
 // RUNS: in-place
 // USES: pass
-when (#pass<Any>("")) { is Number -> throw Error(); is CharSequence -> #E; else -> throw Error() }
+when (#pass<Any>("")) { is Number -> throw AssertionError("tce: wrong branch"); is CharSequence -> #E; else -> throw AssertionError("tce: wrong branch") }
 
 // FORM: when-subject
 // RUNS: in-place
@@ -39,13 +39,13 @@ when (val #x: #T = #E) { else -> #x }
 // RUNS: in-place
 // SINCE: 2.2
 // USES: yes
-when (val #x: #T = #E) { is Any if !#yes() -> throw Error(); else if #yes() -> #x; else -> throw Error() }
+when (val #x: #T = #E) { is Any if !#yes() -> throw AssertionError("tce: wrong branch"); else if #yes() -> #x; else -> throw AssertionError("tce: wrong branch") }
 
 // FORM: inside-when-guard
 // RUNS: in-place
 // SINCE: 2.2
 // USES: pass, cast
-when { else -> { var #x: Any? = null; when (#pass(1)) { 1 if when { else -> { #x = #pass<#T>(#E); true } } -> #cast<#T>(#x); else -> throw Error() } } }
+when { else -> { var #x: Any? = null; when (#pass(1)) { 1 if when { else -> { #x = #pass<#T>(#E); true } } -> #cast<#T>(#x); else -> throw AssertionError("tce: wrong branch") } } }
 
 // FORM: try-finally
 // RUNS: in-place
@@ -54,7 +54,7 @@ try { #E } finally { #yes() }
 
 // FORM: try-rethrow
 // RUNS: in-place
-try { #E } catch (#e: #Never) { throw Error() } catch (#e: Throwable) { throw #e }
+try { #E } catch (#e: #Never) { throw AssertionError("tce: wrong branch") } catch (#e: Throwable) { throw #e }
 
 class #Never : RuntimeException()
 
@@ -93,7 +93,7 @@ when { else -> { var #x: #T; do { #x = #E } while (false); #x } }
 // BRINGS: loop
 // WEIGHT: 2
 // USES: yes
-when { else -> { var #x: #T; do { #x = #E; if (#yes()) continue; throw Error() } while (!#yes()); #x } }
+when { else -> { var #x: #T; do { #x = #E; if (#yes()) continue; throw AssertionError("tce: wrong branch") } while (!#yes()); #x } }
 
 // FORM: do-while-condition
 // RUNS: in-place
@@ -134,16 +134,16 @@ when { else -> { var #x: Any? = null; do { #expand { #x = #pass<#T>(#E); continu
 // FORM: for-step
 // RUNS: inlined
 // BRINGS: loop
-run<#T> #out@{ for (#i in 6L downTo 0L step 3) { if (#i > 3) continue; return@#out #E }; throw Error() }
+run<#T> #out@{ for (#i in 6L downTo 0L step 3) { if (#i > 3) continue; return@#out #E }; throw AssertionError("tce: wrong branch") }
 
 // FORM: for-with-index
 // RUNS: inlined
 // NEEDS: reifiable
-run<#T> #out@{ for ((#i, #x) in arrayOf<#T>(#E).withIndex()) if (#i == 0) return@#out #x; throw Error() }
+run<#T> #out@{ for ((#i, #x) in arrayOf<#T>(#E).withIndex()) if (#i == 0) return@#out #x; throw AssertionError("tce: wrong branch") }
 
 // FORM: for-own-iterator
 // RUNS: inlined
-run<#T> #out@{ for (#x in #Once<#T>(#E)) return@#out #x; throw Error() }
+run<#T> #out@{ for (#x in #Once<#T>(#E)) return@#out #x; throw AssertionError("tce: wrong branch") }
 
 class #Once<V>(private val item: V) {
     operator fun iterator(): #Once<V> = this
@@ -160,7 +160,7 @@ class #Once<V>(private val item: V) {
 // RUNS: in-place
 // NEEDS: non-null
 // USES: pass
-#pass<#T?>(#E) ?: throw Error()
+#pass<#T?>(#E) ?: throw AssertionError("tce: wrong branch")
 
 // FORM: not-null-assertion
 // RUNS: in-place
@@ -172,7 +172,7 @@ class #Once<V>(private val item: V) {
 // RUNS: in-place
 // NEEDS: non-null
 // USES: cell, pass
-#pass<#Cell<#Cell<#T>?>?>(#Cell(#Cell<#T>(#E)))?.#item?.#read() ?: throw Error()
+#pass<#Cell<#Cell<#T>?>?>(#Cell(#Cell<#T>(#E)))?.#item?.#read() ?: throw AssertionError("tce: wrong branch")
 
 // FORM: safe-call-argument
 // RUNS: in-place
@@ -192,7 +192,7 @@ fun <V> Long.#second(item: V): V = item
 // RUNS: in-place
 // NEEDS: reifiable
 // USES: pass
-when { else -> { val #x: Any? = #pass<#T>(#E); if (#x is #T) #pass<#T>(#x) else throw Error() } }
+when { else -> { val #x: Any? = #pass<#T>(#E); if (#x is #T) #pass<#T>(#x) else throw AssertionError("tce: wrong branch") } }
 
 // FORM: smart-cast-null
 // RUNS: in-place
@@ -209,7 +209,7 @@ import kotlin.contracts.*
 @OptIn(ExperimentalContracts::class)
 fun #insist(condition: Boolean) {
     contract { returns() implies condition }
-    if (!condition) throw Error()
+    if (!condition) throw AssertionError("tce: wrong branch")
 }
 
 // FORM: cast
@@ -222,7 +222,7 @@ fun #insist(condition: Boolean) {
 // RUNS: in-place
 // NEEDS: reifiable, non-null
 // USES: pass
-#pass<Any?>(#pass<#T>(#E)) as? #T ?: throw Error()
+#pass<Any?>(#pass<#T>(#E)) as? #T ?: throw AssertionError("tce: wrong branch")
 
 // FORM: lateinit
 // RUNS: in-place
@@ -236,7 +236,7 @@ when { else -> { lateinit var #c: #Cell<#T>; #c = #Cell<#T>(#E); #call<#T> { #c.
 #Never(1L, #E, "").#fail()
 
 class #Never(first: Long, second: Double, third: String) {
-    fun #fail(): Nothing = throw Error()
+    fun #fail(): Nothing = throw AssertionError("tce: wrong branch")
 }
 
 // FORM: jump-in-template
@@ -244,21 +244,21 @@ class #Never(first: Long, second: Double, third: String) {
 // NEEDS: nothing
 // WEIGHT: 2
 // USES: yes
-throw Error("a${#yes()}b${#E}c")
+throw AssertionError("tce: wrong branch a${#yes()}b${#E}c")
 
 // FORM: jump-in-array
 // RUNS: in-place
 // NEEDS: nothing
 // WEIGHT: 2
 // USES: pass
-when { else -> { longArrayOf(1L, *longArrayOf(2L), #E)[0] += #pass(1L); throw Error() } }
+when { else -> { longArrayOf(1L, *longArrayOf(2L), #E)[0] += #pass(1L); throw AssertionError("tce: wrong branch") } }
 
 // FORM: jump-in-loop-range
 // RUNS: in-place
 // NEEDS: nothing
 // WEIGHT: 2
 // USES: yes
-when { else -> { for (#i in 0 until (if (#yes()) #E else 1)) {}; throw Error() } }
+when { else -> { for (#i in 0 until (if (#yes()) #E else 1)) {}; throw AssertionError("tce: wrong branch") } }
 
 // FORM: jump-as-receiver
 // RUNS: in-place
@@ -266,14 +266,14 @@ when { else -> { for (#i in 0 until (if (#yes()) #E else 1)) {}; throw Error() }
 // WEIGHT: 2
 (#E).#never()
 
-fun Long.#never(): Nothing = throw Error()
+fun Long.#never(): Nothing = throw AssertionError("tce: wrong branch")
 
 // FORM: jump-in-compound-assignment
 // RUNS: in-place
 // NEEDS: nothing
 // WEIGHT: 2
 // USES: cell
-when { else -> { #Cell(1.0).#item *= #pick(#E); throw Error() } }
+when { else -> { #Cell(1.0).#item *= #pick(#E); throw AssertionError("tce: wrong branch") } }
 
 inline fun #pick(item: Double): Double = item
 
@@ -281,7 +281,7 @@ inline fun #pick(item: Double): Double = item
 // RUNS: in-place
 // TYPE: Unit
 // USES: pass
-if (#pass<Any>(#pass<Unit>(#E)) != Unit) throw Error() else Unit
+if (#pass<Any>(#pass<Unit>(#E)) != Unit) throw AssertionError("tce: wrong branch") else Unit
 
 // FORM: repeat-once
 // RUNS: inlined

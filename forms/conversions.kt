@@ -5,9 +5,9 @@
 #sieve<#T>(#E)
 
 inline fun <V> #sieve(item: V, isOn: Boolean = false): V = when {
-    isOn && item is Long -> if (item + 1 > 0) throw Error() else item
-    isOn && item is Char -> if (item < 'a') throw Error() else item
-    isOn && item is IntArray -> if (item[0] > 0) throw Error() else item
+    isOn && item is Long -> if (item + 1 > 0) throw AssertionError("tce: wrong branch") else item
+    isOn && item is Char -> if (item < 'a') throw AssertionError("tce: wrong branch") else item
+    isOn && item is IntArray -> if (item[0] > 0) throw AssertionError("tce: wrong branch") else item
     else -> item
 }
 
@@ -18,7 +18,7 @@ inline fun <V> #sieve(item: V, isOn: Boolean = false): V = when {
 #sieve<#T>(#E)
 
 @JvmInline value class #Metre(val size: Double)
-inline fun <V> #sieve(item: V): V { if (!#yes() && (item as #Metre).size > 0) throw Error(); return (item as? #Metre)?.let { throw Error() } ?: item }
+inline fun <V> #sieve(item: V): V { if (!#yes() && (item as #Metre).size > 0) throw AssertionError("tce: wrong branch"); return (item as? #Metre)?.let { throw AssertionError("tce: wrong branch") } ?: item }
 
 // FORM: inline-dead-function-cast
 // RUNS: in-place
@@ -34,7 +34,7 @@ inline fun <V> #sieve(item: V): V = if (#yes()) item else if (item is Function0<
 
 enum class #Tag { ONE }
 inline fun <V> #sieve(item: V, isOn: Boolean = false): V =
-    if (!isOn) item else when (item) { 1, 2L, 'c', "text", #Tag.ONE -> throw Error(); else -> item }
+    if (!isOn) item else when (item) { 1, 2L, 'c', "text", #Tag.ONE -> throw AssertionError("tce: wrong branch"); else -> item }
 
 // FORM: reified-dead-check
 // RUNS: in-place
@@ -62,7 +62,7 @@ class #Never : Exception()
 when { else -> {
     val #x: #T = #E
     val #y = #Held<Any>(#pass('a'))
-    if (#y.#item is Char && #y.#item + 1 == 'b' && "${#y.#item}" == "a") #x else throw Error()
+    if (#y.#item is Char && #y.#item + 1 == 'b' && "${#y.#item}" == "a") #x else throw AssertionError("tce: wrong branch")
 } }
 
 class #Held<V>(val #item: V)
@@ -75,13 +75,13 @@ when { else -> {
     val #y = #Cell<Char?>('a')
     val #z = #Cell(Byte.MAX_VALUE)
     #y.#item = #y.#item?.inc()
-    if (#z.#item++ > #z.#item && #y.#item == 'b') #x else throw Error()
+    if (#z.#item++ > #z.#item && #y.#item == 'b') #x else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: unit-through-generic
 // RUNS: in-place
 // USES: pass
-when { else -> { val #x: #T = #E; if (#pass<#Job<*>>(#Quiet()).#work() == Unit && #pass<() -> Any>(#Quiet()::#work)() is Unit) #x else throw Error() } }
+when { else -> { val #x: #T = #E; if (#pass<#Job<*>>(#Quiet()).#work() == Unit && #pass<() -> Any>(#Quiet()::#work)() is Unit) #x else throw AssertionError("tce: wrong branch") } }
 
 interface #Job<V> { fun #work(): V }
 open class #Base { fun #work() { if (hashCode() != 0) return } }
@@ -90,7 +90,7 @@ class #Quiet : #Base(), #Job<Unit>
 // FORM: suspend-unit-tail-call
 // RUNS: in-place
 // USES: coroutines, later
-when { else -> { val #x: #T = #E; if (#drive<Any?> { #generic(::#quiet) } == Unit) #x else throw Error() } }
+when { else -> { val #x: #T = #E; if (#drive<Any?> { #generic(::#quiet) } == Unit) #x else throw AssertionError("tce: wrong branch") } }
 
 suspend fun #quiet() { #later("ignored") }
 suspend fun <V> #generic(block: suspend () -> V): V = block()
@@ -101,7 +101,7 @@ suspend fun <V> #generic(block: suspend () -> V): V = block()
 // SINCE: 1.8
 #unpack<#T>(#pass(#Capsule<#T>(#E)).takeIf { _ -> true })
 
-fun <V> #unpack(capsule: #Capsule<V>?): V = (capsule ?: throw Error()).#content
+fun <V> #unpack(capsule: #Capsule<V>?): V = (capsule ?: throw AssertionError("tce: wrong branch")).#content
 
 // FORM: value-class-captured-variable
 // RUNS: in-place
@@ -174,7 +174,7 @@ fun <V> #send(item: V): V = #drive { val wide: #Wide<Result<V>> = #Narrow(#Narro
 // FORM: annotation-instance
 // RUNS: in-place
 // SINCE: 1.7
-when { else -> { val #x: #T = #E; if (#made() == #Mark<Int>(#Mark.Part(1u)) && #made().part.size == 1u) #x else throw Error() } }
+when { else -> { val #x: #T = #E; if (#made() == #Mark<Int>(#Mark.Part(1u)) && #made().part.size == 1u) #x else throw AssertionError("tce: wrong branch") } }
 
 annotation class #Mark<W>(val part: Part, val kinds: LongArray = [1]) { annotation class Part(val size: UInt = 1u) }
 inline fun #made(): #Mark<Int> = #Mark<Int>(#Mark.Part())
@@ -189,4 +189,4 @@ object #Pick { fun <V> #first(): (V, Any?) -> V = { item, _ -> item } }
 // FORM: sam-of-nothing
 // RUNS: closure
 // USES: maker, yes
-(if (#yes()) #Maker<#T> { #E } else #Maker<Nothing> { throw Error() }).#make()
+(if (#yes()) #Maker<#T> { #E } else #Maker<Nothing> { throw AssertionError("tce: wrong branch") }).#make()

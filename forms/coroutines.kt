@@ -30,7 +30,7 @@ class #Trio<V>(val first: Long, val #item: V, val last: Double)
 // RUNS: closure
 // BRINGS: suspend
 // USES: later
-#drive<#T> #out@{ for (#i in 0..2) { if (#later(#i) == 1) return@#out #E }; throw Error() }
+#drive<#T> #out@{ for (#i in 0..2) { if (#later(#i) == 1) return@#out #E }; throw AssertionError("tce: wrong branch") }
 
 // FORM: suspend-local-function
 // RUNS: closure
@@ -138,7 +138,7 @@ inline fun <V> #first(crossinline block: () -> V): V = sequence<V> { yield(block
 // NEEDS: suspend
 // WEIGHT: 4
 // USES: later
-if (#later(true)) #E else throw Error()
+if (#later(true)) #E else throw AssertionError("tce: wrong branch")
 
 // FORM: pause-in-finally
 // RUNS: in-place

@@ -8,7 +8,7 @@ when { else -> {
     var #y: Any = "text"
     var #turns = 0
     while (#y is String && #turns++ < 3) #y = #x
-    if (#turns == 1 && #y !is String) #x.#item else throw Error()
+    if (#turns == 1 && #y !is String) #x.#item else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: type-changes-in-try
@@ -17,7 +17,7 @@ when { else -> {
 when { else -> {
     val #x = #Cell<#T>(#E)
     var #y: Any = 1
-    try { #y = #x; if (#yes()) throw IllegalStateException(); #y = 2 } catch (#e: IllegalStateException) { if (#y is Int) throw Error() }
+    try { #y = #x; if (#yes()) throw IllegalStateException(); #y = 2 } catch (#e: IllegalStateException) { if (#y is Int) throw AssertionError("tce: wrong branch") }
     (#y as #Cell<*>).let { #x.#item }
 } }
 
@@ -28,7 +28,7 @@ when { else -> {
     val #x = #Cell<#T>(#E)
     var #y: Any? = null
     do { try { #y = "text"; if (#yes()) continue; #y = 1 } finally { if (#y is String) #y = #x } } while (#y is Int)
-    if (#y is #Cell<*>) #x.#item else throw Error()
+    if (#y is #Cell<*>) #x.#item else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: stale-type-check
@@ -39,7 +39,7 @@ when { else -> {
     var #y: Any = #pass<Any>("text")
     val #was = #y is String
     #y = #pass<Any>(#x)
-    if (#was && #y as? String == null) #x.#item else throw Error()
+    if (#was && #y as? String == null) #x.#item else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: stale-null-check
@@ -50,7 +50,7 @@ when { else -> {
     val #y = #x
     val #was = #x != null
     #x = #pass(null)
-    if (#was) (#x ?: #y)!!.#item else throw Error()
+    if (#was) (#x ?: #y)!!.#item else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: swapped-in-loop
@@ -60,7 +60,7 @@ when { else -> {
     var #x: #Cell<#T>? = #Cell<#T>(#E)
     var #y: #Cell<#T>? = null
     for (#i in 1..3) #x = #y.also { _ -> #y = #x }
-    if (#x == null) #y!!.#item else throw Error()
+    if (#x == null) #y!!.#item else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: assigned-after-read
@@ -93,7 +93,7 @@ inline fun <V> #afterwards(read: () -> V, change: () -> Unit): V { change(); ret
 when { else -> {
     val #x: #T = #E
     var #n = #pass(1)
-    when (#n) { ++#n -> throw Error(); 1 -> #x; else -> throw Error() }
+    when (#n) { ++#n -> throw AssertionError("tce: wrong branch"); 1 -> #x; else -> throw AssertionError("tce: wrong branch") }
 } }
 
 // FORM: bound-assigned-in-loop
@@ -104,7 +104,7 @@ when { else -> {
     var #n = #pass(3)
     var #sum = 0
     for (#i in (0 until #n).reversed()) { #n = 0; #sum += #i }
-    if (#sum == 3) #x else throw Error()
+    if (#sum == 3) #x else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: captured-each-turn
@@ -114,7 +114,7 @@ when { else -> {
     val #readers = ArrayList<() -> Int>()
     var #n = 0
     do { var #y = #n; #readers.add { #y++ } } while (#readers[#n++]() == #y - 1 && #n < 2)
-    if (#readers[0]() == 1 && #readers[1]() == 2) #x else throw Error()
+    if (#readers[0]() == 1 && #readers[1]() == 2) #x else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: escapes-through-field
@@ -150,7 +150,7 @@ when { else -> {
     var #y: Any? = null
     var #n = 0L
     while (#n++ < 2) try { if (#y == null) { #y = 'c'; #pause(); throw IllegalStateException() } } catch (#e: IllegalStateException) { #y = #x; #pause() }
-    if (#n == 3L) #x else throw Error()
+    if (#n == 3L) #x else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: nested-rethrow
@@ -162,7 +162,7 @@ when { else -> {
     try {
         try { if (#yes()) throw IllegalStateException() } finally { try { throw ArithmeticException() } catch (#e: ArithmeticException) { #log += 1 } }
     } catch (#e: IllegalStateException) { #log += 2 }
-    if (#log == 3) #x else throw Error()
+    if (#log == 3) #x else throw AssertionError("tce: wrong branch")
 } }
 
 // FORM: finally-overrides-return
@@ -171,5 +171,5 @@ when { else -> {
 when { else -> {
     val #x: #T = #E
     val #n = #expand<Long> #outer@{ try { #expand<Unit> { return@#outer 1L }; 3L } finally { if (#yes()) return@#outer 2L } }
-    if (#n == 2L) #x else throw Error()
+    if (#n == 2L) #x else throw AssertionError("tce: wrong branch")
 } }

@@ -36,7 +36,7 @@ when { else -> { val #x: #T by #Named<#T>(#E); #x } }
 import kotlin.reflect.KProperty
 class #Named<V>(item: V) : #Cell<V>(item)
 inline operator fun <V> #Named<V>.getValue(owner: Any?, property: KProperty<*>): V =
-    if (property.name.isEmpty()) throw Error() else #item
+    if (property.name.isEmpty()) throw AssertionError("tce: wrong branch") else #item
 
 // FORM: local-delegate-provided
 // RUNS: closure

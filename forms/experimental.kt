@@ -34,7 +34,7 @@ when { else -> {
 // RUNS: in-place
 // SINCE: 2.2
 // FEATURE: ContextSensitiveResolutionUsingExpectedType
-when (#side(#Right)) { #Left -> throw Error(); #Right -> #E }
+when (#side(#Right)) { #Left -> throw AssertionError("tce: wrong branch"); #Right -> #E }
 
 enum class #Side { #Left, #Right }
 fun #side(side: #Side): #Side = side
@@ -118,7 +118,7 @@ value class #Leaf<V>(override val item: V, val weight: Double = 0.0) : #Node<V>(
 // PLATFORMS: jvm
 // FEATURE: CustomEqualsInValueClasses
 // USES: pass, cast
-#Twin(#pass<#T>(#E)).let { #s -> if (#s == #Twin(0L)) #cast<#T>(#s.#item) else throw Error() }
+#Twin(#pass<#T>(#E)).let { #s -> if (#s == #Twin(0L)) #cast<#T>(#s.#item) else throw AssertionError("tce: wrong branch") }
 
 @JvmInline
 value class #Twin(val #item: Any?) {
@@ -167,7 +167,7 @@ fun <V> #enter(block: Long.() -> V): V = 1L.block()
 #select { #Cell<#T>(#E) }
 
 fun <V> #select(block: () -> #Cell<V>): V = block().#item
-fun #select(block: () -> Long, spare: Int = 0): Nothing = throw Error()
+fun #select(block: () -> Long, spare: Int = 0): Nothing = throw AssertionError("tce: wrong branch")
 
 // FORM: holds-in-contract
 // RUNS: inlined
@@ -179,7 +179,7 @@ import kotlin.contracts.*
 @OptIn(ExperimentalContracts::class, ExperimentalExtendedContracts::class)
 inline fun <V> #given(condition: Boolean, block: () -> V): V {
     contract { condition holdsIn block }
-    return if (condition) block() else throw Error()
+    return if (condition) block() else throw AssertionError("tce: wrong branch")
 }
 
 // FORM: inner-class-reference

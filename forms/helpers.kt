@@ -15,7 +15,7 @@ inline fun <V> #expand(block: () -> V): V = block()
 // HELPER: cell
 open class #Cell<V>(var #item: V) {
     fun #read(): V = #item
-    fun #readOr(skip: Int = 0, vararg rest: Long): V = if (skip + rest.size == 0) #item else throw Error()
+    fun #readOr(skip: Int = 0, vararg rest: Long): V = if (skip + rest.size == 0) #item else throw AssertionError("tce: wrong branch")
 }
 
 // HELPER: source

@@ -31,7 +31,7 @@ inline fun <V> #guarded(block: () -> V): V {
     try {
         try { return block() } finally { depth-- }
     } finally {
-        if (depth != 0L) throw Error()
+        if (depth != 0L) throw AssertionError("tce: wrong branch")
     }
 }
 
@@ -44,7 +44,7 @@ inline fun <V> #third(block: () -> V): V {
         if (turn < 3) continue
         return block()
     }
-    throw Error()
+    throw AssertionError("tce: wrong branch")
 }
 
 // FORM: inline-two-copies
@@ -66,7 +66,7 @@ inline fun <V> #recover(block: () -> V): V = try { throw #Signal() } catch (sign
 #finish<#T> { #E }
 
 inline fun <V> #finish(block: () -> V): V {
-    try { throw Error() } finally { return block() }
+    try { throw AssertionError("tce: wrong branch") } finally { return block() }
 }
 
 // FORM: inline-on-stack
@@ -155,8 +155,8 @@ inline fun <V> #through(cell: #Cell<V>, block: () -> V = cell::#read): V = block
 // RUNS: inlined
 #choose<#T>(#second = { #E })
 
-inline fun <V> #choose(first: () -> Int = { 1 }, #second: () -> V = { throw Error() }): V =
-    if (first() == 1) #second() else throw Error()
+inline fun <V> #choose(first: () -> Int = { 1 }, #second: () -> V = { throw AssertionError("tce: wrong branch") }): V =
+    if (first() == 1) #second() else throw AssertionError("tce: wrong branch")
 
 // FORM: reified-cast
 // RUNS: in-place
@@ -172,7 +172,7 @@ inline fun <reified V> #checked(item: V): V { val erased: Any? = item; return er
 #checked<#T> { #E }
 
 inline fun <reified V> #checked(crossinline block: () -> V): V = object : #Source<V> {
-    override fun #produce(): V { val erased: Any? = block(); return if (erased is V) erased else throw Error() }
+    override fun #produce(): V { val erased: Any? = block(); return if (erased is V) erased else throw AssertionError("tce: wrong branch") }
 }.#produce()
 
 // FORM: reified-array
@@ -222,7 +222,7 @@ inline fun <V> #Scope.#enter(block: #Scope.() -> V): V = block()
 // FORM: inline-labelled-return
 // RUNS: inlined
 // USES: expand
-#expand<#T> #out@{ #expand<Unit> { return@#out #E }; throw Error() }
+#expand<#T> #out@{ #expand<Unit> { return@#out #E }; throw AssertionError("tce: wrong branch") }
 
 // FORM: inline-return-through-finally
 // RUNS: inlined

@@ -237,7 +237,7 @@ object { tailrec fun #spin(#n: Long = 2): #T { if (#n == 0L) return #E; return #
 
 // FORM: tailrec-extension
 // RUNS: closure
-#swap<#T>({ throw Error() }, { #E })
+#swap<#T>({ throw AssertionError("tce: wrong branch") }, { #E })
 
 tailrec fun <V> (() -> V).#turn(other: () -> V, count: Int): V = if (count == 0) this() else other.#turn(this, count - 1)
 fun <V> #swap(first: () -> V, second: () -> V): V = first.#turn(second, 3)

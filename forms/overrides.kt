@@ -117,7 +117,7 @@ fun <V> #send(echo: #Echo<V>, item: V): V = echo.#echo(item)
     override fun contains(element: #T): Boolean = true
 })
 
-fun <V> #only(items: List<V>): V = if (items.contains(items[0])) items.iterator().next() else throw Error()
+fun <V> #only(items: List<V>): V = if (items.contains(items[0])) items.iterator().next() else throw AssertionError("tce: wrong branch")
 
 // FORM: own-map-entry
 // RUNS: closure
@@ -125,7 +125,7 @@ fun <V> #only(items: List<V>): V = if (items.contains(items[0])) items.iterator(
 // NEEDS: declarations
 #valueOf<#T>(object : Map.Entry<Int, #T> { override val key: Int = 1; override val value: #T = #E })
 
-fun <V> #valueOf(entry: Map.Entry<Int, V>): V { val (key, value) = entry; return if (key == 1) value else throw Error() }
+fun <V> #valueOf(entry: Map.Entry<Int, V>): V { val (key, value) = entry; return if (key == 1) value else throw AssertionError("tce: wrong branch") }
 
 // FORM: own-iterator
 // RUNS: closure
@@ -133,7 +133,7 @@ fun <V> #valueOf(entry: Map.Entry<Int, V>): V { val (key, value) = entry; return
 // NEEDS: declarations
 #head<#T>(object : Iterator<#T> { override fun hasNext() = true; override fun next(): #T { return #E } })
 
-fun <V> #head(items: Iterator<V>): V { for (item in items) return item; throw Error() }
+fun <V> #head(items: Iterator<V>): V { for (item in items) return item; throw AssertionError("tce: wrong branch") }
 
 // FORM: function-supertype
 // RUNS: closure
@@ -173,8 +173,8 @@ interface #Right<V> : #Top<V> { override fun #echo(item: V): V = super.#echo(ite
 open class #Base<V>(open var #held: V)
 class #Outer<V>(item: V) : #Base<V>(item) {
     override var #held: V
-        get() = throw Error()
-        set(value) = throw Error()
+        get() = throw AssertionError("tce: wrong branch")
+        set(value) = throw AssertionError("tce: wrong branch")
     inner class #Inside { fun #fetch(): V { super@#Outer.#held = super@#Outer.#held; return super@#Outer.#held } }
 }
 
@@ -203,7 +203,7 @@ fun <V> #send(wide: #Wide<V, V>, item: V): V = wide.#echo(item)
 interface #Marked { val #mark: Int get() = 1 }
 class #Both<V>(val item: V) : #Marked, #Source<V> { override fun #produce(): V = item }
 inline fun <V, reified S> #open(both: S): V where S : #Marked, S : #Source<V> =
-    if (arrayOf(both)[0].#mark == 1) (both::#produce)() else throw Error()
+    if (arrayOf(both)[0].#mark == 1) (both::#produce)() else throw AssertionError("tce: wrong branch")
 
 // FORM: intersection-branches
 // RUNS: in-place

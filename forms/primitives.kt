@@ -140,20 +140,20 @@ when { else -> { var #x: #T = #E; #x++; #expand { --#x } } }
 // FORM: one-element-range
 // RUNS: inlined
 // TYPE: Int, Long, Char, UInt, ULong
-run<#T> #out@{ val #x: #T = #E; for (#i in (#x..#x).reversed() step 2) if (#i in #x..#x) return@#out #i; throw Error() }
+run<#T> #out@{ val #x: #T = #E; for (#i in (#x..#x).reversed() step 2) if (#i in #x..#x) return@#out #i; throw AssertionError("tce: wrong branch") }
 
 // FORM: when-boolean
 // RUNS: in-place
 // TYPE: Boolean
 // SINCE: 1.7
 // USES: pass
-when (#pass<Boolean?>(#E)) { true -> true; false -> false; null -> throw Error() }
+when (#pass<Boolean?>(#E)) { true -> true; false -> false; null -> throw AssertionError("tce: wrong branch") }
 
 // FORM: short-circuit
 // RUNS: in-place
 // TYPE: Boolean
 // USES: yes
-!#yes() || #yes() && #E || !#yes() && throw Error()
+!#yes() || #yes() && #E || !#yes() && throw AssertionError("tce: wrong branch")
 
 // FORM: string-append-assign
 // RUNS: in-place

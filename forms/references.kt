@@ -67,7 +67,7 @@ val <V> V.#itself: V get() = this
 // WEIGHT: 2
 #feed<#T>((#E)::#among)
 
-fun <V> V.#among(vararg counts: Int, last: String = ""): V = if (counts.size == 2) this else throw Error(last)
+fun <V> V.#among(vararg counts: Int, last: String = ""): V = if (counts.size == 2) this else throw AssertionError("tce: wrong branch")
 fun <V> #feed(block: (Int, Int) -> V): V = block(1, 2)
 
 // FORM: bound-fun-interface
@@ -106,7 +106,7 @@ fun <V> #feed(block: (Int, Int) -> V): V = block(1, 2)
 
 class #Outer<V>(private val item: V) {
     inner class #Inner(private val skip: Int = 0) {
-        fun #get(): V = if (skip == 0) item else throw Error()
+        fun #get(): V = if (skip == 0) item else throw AssertionError("tce: wrong branch")
     }
 }
 inline fun <V, W> #build(create: () -> W, take: (W) -> V): V = take(create())

@@ -14,7 +14,7 @@ class #Own : Exception()
 // USES: coroutines, yes
 #drive<#T> #out@{
     for (#i in 0..1) try { try { if (#i == 0) continue; return@#out #E } finally { if (#yes()) #pause() } } finally { #pause() }
-    throw Error()
+    throw AssertionError("tce: wrong branch")
 }
 
 // FORM: suspend-in-loop-condition
@@ -27,7 +27,7 @@ class #Own : Exception()
 // RUNS: closure
 // BRINGS: suspend
 // USES: later, coroutines
-#drive<#T> { when (val #n = #later(2L)) { #later(1L) -> throw Error(); in #later(2L)..#n -> #E; else -> throw Error() } }
+#drive<#T> { when (val #n = #later(2L)) { #later(1L) -> throw AssertionError("tce: wrong branch"); in #later(2L)..#n -> #E; else -> throw AssertionError("tce: wrong branch") } }
 
 // FORM: suspend-in-vararg
 // RUNS: closure
@@ -35,7 +35,7 @@ class #Own : Exception()
 // USES: later, coroutines
 #drive<#T> { #middle<#T>(#later(1), *#later(intArrayOf(2)), item = #E, last = "${#later('c')}${#later(1L)}") }
 
-fun <V> #middle(vararg first: Int, item: V, last: String): V = if (first.size == 2 && last == "c1") item else throw Error()
+fun <V> #middle(vararg first: Int, item: V, last: String): V = if (first.size == 2 && last == "c1") item else throw AssertionError("tce: wrong branch")
 
 // FORM: suspend-inline-default-lambda
 // RUNS: closure
@@ -54,14 +54,14 @@ suspend inline fun <V> #fetch(block: () -> V, step: (V) -> V = { it }): V = #lat
     val #counts = longArrayOf(1)
     var #n = 1
     #later(#counts)[#later(0)] += #n + #later(#n++) + #n
-    if (#counts[0] == 5L) #later(#Cell<#T>(#E)).#item else throw Error()
+    if (#counts[0] == 5L) #later(#Cell<#T>(#E)).#item else throw AssertionError("tce: wrong branch")
 }
 
 // FORM: suspend-catches-own-failure
 // RUNS: closure
 // BRINGS: suspend
 // USES: coroutines
-#drive<#T> { try { try { #fail() } catch (#e: ArithmeticException) { throw Error() } finally { #pause() } } catch (#e: #Own) { #E } }
+#drive<#T> { try { try { #fail() } catch (#e: ArithmeticException) { throw AssertionError("tce: wrong branch") } finally { #pause() } } catch (#e: #Own) { #E } }
 
 class #Own : Exception()
 suspend fun #fail(): Nothing { #pause(); throw #Own() }
@@ -80,7 +80,7 @@ class #Proxy<V>(task: #Task<V>) : #Task<V> by task
 // RUNS: closure
 // BRINGS: suspend
 // USES: coroutines
-#send<#T> { (#n, _), _, #y -> #pause(); if (#n + #y != 3.0) throw Error(); #E }
+#send<#T> { (#n, _), _, #y -> #pause(); if (#n + #y != 3.0) throw AssertionError("tce: wrong branch"); #E }
 
 fun <V> #send(block: suspend (Pair<Int, Long>, Char, Double) -> V): V = #drive { block(1 to 2L, 'c', 2.0) }
 
@@ -99,7 +99,7 @@ fun <V> #send(block: suspend (Pair<Int, Long>, Char, Double) -> V): V = #drive {
 // RUNS: closure
 // BRINGS: suspend
 // USES: coroutines, later
-#drive<#T> { var #n by #Counter(); #n += #later(#n); val #x: #T = #E; if (#n == 2) #x else throw Error() }
+#drive<#T> { var #n by #Counter(); #n += #later(#n); val #x: #T = #E; if (#n == 2) #x else throw AssertionError("tce: wrong branch") }
 
 class #Counter(var count: Int = 1) {
     inline operator fun getValue(owner: Any?, property: Any?): Int = count

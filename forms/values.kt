@@ -45,7 +45,7 @@ value class #Shell<V>(private val capsule: #Capsule<V>?) {
 
 @JvmInline
 value class #Solid<V : Any>(val item: V)
-fun <V : Any> #unwrap(solid: #Solid<V>?): V = solid?.item ?: throw Error()
+fun <V : Any> #unwrap(solid: #Solid<V>?): V = solid?.item ?: throw AssertionError("tce: wrong branch")
 
 // FORM: value-class-comparable
 // RUNS: in-place
@@ -109,7 +109,7 @@ value class #Thunk<V>(val block: () -> V) {
 @JvmInline
 value class #Built<V>(val #cell: #Cell<V>) {
     init { #cell.#read() }
-    constructor(item: V, first: Long, second: Long = first) : this(#Cell(item)) { if (second != 0L) throw Error() }
+    constructor(item: V, first: Long, second: Long = first) : this(#Cell(item)) { if (second != 0L) throw AssertionError("tce: wrong branch") }
 }
 
 // FORM: value-class-override
@@ -174,7 +174,7 @@ data class #Record<V>(val item: V, val #tag: Char = 'a')
 // FORM: sealed-when
 // RUNS: in-place
 // USES: pass
-#pass<#Option<#T>>(#Some<#T>(#E)).let { #o -> when (#o) { is #Some -> #o.#item; #None -> throw Error() } }
+#pass<#Option<#T>>(#Some<#T>(#E)).let { #o -> when (#o) { is #Some -> #o.#item; #None -> throw AssertionError("tce: wrong branch") } }
 
 sealed class #Option<out V>
 class #Some<V>(val #item: V) : #Option<V>()

@@ -29,6 +29,15 @@ const COMPILER_BUGS: &[(&str, Platform)] = &[
     ("suspend-catches-own-failure", Platform::Wasm),
 ];
 
+/// The only ways in which a mutant may fail: trophies that forms meet in certain places, each with
+/// a step that it needs and the words of its failure.
+const BUGS_IN_PLACES: &[(&str, &str)] = &[
+    // continue-as-bound-receiver
+    ("bound-adapted", "Method expects a return value"),
+    // delegate-in-indexed-compound-assignment
+    ("lazy", "delegate must be wrapped"),
+];
+
 /// Every part is there to be spoilt by a careless change.
 const DELICATE: &str = r#"
 const val BASE = 40
@@ -203,15 +212,20 @@ fn mutants_keep_the_meaning_also_when_mutated_again_or_partly_undone() {
     });
     let programs: Vec<_> = all.iter().map(|m| m.program.clone()).chain(partly_undone).collect();
     let outcomes = compilers().run(Platform::Jvm, &programs);
-    let mut passed = 0;
-    for (program, outcome) in programs.iter().zip(&outcomes) {
-        // Some are rejected or meet a compiler's bug, but none may compute something else.
-        assert!(returned(outcome).is_none_or(|text| text == "OK"), "{}{outcome:?}", program.text());
-        let ending = outcome.run.as_ref().map(|run| &run.ending);
-        assert!(!matches!(ending, Some(Ending::Exhausted(_))), "{}", program.text());
-        passed += usize::from(returned(outcome).is_some());
+    let (mut rejected, mut failures) = (0, Vec::new());
+    for ((program, outcome), mutant) in programs.iter().zip(&outcomes).zip(all.iter().cycle()) {
+        let is_met = |(step, words): &(&str, &str)| {
+            kinds(mutant).any(|kind| kind.contains(step)) && format!("{outcome:?}").contains(words)
+        };
+        match outcome.compilation {
+            // Mutants are made without a compiler, so a few are invalid.
+            Compilation::Rejected(_) => rejected += 1,
+            _ if returned(outcome) == Some("OK") || BUGS_IN_PLACES.iter().any(is_met) => {}
+            _ => failures.push(format!("{}{outcome:?}", program.text())),
+        }
     }
-    assert!(passed * 10 >= programs.len() * 8, "{passed} of {} return OK", programs.len());
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(rejected * 10 <= programs.len(), "{rejected} of {} are rejected", programs.len());
 }
 
 #[test]

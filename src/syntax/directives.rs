@@ -13,6 +13,9 @@ pub const COMPILE_ONLY: &str = "TCE_COMPILE_ONLY";
 /// Says that the program uses no permitted difference, so that none can excuse it.
 pub const PORTABLE: &str = "TCE_PORTABLE";
 
+/// The message of the `AssertionError` that a form throws where no correct compiler can take it.
+pub const WRONG_BRANCH: &str = "tce: wrong branch";
+
 /// Directives that select a mode of the compiler which the test depends on.
 const MODES: [&str; 6] = [
     "JVM_TARGET",

@@ -13,7 +13,7 @@ mod tokens;
 mod tree;
 
 pub use decode::decode;
-pub use directives::Flags;
+pub use directives::{Flags, WRONG_BRANCH};
 pub use edit::{Edit, Span, apply_edits};
 pub use platform::{Platform, Platforms};
 pub use program::{Language, Module, Program, SourceFile};

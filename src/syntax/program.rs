@@ -1,6 +1,6 @@
 //! A program: one text in the compiler's test-data format, divided into files and modules.
 
-use super::directives::{COMPILE_ONLY, Directive, Directives, NOT_SELF_CHECKING};
+use super::directives::{COMPILE_ONLY, Directive, Directives, NOT_SELF_CHECKING, PORTABLE};
 use super::{Edit, Flags, MAX_NESTING, MAX_PROGRAM_BYTES, Platform, Platforms, Span, SyntaxError};
 use super::{apply_edits, decode, markup};
 
@@ -209,8 +209,20 @@ impl Program {
         Self::parse(format!("{}{line}\n", self.text))
     }
 
+    /// The program after a change to its meaning, which voids the promise of portability too. That
+    /// line is blanked, so that spans stay valid.
     pub fn without_self_check(&self) -> Result<Self, SyntaxError> {
-        self.with_directive(NOT_SELF_CHECKING)
+        if !self.directives.portable {
+            return self.with_directive(NOT_SELF_CHECKING);
+        }
+        let blank = |line: &str| match Directive::parse(line) {
+            Some(directive) if directive.name == PORTABLE => {
+                format!("{}\n", " ".repeat(line.len() - 1))
+            }
+            _ => line.to_owned(),
+        };
+        let text: String = self.text.split_inclusive('\n').map(blank).collect();
+        Self::parse(text)?.with_directive(NOT_SELF_CHECKING)
     }
 
     pub fn marked_compile_only(&self) -> Result<Self, SyntaxError> {
@@ -325,6 +337,14 @@ mod tests {
         let cleared = Program::parse("fun box() = \"OK\"").unwrap().without_self_check().unwrap();
         assert!(!Program::from_bytes(cleared.text().as_bytes()).unwrap().is_self_checking());
         assert_eq!(cleared.without_self_check().unwrap(), cleared);
+    }
+
+    #[test]
+    fn a_change_of_meaning_voids_portability_and_moves_no_code() {
+        let portable = Program::parse("// TCE_PORTABLE\nval a = \"TCE_PORTABLE\"").unwrap();
+        let changed = portable.without_self_check().unwrap();
+        assert!(portable.is_portable() && !changed.is_portable());
+        assert_eq!(changed.slice(Span::new(16, 38)), "val a = \"TCE_PORTABLE\"");
     }
 
     #[test]

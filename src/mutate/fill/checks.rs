@@ -6,11 +6,14 @@ use super::patch::Patch;
 use crate::generate::{Generator, World};
 use crate::mutate::Random;
 use crate::skeleton::{Construct, Crossings, Place, Target};
+use crate::syntax::WRONG_BRANCH;
 
 /// Whether the hole is how a test says that it failed, so that it does not run in the seed.
 pub fn reports_failure(world: &World, hole: usize) -> bool {
     let hole = &world.skeleton.holes[hole];
-    let text = world.program.slice(hole.span);
+    // A form's wrong branch is no check of the seed's.
+    let signal = format!("AssertionError(\"{WRONG_BRANCH}");
+    let text = world.program.slice(hole.span).replace(&signal, "");
     let says_so = || ["fail", "Fail", "FAIL", "Assertion"].iter().any(|word| text.contains(word));
     let is_in_box = || {
         let function = world

@@ -1,7 +1,7 @@
 //! A form: a Kotlin template that gives the value and effects of the code put into it.
 
 use super::words::{is_tight, is_word_part, words};
-use crate::syntax::Platforms;
+use crate::syntax::{Platforms, WRONG_BRANCH};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -142,7 +142,7 @@ impl Form {
 
     /// Whether the filled template needs no parentheses anywhere.
     pub fn is_tight(&self) -> bool {
-        let mut code = format!("{}E{}", self.before, self.after);
+        let mut code = without_signal(&format!("{}E{}", self.before, self.after));
         // A `<` straight after a name opens type arguments: forms put spaces round comparisons.
         while let Some(open) = code.match_indices('<').map(|(index, _)| index).next_back() {
             match code[open..].find('>').filter(|_| code[..open].ends_with(is_word_part)) {
@@ -156,6 +156,11 @@ impl Form {
     pub fn mentions(&self, placeholder: &str) -> bool {
         placeholders(&self.before).chain(placeholders(&self.after)).any(|name| name == placeholder)
     }
+}
+
+/// `code` without the message of its wrong branches, which holds neither names nor brackets.
+fn without_signal(code: &str) -> String {
+    code.replace(&format!("\"{WRONG_BRANCH}\""), "").replace(WRONG_BRANCH, "")
 }
 
 /// The `name` of each `#name`.
@@ -181,7 +186,7 @@ impl Vocabulary {
         let mut vocabulary = Self::default();
         let helpers = helpers.iter().map(|helper| (helper.code.as_str(), false));
         for (code, is_at_hole) in helpers.chain([(template, true)]) {
-            for word in words(code).filter(|word| !word.before.ends_with('#')) {
+            for word in words(&without_signal(code)).filter(|word| !word.before.ends_with('#')) {
                 if word.text == "by" {
                     let operators = ["getValue", "setValue", "provideDelegate"];
                     vocabulary.selected.extend(operators.map(String::from));

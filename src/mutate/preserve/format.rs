@@ -289,6 +289,25 @@ mod tests {
     }
 
     #[test]
+    fn built_in_forms_throw_no_error_but_the_signal_of_a_wrong_branch() {
+        let thrown = regex::Regex::new(r#"\b\w*Error\([^)]*"#).unwrap();
+        let texts = BUILT_IN.files().map(|file| file.contents_utf8().unwrap());
+        let errors: Vec<_> = texts.flat_map(|text| thrown.find_iter(text)).collect();
+        let signal = format!("AssertionError(\"{}", crate::syntax::WRONG_BRANCH);
+        assert!(errors.len() > 80);
+        errors.iter().for_each(|error| assert!(error.as_str().starts_with(&signal), "{error:?}"));
+    }
+
+    #[test]
+    fn the_signal_of_a_wrong_branch_takes_no_names_and_needs_no_parentheses() {
+        let text = "// FORM: mine\n// RUNS: inlined\n\
+                    run { #E ?: throw AssertionError(\"tce: wrong branch\") }";
+        let mine = load(text).unwrap().all.pop().unwrap();
+        assert!(mine.is_tight());
+        assert!(mine.vocabulary.at_hole.iter().eq(["AssertionError", "run", "throw"]));
+    }
+
+    #[test]
     fn each_mistake_is_named_with_its_place() {
         let form = |rest: &str| format!("\n// FORM: mine\n// RUNS: in-place\n{rest}");
         for (text, expected) in [

@@ -8,7 +8,7 @@ use super::site::Site;
 use super::survey::Survey;
 use crate::mutate::{Input, MAX_MUTANT_BYTES, Mutant, Random};
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target};
-use crate::syntax::Span;
+use crate::syntax::{Span, WRONG_BRANCH};
 use rand::Rng;
 use rand::seq::{IndexedRandom, index};
 use std::collections::{BTreeMap, BTreeSet};
@@ -166,6 +166,7 @@ impl<'a> Rewrite<'a> {
             let text = program.slice(jump.span);
             jump.construct == Construct::Jump
                 && !text.contains("OK")
+                && !text.contains(WRONG_BRANCH)
                 && ["\"fail", "\"Fail", "\"FAIL", "AssertionError"].iter().any(|s| text.contains(s))
         };
         let is_uncalled = |kind: &ScopeKind| match kind {
