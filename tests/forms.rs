@@ -129,8 +129,10 @@ fn resources(language_version: (u32, u32)) -> Resources {
 fn mutants(parent: &Entry, resources: &Resources, guidance: &Guidance, count: u64) -> Vec<Mutant> {
     let input = Input { parent: Typed::of(parent).unwrap(), partner: None, resources, guidance };
     let mut mutants = Vec::new();
-    for (index, (mutator, _)) in (0..).zip(Strategy::Preserve.mutators()) {
-        let mutate = |seed| mutator.mutate(&input, &mut Random::seed_from_u64(1000 * index + seed));
+    for (index, (mutator, _)) in (0..).zip(Strategy::Preserve.sources()) {
+        let mutate = |seed| {
+            mutator.produce(&input.material(), &mut Random::seed_from_u64(1000 * index + seed))
+        };
         mutants.extend((0..count).filter_map(mutate));
     }
     mutants
@@ -196,7 +198,7 @@ fn mutants_keep_the_meaning_also_when_mutated_again_or_partly_undone() {
     let resources = resources(VERSION);
     let mut all = mutants(delicate(), &resources, &Guidance::default(), 3);
     let mutators: BTreeSet<_> = all.iter().map(|mutant| mutant.steps[0].mutator.as_str()).collect();
-    assert_eq!(mutators.len(), Strategy::Preserve.mutators().len(), "{mutators:?}");
+    assert_eq!(mutators.len(), Strategy::Preserve.sources().len(), "{mutators:?}");
     let child = all.iter().find_map(|mutant| compilers().typed(mutant.program.clone())).unwrap();
     all.extend(mutants(&child, &resources, &Guidance::default(), 1));
     let meets_bug = |kind: &str| COMPILER_BUGS.iter().any(|(name, _)| kind.starts_with(name));

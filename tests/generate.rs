@@ -145,7 +145,7 @@ fn generated_mutants_repeat_and_are_valid() {
 
     let entries: Vec<Entry> =
         mutants.iter().map(|(text, _)| Entry::from_bytes(text.as_bytes()).unwrap()).collect();
-    assert!(entries.iter().all(|entry| !entry.program.is_self_checking()));
+    assert!(entries.iter().all(|entry| !entry.program.expectation().returns_ok));
     let outcomes = bench
         .compile(&entries.iter().map(|entry| &entry.program).collect::<Vec<_>>(), Stage::Check);
     let is_rejected = |outcome: &&Outcome| matches!(outcome.compilation, Compilation::Rejected(_));

@@ -4,8 +4,9 @@ use super::Status;
 use crate::compiler::{Backends, Session, typing};
 use crate::config::Config;
 use crate::files::{program_files, write_atomically};
-use crate::mutate::{Guidance, Input, Mutant, Random, Resources, Strategy, Typed, mutate};
-use crate::skeleton::Entry;
+use crate::mutate::{Guidance, Material, Mutant, Random, Resources, Strategy, Typed};
+use crate::mutate::{Weighted, produce};
+use crate::skeleton::{Entry, Lineage};
 use crate::{engine, interrupt};
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
@@ -33,8 +34,9 @@ Examples:
 The same seeds, options and compiler give the same mutants. OUT/manifest.jsonl has a line for each,
 with its `file`, its `parent` and its number of `fills`.")]
 pub struct Arguments {
-    /// Kotlin files or corpus entries, or a directory of them; may be repeated
-    #[arg(long, value_name = "DIR", required = true)]
+    /// Kotlin files or corpus entries, or a directory of them; may be repeated. Only a strategy that
+    /// generates programs, such as `g`, can do without
+    #[arg(long, value_name = "DIR")]
     seeds: Vec<PathBuf>,
     /// How many mutants to write
     #[arg(long, value_name = "N", default_value_t = 100)]
@@ -53,7 +55,7 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct ManifestLine<'a> {
     file: &'a str,
-    parent: &'a str,
+    parent: Option<&'a str>,
     fills: usize,
 }
 
@@ -64,14 +66,20 @@ struct Seed {
 
 pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     let mut files = program_files(&arguments.seeds)?;
-    ensure!(!files.is_empty(), "there are no Kotlin files in {}", arguments.seeds[0].display());
+    let strategy = arguments.strategy.unwrap_or(config.strategy);
+    match arguments.seeds.first() {
+        Some(first) => {
+            ensure!(!files.is_empty(), "there are no Kotlin files in {}", first.display())
+        }
+        None => ensure!(!strategy.needs_seeds(), "the strategy `{strategy}` needs --seeds"),
+    }
     let manifest = arguments.out.join("manifest.jsonl");
     write_atomically(&manifest, "")?;
     let backends = Backends::resolve(&config)?;
     let mut session = Session::new(&config)?;
     let mut output = Output {
         resources: engine::load_resources(&mut session, &backends, &config)?,
-        strategy: arguments.strategy.unwrap_or(config.strategy),
+        sources: strategy.sources(),
         random: Random::seed_from_u64(arguments.seed),
         directory: &arguments.out,
         manifest: String::new(),
@@ -115,7 +123,7 @@ fn typed_seeds(
 
 struct Output<'a> {
     resources: Resources,
-    strategy: Strategy,
+    sources: Vec<Weighted>,
     random: Random,
     directory: &'a Path,
     manifest: String,
@@ -130,6 +138,9 @@ impl Output<'_> {
         mut files: &[PathBuf],
         mut load: impl FnMut(&[PathBuf]) -> Result<Vec<Seed>>,
     ) -> Result<()> {
+        if files.is_empty() {
+            return self.mutate_each(&[], count);
+        }
         let mut last = vec![];
         while self.written.len() < count && !files.is_empty() {
             let wanted = count - self.written.len();
@@ -138,9 +149,9 @@ impl Output<'_> {
             let mut seeds = load(window)?;
             seeds.shuffle(&mut self.random);
             let share = wanted.saturating_mul(window.len()).div_ceil(files.len());
-            self.mutate_each(&seeds, share.max(seeds.len()).min(wanted))?;
             files = rest;
             if !seeds.is_empty() {
+                self.mutate_each(&seeds, share.max(seeds.len()).min(wanted))?;
                 last = seeds;
             }
         }
@@ -148,26 +159,22 @@ impl Output<'_> {
         self.mutate_each(&last, count - self.written.len())
     }
 
-    /// Goes round `seeds` until they have given `quota` mutants or give no more.
+    /// Goes round `seeds`, if there are any, until they have given `quota` mutants or give no more.
     fn mutate_each(&mut self, seeds: &[Seed], quota: usize) -> Result<()> {
         let (goal, mut barren) = (self.written.len() + quota, 0);
-        for seed in seeds.iter().cycle() {
+        let mut turns = seeds.iter().cycle();
+        while self.written.len() < goal && barren < BARREN_ROUNDS * seeds.len().max(1) {
             interrupt::check()?;
-            if self.written.len() == goal || barren == BARREN_ROUNDS * seeds.len() {
-                break;
-            }
             barren += 1;
-            let partner = seeds.choose(&mut self.random).and_then(|other| Typed::of(&other.entry));
-            let Some(parent) = Typed::of(&seed.entry) else { continue };
-            let input = Input {
-                parent,
-                partner,
+            let seed = turns.next();
+            let material = Material {
+                parent: seed.and_then(|seed| Typed::of(&seed.entry)),
+                partner: seeds.choose(&mut self.random).and_then(|other| Typed::of(&other.entry)),
                 resources: &self.resources,
                 guidance: &Guidance::default(),
             };
-            let mutant = mutate(self.strategy, &input, &mut self.random);
-            if let Some(mutant) =
-                mutant.filter(|mutant| !self.written.contains(&mutant.program.hash()))
+            if let Some((_, mutant)) = produce(&self.sources, &material, &mut self.random)
+                && !self.written.contains(&mutant.program.hash())
             {
                 self.write(mutant, seed)?;
                 barren = 0;
@@ -176,17 +183,15 @@ impl Output<'_> {
         Ok(())
     }
 
-    fn write(&mut self, mutant: Mutant, parent: &Seed) -> Result<()> {
+    fn write(&mut self, mutant: Mutant, parent: Option<&Seed>) -> Result<()> {
         let file = format!("mutant-{:06}.kt", self.written.len());
         let fills = mutant.steps.iter().filter(|step| step.is_fill()).count();
         let hash = mutant.program.hash();
-        write_atomically(
-            &self.directory.join(&file),
-            mutant.into_entry(&parent.entry.lineage).to_text(),
-        )?;
+        let entry = mutant.into_entry(parent.map_or(&Lineage::default(), |it| &it.entry.lineage));
+        write_atomically(&self.directory.join(&file), entry.to_text())?;
         self.written.insert(hash);
-        self.manifest +=
-            &serde_json::to_string(&ManifestLine { file: &file, parent: &parent.name, fills })?;
+        let parent = parent.map(|seed| seed.name.as_str());
+        self.manifest += &serde_json::to_string(&ManifestLine { file: &file, parent, fills })?;
         self.manifest.push('\n');
         Ok(())
     }

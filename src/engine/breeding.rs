@@ -4,7 +4,7 @@ use super::campaign::{Campaign, State};
 use super::measure::Key;
 use super::memory::{Kind, checks_itself};
 use super::staging::{BATCH, Staging};
-use crate::mutate::{Guidance, Input, Mutator, Random, Typed, mutate_with};
+use crate::mutate::{Descent, Guidance, Input, ProgramSource, Random, Typed, produce};
 use crate::skeleton::Entry;
 use rand::SeedableRng;
 use std::panic::AssertUnwindSafe;
@@ -55,22 +55,22 @@ impl<'a> Breeder<'a> {
     }
 
     /// The strategy's weights, moved by what each mutator has found for the time that it took.
-    fn weighted_mutators(&self) -> Vec<(&'static dyn Mutator, u32)> {
+    fn weighted_mutators(&self) -> Vec<(&'static dyn ProgramSource, u32)> {
         let stats = self.campaign.state().stats.mutators.clone();
         let findings: u64 = stats.values().map(|mutator| mutator.findings).sum();
         let time: u64 = stats.values().map(|mutator| mutator.milliseconds).sum();
-        let reweigh = |(mutator, weight): (&'static dyn Mutator, u32)| {
+        let reweigh = |(mutator, weight): (&'static dyn ProgramSource, u32)| {
             let own = stats.get(mutator.name()).copied().unwrap_or_default();
             let expected = findings as f64 * own.milliseconds as f64 / time.max(1) as f64;
             let factor = ((own.findings as f64 + 3.0) / (expected + 3.0)).clamp(0.25, 2.0);
             (mutator, (f64::from(weight) * factor * 100.0) as u32)
         };
-        self.campaign.config.strategy.mutators().into_iter().map(reweigh).collect()
+        self.campaign.config.strategy.sources().into_iter().map(reweigh).collect()
     }
 
     fn breed(
         &mut self,
-        mutators: &[(&'static dyn Mutator, u32)],
+        mutators: &[(&'static dyn ProgramSource, u32)],
         random: &mut Random,
     ) -> Option<(Kind, Offspring)> {
         let campaign = self.campaign;
@@ -94,7 +94,7 @@ impl<'a> Breeder<'a> {
         };
         // A parent that trips a mutator must not end the night's campaign.
         let mutate = AssertUnwindSafe(|| {
-            mutate_with(mutators.to_vec(), &input, &mut Random::seed_from_u64(offer.seed))
+            produce(mutators, &input.material(), &mut Random::seed_from_u64(offer.seed))
         });
         let made = std::panic::catch_unwind(mutate).ok().flatten();
         let Some((mutator, mutant)) =
@@ -103,7 +103,8 @@ impl<'a> Breeder<'a> {
             campaign.state().parents.count_mutant(&offer.parent, true);
             return None;
         };
-        let must_return_ok = mutator.keeps_meaning() && checks_itself(input.parent);
+        let must_return_ok =
+            (mutator.descent() == Descent::Equivalent) && checks_itself(input.parent);
         for step in &mutant.steps {
             *self.guidance.tried.entry((step.kind.clone(), step.place.clone())).or_default() += 1;
         }
@@ -111,7 +112,7 @@ impl<'a> Breeder<'a> {
         let origin = Origin {
             mutator: mutator.name(),
             parent_key: offer.parent,
-            equivalent: mutator.keeps_meaning().then_some(parent),
+            equivalent: (mutator.descent() == Descent::Equivalent).then_some(parent),
         };
         Some((Kind::new(&entry, must_return_ok), Offspring { entry, origin }))
     }

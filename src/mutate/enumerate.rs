@@ -13,8 +13,6 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use std::collections::BTreeSet;
 
-pub const MUTATORS: &[(&dyn Mutator, u32)] = &[(&Enumerate, 1)];
-
 /// How often a filling heeds the variables' types.
 const TYPED_PERCENT: u32 = 75;
 /// How often every hole is drawn anew. Otherwise a few are, which more often compiles.
@@ -22,7 +20,7 @@ const WHOLE_PERCENT: u32 = 30;
 const FEW_HOLES: usize = 3;
 const TRIES: usize = 8;
 
-struct Enumerate;
+pub struct Enumerate;
 
 /// A local variable, a parameter or a property.
 struct Variable<'a> {
@@ -44,10 +42,6 @@ struct Use {
 impl Mutator for Enumerate {
     fn name(&self) -> &'static str {
         "enumerate"
-    }
-
-    fn keeps_meaning(&self) -> bool {
-        false
     }
 
     fn mutate(&self, input: &Input, random: &mut Random) -> Option<Mutant> {

@@ -9,13 +9,10 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The weights add up to 15.
-pub const MUTATORS: &[(&dyn Mutator, u32)] = &[(&Swap::Within, 7), (&Swap::Between, 8)];
-
 const MOST_SWAPS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Swap {
+pub enum Swap {
     Within,
     Between,
 }
@@ -26,10 +23,6 @@ impl Mutator for Swap {
             Self::Within => "swap-within",
             Self::Between => "swap-between",
         }
-    }
-
-    fn keeps_meaning(&self) -> bool {
-        false
     }
 
     fn mutate(&self, input: &Input, random: &mut Random) -> Option<Mutant> {

@@ -2,7 +2,7 @@
 
 use super::Skeleton;
 use super::trailer::{self, Trailer};
-use crate::syntax::{MAX_PROGRAM_BYTES, Program, Span, SyntaxError};
+use crate::syntax::{Expectation, MAX_PROGRAM_BYTES, Program, Span, SyntaxError};
 use serde::{Deserialize, Serialize};
 
 /// The largest file that can be an entry: the largest program with its trailer, in UTF-16.
@@ -71,6 +71,20 @@ impl Entry {
                 let program = Program::from_bytes(text.as_bytes())?;
                 Ok(Self { program, skeleton: None, lineage: Lineage { steps: vec![], ..lineage } })
             }
+        }
+    }
+
+    /// What the program promises, in the light of its types and its history. Until it is typed, any
+    /// `box()` is taken to return a String.
+    pub fn expectation(&self) -> Expectation {
+        let promised = self.program.expectation();
+        let returns_string =
+            |skeleton: &Skeleton| skeleton.entry_point().is_some_and(|it| it.returns_string);
+        Expectation {
+            returns_ok: promised.returns_ok && self.skeleton.as_ref().is_none_or(returns_string),
+            // A source that answers for a program's result answers for its validity.
+            compiles: promised.returns_ok && !self.lineage.steps.is_empty(),
+            ..promised
         }
     }
 

@@ -3,6 +3,7 @@
 mod decode;
 mod directives;
 mod edit;
+mod expectation;
 pub mod lexer;
 mod markup;
 mod platform;
@@ -15,6 +16,7 @@ mod tree;
 pub use decode::decode;
 pub use directives::{Flags, WRONG_BRANCH};
 pub use edit::{Edit, Span, apply_edits};
+pub use expectation::Expectation;
 pub use platform::{Platform, Platforms};
 pub use program::{Language, Module, Program, SourceFile};
 pub use raw_tree::{RawNode, RawTree, SourceMap};

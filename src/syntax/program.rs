@@ -2,7 +2,7 @@
 
 use super::directives::{COMPILE_ONLY, Directive, Directives, NOT_SELF_CHECKING, PORTABLE};
 use super::{Edit, Flags, MAX_NESTING, MAX_PROGRAM_BYTES, Platform, Platforms, Span, SyntaxError};
-use super::{apply_edits, decode, markup};
+use super::{Expectation, apply_edits, decode, markup};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -180,9 +180,15 @@ impl Program {
         self.targeted_platforms().without(self.directives.ignored)
     }
 
-    /// Whether a `box()` that returns a String must return `OK`.
+    /// What its directives promise. [`crate::skeleton::Entry::expectation`] knows more.
+    pub fn expectation(&self) -> Expectation {
+        let Directives { not_self_checking, portable, .. } = self.directives;
+        Expectation { returns_ok: !not_self_checking, compiles: false, is_portable: portable }
+    }
+
+    // BRIDGE
     pub fn is_self_checking(&self) -> bool {
-        !self.directives.not_self_checking
+        self.expectation().returns_ok
     }
 
     /// Whether a directive forbids running it.
@@ -190,7 +196,7 @@ impl Program {
         self.directives.compile_only
     }
 
-    /// Whether a directive promises that it behaves alike on every platform.
+    // BRIDGE
     pub fn is_portable(&self) -> bool {
         self.directives.portable
     }
@@ -335,7 +341,7 @@ mod tests {
     #[test]
     fn the_cleared_self_check_is_in_the_text() {
         let cleared = Program::parse("fun box() = \"OK\"").unwrap().without_self_check().unwrap();
-        assert!(!Program::from_bytes(cleared.text().as_bytes()).unwrap().is_self_checking());
+        assert!(!Program::from_bytes(cleared.text().as_bytes()).unwrap().expectation().returns_ok);
         assert_eq!(cleared.without_self_check().unwrap(), cleared);
     }
 
@@ -343,7 +349,7 @@ mod tests {
     fn a_change_of_meaning_voids_portability_and_moves_no_code() {
         let portable = Program::parse("// TCE_PORTABLE\nval a = \"TCE_PORTABLE\"").unwrap();
         let changed = portable.without_self_check().unwrap();
-        assert!(portable.is_portable() && !changed.is_portable());
+        assert!(portable.expectation().is_portable && !changed.expectation().is_portable);
         assert_eq!(changed.slice(Span::new(16, 38)), "val a = \"TCE_PORTABLE\"");
     }
 

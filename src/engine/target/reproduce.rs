@@ -90,7 +90,7 @@ impl Trial<'_> {
             }
         }
         self.add_types(backends)?;
-        if self.entry.program.is_self_checking()
+        if self.entry.program.expectation().returns_ok
             && let Some(symptom) = self.judge(backends, Tracing::Off)?
         {
             return Ok(Some(symptom));
@@ -101,8 +101,8 @@ impl Trial<'_> {
     fn crashes(&mut self, backend: &Backend) -> Result<bool> {
         let Entry { program, skeleton, .. } = &self.entry;
         // Any other program may never end, so the oracle runs it traced first.
-        let may_run =
-            program.is_self_checking() && reason_not_to_run(program, skeleton.as_ref()).is_none();
+        let may_run = program.expectation().returns_ok
+            && reason_not_to_run(program, skeleton.as_ref()).is_none();
         let stage = if may_run { Stage::Run } else { Stage::Compile };
         let request = Request { pristine: true, ..Request::to(stage) };
         let outcome = self.session.compile(backend, &[program], request)?.remove(0);

@@ -8,29 +8,25 @@ mod merge;
 mod patch;
 mod rounds;
 
-use super::{Input, Mutant, Mutator, Random, Typed};
+use super::{Input, Mutant, Mutator, Random, Typed, Weighted};
 use crate::skeleton::Step;
 
 /// The weights add up to 30.
-pub const MUTATORS: &[(&dyn Mutator, u32)] = &[(&Fill, 12), (&MergeAndFill, 18)];
+pub const MUTATORS: &[Weighted] = &[(&Fill, 12), (&MergeAndFill, 18)];
 
 /// The kinds of step that prepare for fills and are none themselves.
 const MERGE: &str = "merge";
 const KEEP_ALIVE: &str = "keep-alive";
 
 /// Fills holes from the program's own declarations and the library.
-struct Fill;
+pub struct Fill;
 
 /// Merges a second program in first, so that fills can use the declarations of both.
-struct MergeAndFill;
+pub struct MergeAndFill;
 
 impl Mutator for Fill {
     fn name(&self) -> &'static str {
         "fill"
-    }
-
-    fn keeps_meaning(&self) -> bool {
-        false
     }
 
     fn mutate(&self, input: &Input, random: &mut Random) -> Option<Mutant> {
@@ -41,10 +37,6 @@ impl Mutator for Fill {
 impl Mutator for MergeAndFill {
     fn name(&self) -> &'static str {
         "merge-and-fill"
-    }
-
-    fn keeps_meaning(&self) -> bool {
-        false
     }
 
     fn mutate(&self, input: &Input, random: &mut Random) -> Option<Mutant> {

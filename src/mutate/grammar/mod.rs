@@ -4,39 +4,23 @@ mod derivation;
 mod pattern;
 mod rules;
 
-use super::{Input, MAX_MUTANT_BYTES, Mutant, Mutator, Random};
-use crate::skeleton::Step;
-use crate::syntax::{Program, Span};
+use super::{MAX_MUTANT_BYTES, Material, Mutant, ProgramSource, Random};
 use derivation::Derivation;
 use rand::Rng;
 
-pub const MUTATORS: &[(&dyn Mutator, u32)] = &[(&Derive, 1)];
-
 const MOST_DECLARATIONS: usize = 3;
 
-struct Derive;
+pub struct Derive;
 
-impl Mutator for Derive {
+impl ProgramSource for Derive {
     fn name(&self) -> &'static str {
         "derive"
     }
 
-    fn keeps_meaning(&self) -> bool {
-        false
-    }
-
-    /// The parent plays no part.
-    fn mutate(&self, _: &Input, random: &mut Random) -> Option<Mutant> {
-        let text = file(random);
-        let step = Step {
-            mutator: self.name().into(),
-            kind: "derivation".into(),
-            place: "file".into(),
-            span: Span::new(0, text.len()),
-            ..Step::default()
-        };
-        let program = Program::parse(text).ok()?.without_self_check().ok()?;
-        (program.text().len() <= MAX_MUTANT_BYTES).then(|| Mutant { program, steps: vec![step] })
+    fn produce(&self, _: &Material, random: &mut Random) -> Option<Mutant> {
+        let mut derived = Mutant::generated(self.name(), file(random))?;
+        derived.program = derived.program.without_self_check().ok()?;
+        (derived.program.text().len() <= MAX_MUTANT_BYTES).then_some(derived)
     }
 }
 
@@ -56,7 +40,7 @@ fn file(random: &mut Random) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::{SyntaxTree, descendants};
+    use crate::syntax::{Program, SyntaxTree, descendants};
     use rand::SeedableRng;
     use std::collections::BTreeSet;
 

@@ -26,10 +26,10 @@ mod wrap;
 
 pub use format::Forms;
 
-use super::Mutator;
+use super::Weighted;
 
 /// The weights add up to 70.
-pub const MUTATORS: &[(&dyn Mutator, u32)] = &[
+pub const MUTATORS: &[Weighted] = &[
     (&wrap::Wrap, 39),
     (&move_body::MoveBody, 12),
     (&make_inline::MakeInline, 5),

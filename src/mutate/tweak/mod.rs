@@ -29,7 +29,7 @@ mod variance;
 
 use super::part::Part;
 use super::revision::Revision;
-use super::{Input, Mutant, Mutator, Random};
+use super::{Input, Mutant, Mutator, Random, Weighted};
 use crate::syntax::{Edit, SyntaxTree};
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -38,7 +38,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 macro_rules! table {
     ($(($tweak:expr, $weight:expr)),* $(,)?) => {
         const TWEAKS: &[(&Tweak, u32)] = &[$(($tweak, $weight)),*];
-        pub const MUTATORS: &[(&dyn Mutator, u32)] = &[$(($tweak, $weight)),*];
+        pub const MUTATORS: &[Weighted] = &[$(($tweak, $weight)),*];
     };
 }
 
@@ -85,10 +85,6 @@ pub struct Tweak {
 impl Mutator for Tweak {
     fn name(&self) -> &'static str {
         self.name
-    }
-
-    fn keeps_meaning(&self) -> bool {
-        false
     }
 
     fn mutate(&self, input: &Input, random: &mut Random) -> Option<Mutant> {

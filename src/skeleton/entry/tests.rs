@@ -130,6 +130,16 @@ fn a_trailer_cut_or_broken_anywhere_leaves_only_the_program() {
 }
 
 #[test]
+fn types_and_lineage_refine_what_the_text_promises() {
+    let mutant = entry_with("x", Type::string(), None);
+    let expected = |entry: &Entry| (entry.expectation().returns_ok, entry.expectation().compiles);
+    assert_eq!(expected(&mutant), (false, true), "it has no box()");
+    assert_eq!(expected(&Entry::untyped(mutant.program.clone())), (true, false));
+    let changed = Entry { program: mutant.program.without_self_check().unwrap(), ..mutant };
+    assert_eq!(changed.expectation(), Expectation::default());
+}
+
+#[test]
 fn an_edited_entry_keeps_its_code_and_its_origin() {
     let entry = entry_with("x", Type::string(), None);
     let edited = read(format!("val before = 0\n{}val after = 0\n", entry.to_text()));
