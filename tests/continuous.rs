@@ -7,6 +7,8 @@ use common::{Ran, Sandbox, in_repository};
 /// Nothing of it can be reduced away, which keeps the test short.
 const CRASH: &str = "fun f(a: Int) {}\n@Suppress(\"NO_VALUE_FOR_PARAMETER\") val b = f()\n";
 
+const SIGNATURE: &str = "crash in codegen: IllegalStateException at ExpressionCodegen.visitCall";
+
 /// The elements of `tce.xml` that say why a test did not pass, as an XML parser reads them.
 fn junit(sandbox: &Sandbox) -> String {
     let script = "import xml.etree.ElementTree as T\n\
@@ -20,32 +22,81 @@ fn replay(sandbox: &Sandbox, arguments: &[&str]) -> Ran {
     sandbox.tce(&[&common[..], &["--seeds", "seeds"], arguments].concat())
 }
 
-#[test]
-fn a_replay_fails_on_what_the_baseline_does_not_have() {
+const SOUND: &str = "fun box() = \"OK\"";
+const ENTRY: &str = "tce-out/corpus/0123456789abcdef0123456789abcdef01234567";
+
+/// A campaign directory with a sound seed, and a finding `old` that the compiler has fixed.
+fn with_a_fixed_finding() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("seeds/sound.kt", "fun box() = \"OK\"");
-    sandbox.write("a/corpus/0123456789abcdef0123456789abcdef01234567", CRASH);
+    sandbox.write("seeds/sound.kt", SOUND);
     for name in ["finding.json", "original.kt", "reduced.kt"] {
         let stored = in_repository("tests/fixtures/findings/format-1").join(name);
-        sandbox.write(&format!("a/findings/old/{name}"), std::fs::read(stored).unwrap());
+        sandbox.write(&format!("tce-out/findings/old/{name}"), std::fs::read(stored).unwrap());
     }
-    let ran = replay(&sandbox, &["--out", "a", "--baseline", "2.4.20"]).exits(0);
+    sandbox
+}
+
+/// Adds the finding `crash`, whose stored program is `program`.
+fn add_crash(sandbox: &Sandbox, program: &str) {
+    let record = serde_json::json!({
+        "format": 1, "verdict": "crash", "backends": ["jvm"], "reduced": true, "signature": SIGNATURE,
+    });
+    sandbox.write("tce-out/findings/crash/finding.json", record.to_string());
+    sandbox.write("tce-out/findings/crash/reduced.kt", program);
+}
+
+#[test]
+fn a_replay_passes_what_is_fixed_or_on_the_baseline() {
+    let sandbox = with_a_fixed_finding();
+    sandbox.write(ENTRY, CRASH);
+    let ran = replay(&sandbox, &["--baseline", "2.4.20"]).exits(0);
     assert!(ran.stdout.starts_with("0 failing findings, 1 fixed, 2 in all"), "{}", ran.stdout);
     let cases = junit(&sandbox);
     assert!(cases.contains("skipped: Kotlin 2.4.20") && cases.ends_with("\nold\n"), "{cases}");
+}
 
-    // A second machine has the same crash, and the old bug under another name.
-    let copy = |from, to| sandbox.program("cp").args(["-r", from, to]).status().unwrap();
-    assert!(copy("a", "b").success());
-    std::fs::rename(sandbox.path("b/findings/old"), sandbox.path("b/findings/twin")).unwrap();
-    assert!(copy("b/.", "a").success());
-    assert_eq!(sandbox.tce(&["findings", "--out", "a", "--json"]).json_lines().len(), 2);
-    assert_eq!(sandbox.list("a/corpus").len(), 1);
-
-    let ran = replay(&sandbox, &["--out", "a"]).exits(1);
-    assert!(ran.stdout.contains("1 failing findings, 1 fixed, 2 in all"), "{}", ran.stdout);
+#[test]
+fn a_finding_is_not_fixed_while_a_corpus_entry_shows_it() {
+    let sandbox = with_a_fixed_finding();
+    add_crash(&sandbox, SOUND);
+    sandbox.write(ENTRY, CRASH);
+    let ran = replay(&sandbox, &[]).exits(1);
+    assert!(ran.stdout.contains("1 failing findings, 1 fixed, 3 in all"), "{}", ran.stdout);
     let cases = junit(&sandbox);
-    assert!(cases.contains("failure: ") && cases.contains("(still there)"), "{cases}");
+    assert!(cases.contains("crash skipped: its own programs pass, but "), "{cases}");
+}
+
+#[test]
+fn a_baseline_that_fails_in_another_way_excuses_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("seeds/sound.kt", SOUND);
+    add_crash(&sandbox, CRASH);
+    replay(&sandbox, &["--baseline", "1.4.10"]).exits(1);
+    let cases = junit(&sandbox);
+    assert!(cases.contains("(still there; Kotlin 1.4.10 fails in another way"), "{cases}");
+}
+
+#[test]
+fn an_unreadable_finding_fails_a_replay() {
+    let sandbox = Sandbox::new();
+    sandbox.write("seeds/sound.kt", SOUND);
+    sandbox.write("tce-out/findings/damaged/finding.json", "{");
+    sandbox.write("tce-out/findings/future/finding.json", r#"{"format": 99, "hits": []}"#);
+    replay(&sandbox, &[]).exits(2);
+    let cases = junit(&sandbox);
+    assert!(cases.contains("damaged error: cannot read"), "{cases}");
+    assert!(cases.contains("future error: ") && cases.contains("a newer tce"), "{cases}");
+}
+
+#[test]
+fn folders_that_are_copied_together_hold_each_bug_once() {
+    let sandbox = with_a_fixed_finding();
+    add_crash(&sandbox, CRASH);
+    let copy = |from, to| sandbox.program("cp").args(["-r", from, to]).status().unwrap();
+    assert!(copy("tce-out", "b").success());
+    std::fs::rename(sandbox.path("b/findings/old"), sandbox.path("b/findings/twin")).unwrap();
+    assert!(copy("b/.", "tce-out").success());
+    assert_eq!(sandbox.tce(&["findings", "--json"]).json_lines().len(), 2);
 }
 
 #[test]

@@ -168,7 +168,15 @@ fn damaged_files_cost_only_their_own_part() {
     assert_in_order(&ran.stderr, &["stats.json", "findings/c"]);
     assert_in_order(
         &sandbox.read("tce-out/report.html"),
-        &["2 findings", "stats.json", "b = 0", "cannot read", "at Loops.build", "<polyline"],
+        &[
+            "2 findings",
+            "stats.json",
+            "findings/c",
+            "b = 0",
+            "cannot read",
+            "at Loops.build",
+            "<polyline",
+        ],
     );
 }
 

@@ -8,6 +8,7 @@ use crate::skeleton::Entry;
 use crate::toolchain::Version;
 use crate::triage::{Bug, Presence, first_finding, read_entry, signature};
 use anyhow::{Result, ensure};
+use std::collections::{BTreeMap, VecDeque};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -48,18 +49,25 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     let mut order: Vec<usize> = (0..releases.len()).rev().collect();
     order.retain(|&index| !releases[..index].contains(&releases[index]));
     order.sort_by_key(|&index| releases[index] != config.kotlin);
-    let (mut bug, mut rows) = (None, Vec::new());
-    for index in order {
-        let release = releases[index].clone();
+    let (mut bug, mut rows) = (None, BTreeMap::new());
+    let mut waiting = VecDeque::from(order);
+    while let Some(index) = waiting.pop_front() {
+        let (release, was_known) = (releases[index].clone(), bug.is_some());
         eprintln!("tce: trying {release}");
         let config = Config { kotlin: release.clone(), ..config.clone() };
         let (version, presence) = match try_release(&config, &entry, &mut bug) {
             Ok((version, presence)) => (Some(version), presence),
-            Err(error) => (None, Presence::Unknown(format!("{error:#}"))),
+            Err(error) => (None, Presence::Untried(format!("{error:#}"))),
         };
         interrupt::check()?;
-        rows.push((index, Row { release, version, presence }));
+        // A release that showed no finding may yet prove to be without this bug.
+        if bug.is_some() && !was_known {
+            let is_open = |row: &Row| row.version.is_some() && row.presence.name() == "unknown";
+            waiting.extend(rows.iter().filter(|(_, row)| is_open(row)).map(|(index, _)| index));
+        }
+        rows.insert(index, Row { release, version, presence });
     }
+    let mut rows = Vec::from_iter(rows);
     rows.sort_by_key(|(index, row)| (row.version, *index));
     let rows: Vec<Row> = rows.into_iter().map(|(_, row)| row).collect();
     let width = rows.iter().map(|row| row.release.len()).max().unwrap_or_default();
@@ -69,7 +77,7 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     }
     writeln!(out, "{}", conclusion(&rows))?;
     ensure!(
-        bug.is_some() || rows.iter().all(|row| row.version.is_some()),
+        bug.is_some() || rows.iter().all(|row| row.version.is_some() && !row.presence.is_unknown()),
         "not every release could be tried"
     );
     Ok(if bug.is_some() { Status::Found } else { Status::NothingFound })
@@ -123,7 +131,7 @@ fn conclusion(rows: &[Row]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Presence::{Absent, Present, Rejected};
+    use Presence::{Absent, Present, Rejected, Unknown};
 
     fn conclude(presences: Vec<Presence>) -> String {
         let row = |(index, presence)| Row { release: format!("v{index}"), version: None, presence };
@@ -138,6 +146,8 @@ mod tests {
         );
         let too_old = conclude(vec![Rejected("syntax".into()), Present]);
         assert_eq!(too_old, "Not known to be a regression: no release before v1 gets it right.");
+        let killed = || Unknown("killed".into());
+        assert_eq!(conclude(vec![killed(), Present, killed()]), too_old);
         assert_eq!(conclude(vec![Absent]), "No release that was tried has a finding.");
     }
 }

@@ -63,9 +63,11 @@ impl LaterRelease {
             let names = defaults.map(|backend| backend.name.clone());
             bug.witnesses = names.filter(|name| !bug.backends.contains(name)).collect();
         }
-        let answer = bug.look_for(&mut self.session, &self.backends, &entry)?.name();
-        answers.insert(key, answer.into());
-        stored::write(&self.answers, &answers)?;
-        Ok(answer.into())
+        let answer = bug.look_for(&mut self.session, &self.backends, &entry)?;
+        if !answer.is_unknown() {
+            answers.insert(key, answer.name().into());
+            stored::write(&self.answers, &answers)?;
+        }
+        Ok(answer.name().into())
     }
 }

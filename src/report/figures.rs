@@ -1,12 +1,13 @@
 //! The campaign's totals and its tables by package and by mutator.
 
 use crate::engine::Stats;
+use crate::triage::Sample;
 use minijinja::{Value, context};
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::Path;
 
 pub fn view(stats: &Stats) -> Value {
-    let excused =
-        stats.excused.iter().map(|(rule, &times)| context! { rule => rule.as_str(), times });
     context! {
         kotlin => stats.kotlin.as_str(),
         backends => stats.backends.join(", "),
@@ -18,8 +19,23 @@ pub fn view(stats: &Stats) -> Value {
         gained => stats.coverage.saturating_sub(stats.seed_coverage),
         packages => packages(stats),
         mutators => mutators(stats),
-        excused => excused.collect::<Value>(),
     }
+}
+
+/// A row for each kind of symptom that the latest run dismissed, or that has samples.
+pub fn dismissed(stats: Option<&Stats>, samples: &[Sample], out: &Path) -> Value {
+    let mut counts = BTreeMap::from_iter(samples.iter().map(|sample| (sample.kind.as_str(), 0)));
+    if let Some(stats) = stats {
+        counts.extend(stats.excused.iter().map(|(rule, &times)| (rule.as_str(), times)));
+    }
+    let rows = counts.into_iter().map(|(kind, times)| {
+        let links = samples.iter().filter(|sample| sample.kind == kind).map(|sample| {
+            let file = sample.file.strip_prefix(out).unwrap_or(&sample.file).display().to_string();
+            context! { file, about => format!("{}: {}", sample.signature, sample.reason) }
+        });
+        context! { kind, times, samples => links.collect::<Value>() }
+    });
+    rows.collect()
 }
 
 /// The most probes hit first.

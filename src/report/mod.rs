@@ -9,7 +9,7 @@ mod highlight;
 
 use crate::engine::{Stats, read_history};
 use crate::files::write_atomically;
-use crate::triage::Store;
+use crate::triage::{self, Listing, Store};
 use anyhow::{Context, Result, ensure};
 use minijinja::{Environment, Value, context};
 use std::path::{Path, PathBuf};
@@ -25,17 +25,19 @@ pub fn write(out: &Path) -> Result<PathBuf> {
     ensure!(out.is_dir(), "there is no campaign directory {}; name one with --out", out.display());
     let mut problems = Vec::new();
     let stats = Stats::read(out).unwrap_or_else(|error| {
-        eprintln!("tce: {error:#}");
         problems.push(format!("{error:#}"));
         None
     });
-    let mut findings = Store::of(out).findings()?;
+    let Listing { mut findings, unreadable } = Store::of(out).list()?;
+    problems.extend(unreadable.into_iter().map(|folder| folder.problem));
+    problems.iter().for_each(|problem| eprintln!("tce: {problem}"));
     findings.sort_by_key(|found| finding::rank(&found.record));
 
     let page = render(context! {
         problems,
         findings => findings.iter().map(|found| finding::view(found, out)).collect::<Value>(),
         campaign => stats.as_ref().map(figures::view),
+        dismissed => figures::dismissed(stats.as_ref(), &triage::Sample::read_all(out)?, out),
         chart => chart::coverage_over_time(&read_history(out)),
     })
     .context("cannot lay out the report")?;

@@ -1,13 +1,14 @@
 //! Triage during a campaign: taking in symptoms from any thread. `work.rs` has the slow half.
 
 use super::constructs::constructs;
+use super::dismissed::{Dismissed, UNCONFIRMED};
 use super::job::{Job, Purpose, needs_equivalent, program_trigger};
 use super::ledger::Ledger;
 use super::store::{EQUIVALENT, Finding, ORIGINAL};
-use super::{KnownBugs, Store, confirm, describe, filing, signature};
+use super::{Backlog, KnownBugs, Presence, Signature, Store, confirm, describe, filing, signature};
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
-use crate::oracle::{Subject, Symptom};
+use crate::oracle::{Judgement, Subject, Symptom};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -33,6 +34,23 @@ pub enum Sighting {
     Queued,
 }
 
+/// Where triage stands.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Summary {
+    /// The distinct findings in the store, listed bugs aside, and how many of them this run added.
+    pub findings: usize,
+    pub new_findings: usize,
+    /// The programs that wait to be reduced and grouped.
+    pub pending: usize,
+    /// This run's symptoms that did not repeat alone on the stock compiler.
+    pub unconfirmed: u64,
+    /// For each mutator, how many of the findings it was the first to show.
+    pub by_mutator: BTreeMap<String, usize>,
+    /// Sets of step kinds that keep hitting a bug which this compiler has.
+    pub exhausted: Vec<BTreeSet<String>>,
+    pub backlog: Option<Backlog>,
+}
+
 pub struct Triage {
     pub(super) store: Store,
     pub(super) known: KnownBugs,
@@ -40,8 +58,8 @@ pub struct Triage {
     state: Mutex<State>,
 }
 
-#[derive(Default)]
 pub(super) struct State {
+    pub dismissed: Dismissed,
     pub ledger: Ledger,
     /// Those that no thread is working on.
     pub jobs: Vec<Job>,
@@ -57,7 +75,14 @@ impl Triage {
     /// Takes up the findings in `out`, and the work that an earlier campaign left there.
     pub fn open(out: &Path, config: &Config, backends: &Backends) -> Result<Self> {
         let (store, known) = (Store::of(out), KnownBugs::new(config)?);
-        let mut state = State::default();
+        let mut state = State {
+            dismissed: Dismissed::new(out, &backends.toolchain.build),
+            ledger: Ledger::default(),
+            jobs: vec![],
+            unsurveyed: vec![],
+            pending: BTreeSet::new(),
+            known_triggers: BTreeSet::new(),
+        };
         for finding in store.folders()? {
             if !finding.record.reduced && known.ticket_of_finding(&finding.record).is_none() {
                 state.jobs.push(Job::new(Purpose::Reduce, finding.clone(), None));
@@ -66,6 +91,7 @@ impl Triage {
             {
                 state.unsurveyed.push(finding.id.clone());
             }
+            state.ledger.untried.insert(finding.id.clone());
             state.ledger.findings.insert(finding.id.clone(), finding);
         }
         for pending in store.pending().folders()? {
@@ -79,6 +105,59 @@ impl Triage {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Takes in all that the oracle said of a program, and tells what became of each symptom.
+    pub fn submit_judgement(
+        &self,
+        session: &mut Session,
+        subject: &Subject,
+        judgement: &Judgement,
+    ) -> Result<Vec<Sighting>> {
+        for it in &judgement.excuses {
+            self.state().dismissed.add_symptom(
+                it.rule,
+                &it.reason,
+                &subject.entry.program,
+                &it.symptom,
+            )?;
+        }
+        judgement.symptoms.iter().map(|symptom| self.submit(session, subject, symptom)).collect()
+    }
+
+    /// Tries the findings of earlier campaigns that a symptom could belong to. One that this compiler
+    /// has fixed must not hide a new bug, or a fix that is incomplete.
+    pub(super) fn try_earlier(&self, session: &mut Session, signature: &Signature) -> Result<()> {
+        let untried = self.state().ledger.untried_like(signature);
+        for finding in untried {
+            let presence = finding.recheck(session, &self.backends)?;
+            let is_enabled =
+                self.backends.enabled.iter().any(|it| finding.record.backends.contains(&it.name));
+            // Without any of its backends, nothing says that it has changed.
+            let dormant =
+                if is_enabled { presence != Presence::Present } else { finding.record.dormant };
+            let ledger = &mut self.state().ledger;
+            ledger.untried.remove(&finding.id);
+            if let Some(stored) = ledger.findings.get_mut(&finding.id)
+                && std::mem::replace(&mut stored.record.dormant, dormant) != dormant
+            {
+                stored.write(&vec![])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn summary(&self) -> Summary {
+        let unconfirmed = self.state().dismissed.count(UNCONFIRMED);
+        Summary {
+            findings: self.findings(),
+            new_findings: self.new_findings(),
+            pending: self.pending(),
+            unconfirmed,
+            by_mutator: self.findings_by_mutator(),
+            exhausted: self.exhausted(),
+            backlog: self.backlog(),
+        }
+    }
+
     /// Compiles nothing unless the symptom is unlike every stored one.
     pub fn submit(
         &self,
@@ -86,12 +165,17 @@ impl Triage {
         subject: &Subject,
         symptom: &Symptom,
     ) -> Result<Sighting> {
+        self.try_earlier(session, &signature(symptom))?;
         if let Some(sighting) = self.recognise(&mut self.state(), subject, symptom)? {
             return Ok(sighting);
         }
         let Some(symptom) = confirm(session, &self.backends, subject, symptom)? else {
+            let (reason, program) =
+                ("it did not repeat alone on the stock compiler", &subject.entry.program);
+            self.state().dismissed.add_symptom(UNCONFIRMED, reason, program, symptom)?;
             return Ok(Sighting::Unconfirmed);
         };
+        self.try_earlier(session, &signature(&symptom))?;
         let entry = subject.entry;
         let record = filing::new_record(entry, &symptom, &self.backends.toolchain.build);
         let mut files = filing::reproducers(session, &self.backends, &entry.program, &symptom)?;
@@ -130,7 +214,8 @@ impl Triage {
             stored.or_else(|| state.ledger.with_trigger(&signature, &program_trigger(program)));
         let stored = stored.or_else(|| state.ledger.triggered_by(&record));
         let stored = stored.or_else(|| state.ledger.found_by(&record));
-        if let Some(finding) = state.ledger.findings.get_mut(stored.as_ref().unwrap_or(&id)) {
+        let finding = state.ledger.findings.get_mut(stored.as_ref().unwrap_or(&id));
+        if let Some(finding) = finding.filter(|finding| !finding.record.dormant) {
             finding.record.absorb(&record);
             finding.write(&vec![])?;
             if stored.is_some() && finding.id != id || signature.identifies_a_bug() {
@@ -174,7 +259,7 @@ impl Triage {
 
     /// Those of them that this campaign added.
     pub fn new_findings(&self) -> usize {
-        let Ledger { findings, new } = &self.state().ledger;
+        let Ledger { findings, new, .. } = &self.state().ledger;
         new.iter()
             .filter_map(|id| findings.get(id))
             .filter(|finding| self.is_unlisted(finding))
@@ -193,7 +278,7 @@ impl Triage {
     /// Sets of step kinds that keep hitting a stored bug.
     pub fn exhausted(&self) -> Vec<BTreeSet<String>> {
         let state = self.state();
-        let records = state.ledger.findings.values().map(|finding| &finding.record);
+        let records = state.ledger.open().map(|finding| &finding.record);
         let frequent = records.filter(|record| record.hits >= HITS_THAT_EXHAUST);
         Vec::from_iter(
             frequent.flat_map(|record| record.causes.iter().cloned()).collect::<BTreeSet<_>>(),

@@ -1,6 +1,6 @@
 //! Repeating a symptom on the stock compiler.
 
-use super::signature::signature;
+use super::signature::{is_overflow, signature};
 use crate::compiler::{Backend, Backends, Request, Session, Stage};
 use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, judge};
 use crate::skeleton::Skeleton;
@@ -20,7 +20,8 @@ pub fn confirm(
         cheapest(backends, &symptom.witnesses).filter(|_| needs_witness(symptom, failing));
     let asked: Vec<Backend> = [Some(failing), witness].into_iter().flatten().cloned().collect();
     // Only types say that a `box()` which throws was to return a String, and the stock compiler gives none.
-    let throws = matches!(symptom.evidence, Evidence::FailedSelfCheck { thrown: Some(_), .. });
+    let throws = matches!(symptom.evidence, Evidence::FailedSelfCheck { thrown: Some(_), .. })
+        || is_overflow(&symptom.evidence);
     let mut entry = subject.entry.clone();
     if throws && entry.skeleton.is_none() && failing.toolchain.plugin_jar.is_some() {
         let request = Request { types: true, ..Request::to(Stage::Check) };
@@ -47,7 +48,7 @@ pub(super) fn needs_witness(symptom: &Symptom, failing: &Backend) -> bool {
     match symptom.evidence {
         Evidence::Difference(_) | Evidence::Rejection { .. } | Evidence::ProgramHang => true,
         Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. } => {
-            failing.platform != Platform::Jvm
+            failing.platform != Platform::Jvm || is_overflow(&symptom.evidence)
         }
         Evidence::Crash(_) | Evidence::CompilerHang(_) => false,
     }

@@ -1,6 +1,6 @@
 //! Symptoms as text.
 
-use super::signature::{signature, simple_name};
+use super::signature::{is_overflow, signature, simple_name};
 use crate::compiler::Thrown;
 use crate::oracle::{Evidence, Symptom};
 use std::fmt::Write;
@@ -17,6 +17,20 @@ pub(super) fn own_class(detail: &str) -> Option<&str> {
     is_class.then(|| simple_name(name))
 }
 
+/// Whether two failures of one kind also have the same result, exception or events. An exception's
+/// message may hold names, lines and addresses, so only its class is compared.
+pub(super) fn fails_alike(one: &Evidence, other: &Evidence) -> bool {
+    use Evidence::{Difference, FailedSelfCheck};
+    match (one, other) {
+        (FailedSelfCheck { detail: one, .. }, FailedSelfCheck { thrown, detail }) => match thrown {
+            Some(_) => own_class(one) == own_class(detail),
+            None => one.lines().next() == detail.lines().next(),
+        },
+        (Difference(one), Difference(other)) => one.actual == other.actual,
+        _ => std::mem::discriminant(one) == std::mem::discriminant(other),
+    }
+}
+
 /// One line.
 pub(super) fn summary(symptom: &Symptom) -> String {
     let text = match &symptom.evidence {
@@ -26,6 +40,7 @@ pub(super) fn summary(symptom: &Symptom) -> String {
         Evidence::CompilerHang(None) => "the compiler does not finish".into(),
         Evidence::CompilerHang(Some(slowness)) => slowness.to_string(),
         Evidence::ProgramHang => "the program does not finish".into(),
+        overflow if is_overflow(overflow) => "the program overflows its stack".into(),
         Evidence::BadOutput { class, detail } if detail.contains(class) => detail.clone(),
         Evidence::BadOutput { class, detail } => format!("{class}: {detail}"),
         Evidence::FailedSelfCheck { thrown, detail } => match thrown {
@@ -50,6 +65,12 @@ pub(super) fn detail(symptom: &Symptom) -> String {
             let causes: Vec<String> = crash.causes.iter().rev().map(stack_trace).collect();
             causes.join("Wrapped in: ")
         }
+        overflow if is_overflow(overflow) => match &symptom.witnesses[..] {
+            [] => format!("{}, even one of ten times the usual size\n", summary(symptom)),
+            witnesses => {
+                format!("{}, but finishes on {}\n", summary(symptom), witnesses.join(", "))
+            }
+        },
         Evidence::BadOutput { detail, .. } | Evidence::FailedSelfCheck { detail, .. }
             if detail.trim_end().contains('\n') =>
         {
@@ -106,4 +127,22 @@ pub fn libfuzzer_failure(symptom: &Symptom) -> String {
         }
     };
     format!("== Java Exception: {body}DEDUP_TOKEN: {signature}\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_is_known_by_its_result_or_by_the_class_that_it_throws() {
+        let failure = |thrown: Option<&str>, detail: &str| Evidence::FailedSelfCheck {
+            thrown: thrown.map(String::from),
+            detail: detail.into(),
+        };
+        let threw = |detail| failure(Some("Exception"), detail);
+        let cast = threw("java.lang.ClassCastException: A of loader @39ed");
+        assert!(fails_alike(&cast, &threw("java.lang.ClassCastException: B of loader @1b2c")));
+        assert!(!fails_alike(&cast, &threw("java.io.IOException: A of loader @39ed")));
+        assert!(!fails_alike(&failure(None, "\"got 1\""), &failure(None, "\"got 2\"")));
+    }
 }

@@ -15,11 +15,24 @@ pub struct Ledger {
     pub findings: BTreeMap<String, Finding>,
     /// The ids of those that this campaign added.
     pub new: BTreeSet<String>,
+    /// The ids of those from earlier campaigns that this one has not tried. They may be fixed.
+    pub untried: BTreeSet<String>,
 }
 
 impl Ledger {
+    /// The findings that this compiler is known to have. Only they take sightings.
+    pub fn open(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.values().filter(|it| !it.record.dormant && !self.untried.contains(&it.id))
+    }
+
+    /// The untried findings that a symptom could belong to.
+    pub fn untried_like(&self, signature: &Signature) -> Vec<Finding> {
+        let untried = self.untried.iter().filter_map(|id| self.findings.get(id));
+        untried.filter(|finding| could_be(&finding.record, signature)).cloned().collect()
+    }
+
     fn id_where(&self, fits: impl Fn(&Finding) -> bool) -> Option<String> {
-        self.findings.values().find(|finding| fits(finding)).map(|finding| finding.id.clone())
+        self.open().find(|finding| fits(finding)).map(|finding| finding.id.clone())
     }
 
     /// The finding that a crash belongs to.
@@ -49,7 +62,7 @@ impl Ledger {
         })
         .or_else(|| {
             let kinds = mutant.step_kinds();
-            let causes = self.findings.values().flat_map(|finding| &finding.record.causes);
+            let causes = self.open().flat_map(|finding| &finding.record.causes);
             let mut causes = causes.filter(|cause| cause.is_subset(&kinds));
             causes.find_map(|cause| self.always_caused_by(&signature, cause))
         })
@@ -72,7 +85,7 @@ impl Ledger {
         signature: &Signature,
         cause: &BTreeSet<String>,
     ) -> Option<String> {
-        let mut caused = self.findings.values().filter(|finding| {
+        let mut caused = self.open().filter(|finding| {
             could_be(&finding.record, signature) && finding.record.causes.contains(cause)
         });
         let finding = caused.next().filter(|_| caused.next().is_none())?;
@@ -91,17 +104,9 @@ impl Ledger {
         program: &Program,
         record: &Record,
     ) -> Option<String> {
-        let makeup = Makeup::of(program);
-        let own = constructs(program);
-        let peers = self.findings.values();
-        let peers = peers.filter(|peer| peer.record.reduced && could_be(&peer.record, signature));
-        let alike = peers.filter_map(|peer| {
-            let program = read_entry(&peer.smallest_file()).ok()?.program;
-            let similarity = makeup.similarity(&Makeup::of(&program));
-            let is_namesake = !own.is_empty() && constructs(&program) == own;
-            let enough = if record.is_akin_to(&peer.record) { SIMILARITY_OF_KIN } else { SAME_BUG };
-            (is_namesake || similarity >= enough).then_some((similarity, &peer.id))
-        });
+        let peers =
+            self.open().filter(|peer| peer.record.reduced && could_be(&peer.record, signature));
+        let alike = peers.filter_map(|peer| Some((peer.likeness(program, record)?, &peer.id)));
         alike.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id.clone())
     }
 
@@ -111,6 +116,28 @@ impl Ledger {
         let has_cause = |stored: &Record| stored.causes.iter().any(|cause| cause.is_subset(&kinds));
         self.id_where(|finding| could_be(&finding.record, &signature) && has_cause(&finding.record))
             .is_some()
+    }
+}
+
+impl Finding {
+    /// How like this finding's program a reduced one is, if enough to be the same bug.
+    fn likeness(&self, program: &Program, record: &Record) -> Option<f64> {
+        let own = read_entry(&self.smallest_file()).ok()?.program;
+        let similarity = Makeup::of(program).similarity(&Makeup::of(&own));
+        let names = constructs(program);
+        let is_namesake = !names.is_empty() && constructs(&own) == names;
+        let enough = if record.is_akin_to(&self.record) { SIMILARITY_OF_KIN } else { SAME_BUG };
+        (is_namesake || similarity >= enough).then_some(similarity)
+    }
+
+    /// Whether another finding, or a pending program, is this bug or may turn out to be.
+    pub fn may_recur_as(&self, other: &Self) -> bool {
+        let is_alike = || {
+            let entry = read_entry(&other.smallest_file());
+            entry.is_ok_and(|entry| self.likeness(&entry.program, &other.record).is_some())
+        };
+        let mut shared = other.record.signatures().filter(|it| could_be(&self.record, it));
+        shared.any(|it| it.identifies_a_bug() || !other.record.reduced || is_alike())
     }
 }
 
@@ -131,7 +158,8 @@ impl Record {
     /// Whether more than their programs ties two records with one kind of symptom: the wrappers that
     /// brought them about, or the complaint of a check. That of a crash is part of its kind.
     fn is_akin_to(&self, other: &Self) -> bool {
-        let is_ill_formed = self.signature.starts_with("bad output");
+        let is_ill_formed = self.signature.starts_with("bad output")
+            && !self.signature.contains(super::signature::STACK_OVERFLOW);
         !self.causes.is_disjoint(&other.causes)
             || self.verdict == "crash"
             || is_ill_formed && self.summary == other.summary
@@ -156,6 +184,11 @@ impl Record {
     /// Takes in the sightings of another record of the same bug.
     pub(super) fn absorb(&mut self, other: &Record) {
         self.hits += other.hits;
+        // A crash's signature names no backend, and a fix must hold on each that has shown it.
+        if Signature::parse(&self.signature).is_crash() {
+            let further = other.backends.iter().filter(|name| !self.backends.contains(name));
+            self.backends.extend(Vec::from_iter(further.cloned()));
+        }
         for (mutator, hits) in &other.hits_by_mutator {
             *self.hits_by_mutator.entry(mutator.clone()).or_default() += hits;
         }
@@ -178,7 +211,7 @@ mod tests {
             causes: [["cell".into()].into()].into(),
             ..Record::default()
         };
-        let finding = Finding { id: "a".into(), directory: "a".into(), record };
+        let finding = Finding { id: "a".into(), directory: "a".into(), record, twins: vec![] };
         Ledger { findings: [("a".into(), finding)].into(), ..Ledger::default() }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Record;
 use super::constructs::constructs;
-use super::signature::{simple_name, telling_backends};
+use super::signature::{is_overflow, simple_name, telling_backends};
 use crate::oracle::{Evidence, Symptom};
 use crate::syntax::Program;
 
@@ -25,6 +25,7 @@ pub fn title(symptom: &Symptom, reduced: Option<&Program>) -> String {
         Evidence::CompilerHang(None) => "The compiler hangs".into(),
         Evidence::CompilerHang(Some(_)) => "The compiler is very slow".into(),
         Evidence::ProgramHang => "The compiled program hangs".into(),
+        overflow if is_overflow(overflow) => "The compiled program overflows its stack".into(),
         Evidence::BadOutput { class, .. } => format!("{} at run time", simple_name(class)),
         Evidence::FailedSelfCheck { thrown: Some(class), detail } => {
             let own = super::describe::own_class(detail);

@@ -49,6 +49,8 @@ pub struct Record {
     pub reduced: bool,
     /// Not every default backend has been asked about the reduced program yet.
     pub awaits_survey: bool,
+    /// Its programs did not show the bug to the last campaign that tried them, so it takes no sightings.
+    pub dormant: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -54,6 +54,10 @@ impl Signature {
         self.kind.starts_with("crash")
     }
 
+    pub fn shows_in_compiling(&self) -> bool {
+        self.is_crash() || self.kind == "compiler hang" || self.kind.starts_with("rejected")
+    }
+
     /// Most crashes are told by their stack. Anything else must be reduced to be told from its likes.
     pub fn identifies_a_bug(&self) -> bool {
         self.is_crash() && !self.kind.starts_with(&format!("crash in {}", stack::VALIDATION))
@@ -107,6 +111,13 @@ pub(super) fn telling_backends(backends: &[String]) -> Vec<String> {
         names.sort();
     }
     names
+}
+
+pub(super) const STACK_OVERFLOW: &str = "StackOverflowError";
+
+/// Unlike other bad output, an overflow is a bug only if the program should have finished.
+pub(super) fn is_overflow(evidence: &Evidence) -> bool {
+    matches!(evidence, Evidence::BadOutput { class, .. } if class == STACK_OVERFLOW)
 }
 
 pub(super) fn simple_name(class: &str) -> &str {

@@ -29,6 +29,22 @@ pub struct Finding {
     pub id: String,
     pub directory: PathBuf,
     pub record: Record,
+    /// The folders of other campaigns that hold the same bug.
+    pub twins: Vec<Finding>,
+}
+
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub findings: Vec<Finding>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+/// A folder whose `finding.json` is missing, damaged or of a newer format.
+#[derive(Debug, Clone)]
+pub struct Unreadable {
+    pub id: String,
+    /// Names the folder and the cause.
+    pub problem: String,
 }
 
 impl Store {
@@ -42,32 +58,53 @@ impl Store {
         Self { directory: self.directory.join(".pending") }
     }
 
-    /// Ordered by id. A folder that cannot be read is left out with a warning. Of folders that
-    /// were copied together from several campaigns, those with one signature count as one.
-    pub fn findings(&self) -> Result<Vec<Finding>> {
+    /// Ordered by id. Of folders that were copied together from several campaigns, those with one
+    /// signature count as one.
+    pub fn list(&self) -> Result<Listing> {
+        let Listing { findings: folders, unreadable } = self.read()?;
         let mut findings: Vec<Finding> = Vec::new();
-        for finding in self.folders()? {
-            let signature = &finding.record.signature;
-            let is_twin =
-                |other: &&mut Finding| other.record.reduced && other.record.is_called(signature);
+        for finding in folders {
+            let is_twin = |Finding { record, .. }: &&mut Finding| {
+                record.reduced
+                    && record.is_called(&finding.record.signature)
+                    && !(record.dormant || finding.record.dormant)
+            };
             match findings.iter_mut().find(is_twin) {
-                Some(twin) => twin.record.hits += finding.record.hits,
+                Some(first) => {
+                    first.record.hits += finding.record.hits;
+                    first.twins.push(finding);
+                }
                 None => findings.push(finding),
             }
         }
-        Ok(findings)
+        Ok(Listing { findings, unreadable })
     }
 
-    /// Every readable folder, twins included.
+    /// As [`Self::list`], naming the unreadable folders on standard error.
+    pub fn findings(&self) -> Result<Vec<Finding>> {
+        Ok(self.list()?.name_unreadable())
+    }
+
+    /// Every readable folder, twins included. The others are named on standard error.
     pub fn folders(&self) -> Result<Vec<Finding>> {
-        let mut findings = Vec::new();
+        Ok(self.read()?.name_unreadable())
+    }
+
+    fn read(&self) -> Result<Listing> {
+        let mut listing = Listing::default();
         for directory in visible_entries(&self.directory)?.into_iter().filter(|p| p.is_dir()) {
-            match Finding::read(&directory) {
-                Ok(finding) => findings.push(finding),
-                Err(error) => eprintln!("tce: skipping {}: {error:#}", directory.display()),
+            let id = directory.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            match read_record(&directory) {
+                Ok(record) => {
+                    listing.findings.push(Finding { id, directory, record, twins: vec![] })
+                }
+                Err(error) => {
+                    let problem = format!("cannot read {}: {error:#}", directory.display());
+                    listing.unreadable.push(Unreadable { id, problem });
+                }
             }
         }
-        Ok(findings)
+        Ok(listing)
     }
 
     /// Makes the folder whole or not at all. A damaged folder of that name is left as it is.
@@ -80,26 +117,39 @@ impl Store {
         let create = || -> Result<Record> {
             std::fs::create_dir_all(&self.directory)?;
             let drafts = tempfile::Builder::new().prefix(".draft").tempdir_in(&self.directory)?;
-            let draft = Finding { id: id.clone(), directory: drafts.path().join(&id), record };
+            let draft = Finding {
+                id: id.clone(),
+                directory: drafts.path().join(&id),
+                record,
+                twins: vec![],
+            };
             draft.write(files)?;
             std::fs::rename(&draft.directory, &directory)?;
             Ok(draft.record)
         };
         let record = create().with_context(|| format!("cannot write {}", directory.display()))?;
-        Ok(Finding { id, directory, record })
+        Ok(Finding { id, directory, record, twins: vec![] })
     }
 }
 
-impl Finding {
-    fn read(directory: &Path) -> Result<Self> {
-        let json = std::fs::read(directory.join(RECORD)).context(RECORD)?;
-        let record: Record = serde_json::from_slice(&json).context(RECORD)?;
-        ensure!(record.format <= FORMAT, "a newer tce wrote it (format {})", record.format);
-        ensure!(record.format > 0 && !record.signature.is_empty(), "{RECORD} describes no finding");
-        let id = directory.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { id, directory: directory.to_owned(), record })
+impl Listing {
+    fn name_unreadable(self) -> Vec<Finding> {
+        self.unreadable.iter().for_each(|folder| eprintln!("tce: {}", folder.problem));
+        self.findings
     }
+}
 
+fn read_record(directory: &Path) -> Result<Record> {
+    let json = std::fs::read(directory.join(RECORD)).context(RECORD)?;
+    let json: serde_json::Value = serde_json::from_slice(&json).context(RECORD)?;
+    let format = json["format"].as_u64().unwrap_or_default();
+    ensure!(format <= FORMAT.into(), "a newer tce wrote it (format {format})");
+    let record: Record = serde_json::from_value(json).context(RECORD)?;
+    ensure!(format > 0 && !record.signature.is_empty(), "{RECORD} describes no finding");
+    Ok(record)
+}
+
+impl Finding {
     /// Writes `files`, then the record that speaks of them.
     pub(super) fn write(&self, files: &Files) -> Result<()> {
         for (name, contents) in files {
@@ -152,6 +202,15 @@ impl Finding {
         if reduced.exists() { reduced } else { self.original_file() }
     }
 
+    /// Every program that has shown the bug, the smallest first.
+    pub fn program_files(&self) -> Vec<PathBuf> {
+        let mut files = vec![self.smallest_file()];
+        files.extend(Some(self.original_file()).filter(|it| it.exists() && !files.contains(it)));
+        files.extend(self.example_files());
+        files.extend(self.twins.iter().flat_map(Self::program_files));
+        files
+    }
+
     /// Further programs that were taken for the same bug.
     pub fn example_files(&self) -> Vec<PathBuf> {
         visible_entries(&self.directory.join(EXAMPLES)).unwrap_or_default()
@@ -168,7 +227,7 @@ pub(super) fn short_hash(text: &str) -> String {
 }
 
 /// Sorted; none if the directory does not exist.
-fn visible_entries(directory: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn visible_entries(directory: &Path) -> Result<Vec<PathBuf>> {
     let entries = match std::fs::read_dir(directory) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(vec![]),
         entries => entries.with_context(|| format!("cannot read {}", directory.display()))?,

@@ -1,8 +1,9 @@
 //! Asking the compiler whether candidates still show a bug.
 
 use super::confirm::{cheapest, cost_rank, needs_witness, tracing_for};
-use super::describe::own_class;
+use super::describe::fails_alike;
 use super::shrink::{Answer, Costs, FAILURE};
+use super::signature::is_overflow;
 use super::{Signature, signature, stack};
 use crate::compiler::{
     Backend, Backends, Compilation, Ending, Outcome, Request, Run, Session, Stage,
@@ -92,7 +93,7 @@ impl Trial {
         };
         match &symptom.evidence {
             // Much can be cut before a witness that takes a slow link is needed.
-            Evidence::FailedSelfCheck { .. } => {
+            _ if seeks_witness(symptom) => {
                 let most = failing.platform.max(Platform::Jvm);
                 trial.find_witness(session, backends, program, |other| other.platform <= most)?;
             }
@@ -192,7 +193,7 @@ impl Trial {
                 | Evidence::CompilerHang(_)
                 | Evidence::BadOutput { .. }
                 | Evidence::Rejection { .. }
-        )
+        ) && !is_overflow(&self.symptom.evidence)
     }
 
     pub fn insist_on(&mut self, symptom: Symptom) {
@@ -330,6 +331,13 @@ impl Trial {
         let (may_show, is_sound) = match (&self.symptom.evidence, ending) {
             _ if self.symptom.traced => (is_accepted, false),
             (Evidence::FailedSelfCheck { .. }, _) if is_witness => (returns_ok(outcome), false),
+            // A recursion that is endless by right does not finish on the witness either.
+            (overflow, _) if is_overflow(overflow) && is_witness => {
+                (matches!(ending, Some(Ending::Returned(_) | Ending::Threw { .. })), false)
+            }
+            (overflow, _) if is_overflow(overflow) => {
+                (ending == Some(&Ending::StackOverflow), returns_ok(outcome))
+            }
             _ if is_witness => (is_accepted, false),
             (Evidence::FailedSelfCheck { thrown, .. }, Some(Ending::Threw { class, .. })) => {
                 (thrown.as_ref() == Some(class), false)
@@ -362,7 +370,7 @@ impl Trial {
             && discriminant(old) == discriminant(new)
             && (matches!(new, Evidence::Difference(_)) || is_on_failing)
             && (self.jury.is_empty() || signature(seen) == self.wanted)
-            && (!self.wants_same_words || fails_alike(old, new))
+            && (!self.wants_same_words || fails_alike(old, new) || is_shortened(new))
     }
 
     /// The new evidence, with the original's knowledge of who is wrong.
@@ -383,18 +391,15 @@ impl Trial {
     }
 }
 
-/// An exception's message may hold names, lines and addresses, so only its class is compared.
-fn fails_alike(old: &Evidence, new: &Evidence) -> bool {
-    use Evidence::FailedSelfCheck;
-    match (old, new) {
-        (FailedSelfCheck { detail: old, .. }, FailedSelfCheck { thrown: Some(_), detail }) => {
-            own_class(old) == own_class(detail)
-        }
-        (_, FailedSelfCheck { detail, .. }) if detail.trim_end_matches('"').ends_with(FAILURE) => {
-            true
-        }
-        _ => old == new,
-    }
+/// Whether reduction has put its own words in place of the program's.
+fn is_shortened(evidence: &Evidence) -> bool {
+    matches!(evidence, Evidence::FailedSelfCheck { thrown: None, detail } if detail.trim_end_matches('"').ends_with(FAILURE))
+}
+
+/// Whether a backend that returns `OK` may yet be found to stand witness.
+pub fn seeks_witness(symptom: &Symptom) -> bool {
+    matches!(symptom.evidence, Evidence::FailedSelfCheck { .. })
+        || is_overflow(&symptom.evidence) && symptom.witnesses.is_empty()
 }
 
 pub fn compile_one(
@@ -435,22 +440,4 @@ pub fn is_valid(outcome: &Outcome) -> bool {
 
 pub fn returns_ok(outcome: &Outcome) -> bool {
     matches!(&outcome.run, Some(run) if matches!(&run.ending, Ending::Returned(Some(text)) if text == "OK"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_failure_is_known_by_its_result_or_by_the_class_that_it_throws() {
-        let failure = |thrown: Option<&str>, detail: &str| Evidence::FailedSelfCheck {
-            thrown: thrown.map(String::from),
-            detail: detail.into(),
-        };
-        let threw = |detail| failure(Some("Exception"), detail);
-        let cast = threw("java.lang.ClassCastException: A of loader @39ed");
-        assert!(fails_alike(&cast, &threw("java.lang.ClassCastException: B of loader @1b2c")));
-        assert!(!fails_alike(&cast, &threw("java.io.IOException: A of loader @39ed")));
-        assert!(!fails_alike(&failure(None, "\"got 1\""), &failure(None, "\"got 2\"")));
-    }
 }

@@ -1,8 +1,9 @@
 //! Reducing and grouping during a campaign. No lock is held while a compiler runs.
 
 use super::campaign::{State, Triage};
+use super::dismissed::{Sample, UNCONFIRMED};
 use super::job::{Explanation, Job, Progress, Purpose};
-use super::store::{Finding, ORIGINAL, REDUCED, read_entry};
+use super::store::{EQUIVALENT, Finding, ORIGINAL, REDUCED, read_entry};
 use super::{Signature, filing, signature, survey};
 use crate::compiler::Session;
 use crate::oracle::Symptom;
@@ -77,6 +78,7 @@ impl Triage {
         {
             return Ok(true);
         }
+        self.try_earlier(session, &Signature::parse(&job.folder.record.signature))?;
         if job.purpose == Purpose::Group
             && job.reduction().is_none()
             && self.is_old_by_steps(job)?
@@ -113,7 +115,7 @@ impl Triage {
                     && has_backend
                     && record.build == self.backends.toolchain.build
                 {
-                    self.state().retire(job)?;
+                    self.state().dismiss(job, "it did not repeat when its reduction began")?;
                 }
                 Ok(true)
             }
@@ -176,7 +178,7 @@ impl Triage {
     ) -> Result<()> {
         let is_pending = job.purpose == Purpose::Group;
         if is_pending && !job.reduction().is_some_and(|reduction| reduction.is_confirmed()) {
-            return self.state().retire(job);
+            return self.state().dismiss(job, "it did not repeat alone on the stock compiler");
         }
         if self.settle_as_old(job, program, symptom, news)? {
             return Ok(());
@@ -194,6 +196,8 @@ impl Triage {
         let title = finding.record.title.clone();
         if is_pending {
             files.push((ORIGINAL, std::fs::read_to_string(finding.original_file())?));
+            let equivalent = std::fs::read_to_string(finding.directory.join(EQUIVALENT));
+            files.extend(equivalent.map(|text| (EQUIVALENT, text)));
             finding = self.store.create(&finding.id, finding.record, &files)?;
             news.push(News::New { path: finding.directory.clone(), title });
             state.add(finding.clone());
@@ -267,6 +271,27 @@ impl State {
             Purpose::Reduce => self.ledger.findings.get(&job.folder.id),
             Purpose::Group => Some(&job.folder),
         }
+    }
+
+    /// Gives up a pending program whose symptom is not confirmed.
+    fn dismiss(&mut self, job: &Job, reason: &str) -> Result<()> {
+        let super::Record { signature, backends, witnesses, summary, detail, .. } =
+            job.folder.record.clone();
+        let (kind, reason) = (UNCONFIRMED.into(), reason.into());
+        let sample = Sample {
+            kind,
+            reason,
+            signature,
+            backends,
+            witnesses,
+            summary,
+            detail,
+            ..Sample::default()
+        };
+        if let Ok(entry) = read_entry(&job.folder.original_file()) {
+            self.dismissed.add(sample, &entry.program)?;
+        }
+        self.retire(job)
     }
 
     fn retire(&mut self, job: &Job) -> Result<()> {

@@ -1,6 +1,6 @@
 //! A run's results as JUnit XML: a test for the run itself, and one a finding.
 
-use super::review::{Reviewed, Standing};
+use super::review::{Results, Reviewed, Standing};
 use crate::files::write_atomically;
 use anyhow::{Error, Result};
 use minijinja::{Environment, Value, context};
@@ -32,7 +32,7 @@ impl Case {
 }
 
 /// Writes the findings, or what kept the run from its end.
-pub fn write(path: &Path, result: Result<&[Reviewed], &Error>, time: Duration) -> Result<()> {
+pub fn write(path: &Path, result: Result<&Results, &Error>, time: Duration) -> Result<()> {
     let run = Case {
         class: "tce".into(),
         name: "the run ends".into(),
@@ -40,8 +40,17 @@ pub fn write(path: &Path, result: Result<&[Reviewed], &Error>, time: Duration) -
         message: result.err().map(|error| format!("{error:#}")).unwrap_or_default(),
         text: String::new(),
     };
-    let cases: Vec<Case> =
-        std::iter::once(run).chain(result.unwrap_or_default().iter().map(case_of)).collect();
+    let mut cases = vec![run];
+    if let Ok(results) = result {
+        cases.extend(results.findings.iter().map(case_of));
+        cases.extend(results.unreadable.iter().map(|folder| Case {
+            class: "tce.unreadable".into(),
+            name: folder.id.clone(),
+            element: Some(if results.is_replay { "error" } else { "skipped" }),
+            message: folder.problem.clone(),
+            text: String::new(),
+        }));
+    }
     let count = |element| cases.iter().filter(|case| case.element == Some(element)).count();
     let mut environment = Environment::new();
     environment.add_template(TEMPLATE.0, TEMPLATE.1)?;
@@ -59,7 +68,8 @@ fn case_of(Reviewed { finding, standing }: &Reviewed) -> Case {
     let (record, file) = (&finding.record, finding.smallest_file());
     let (element, message, text) = match standing {
         Standing::Fixed => (None, String::new(), String::new()),
-        Standing::Excused(why) => (Some("skipped"), why.clone(), String::new()),
+        Standing::Skipped(why) => (Some("skipped"), why.clone(), String::new()),
+        Standing::Unknown(why) => (Some("error"), why.clone(), String::new()),
         Standing::Listed { ticket } => {
             (Some("skipped"), format!("known as {ticket}"), String::new())
         }

@@ -12,8 +12,7 @@ use crate::engine::{replay, supervise};
 use crate::interrupt;
 use crate::mutate::Strategy;
 use anyhow::Result;
-use review::{Review, Reviewed, Standing};
-use std::io::Write;
+use review::{Results, Review};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -29,7 +28,8 @@ Examples:
   tce fuzz --replay --kotlin ~/kotlin/dist/kotlinc        the corpus and old findings on a new build
 
 A campaign resumes from the corpus and findings in its directory.
-Exit status: 0 nothing new, 1 a new finding (with --replay, also an old one that is still there), 2 a broken set-up")]
+Exit status: 0 nothing new, 1 a new finding (with --replay, also an old one that is still there), 2 a broken set-up
+(with --replay, also a finding that cannot be read or judged)")]
 pub struct Arguments {
     /// Stop after this long, loading the seeds included
     #[arg(long, value_name = "SECS")]
@@ -71,52 +71,25 @@ pub fn run(arguments: Arguments, mut config: Config) -> Result<Status> {
     }
     config.baseline = arguments.baseline.or(config.baseline);
     let started = Instant::now();
-    let write_junit = |result: Result<&[Reviewed], &anyhow::Error>| {
+    let write_junit = |result: Result<&Results, &anyhow::Error>| {
         arguments.junit.iter().try_for_each(|path| junit::write(path, result, started.elapsed()))
     };
     // This finds a bad path now, and a run that is killed leaves no results of an earlier one.
     write_junit(Err(&anyhow::anyhow!("the run was cut short")))?;
     let reviewed =
         run_and_review(&config, arguments.replay, arguments.time.map(Duration::from_secs));
-    write_junit(reviewed.as_deref())?;
-    print(&reviewed?, arguments.replay, &config)
+    write_junit(reviewed.as_ref())?;
+    reviewed?.print(&config.out())
 }
 
-fn run_and_review(
-    config: &Config,
-    is_replay: bool,
-    time: Option<Duration>,
-) -> Result<Vec<Reviewed>> {
+fn run_and_review(config: &Config, is_replay: bool, time: Option<Duration>) -> Result<Results> {
     let review = Review::prepare(config)?;
     if is_replay {
         let backends = Backends::resolve(config)?;
         replay(config, &backends, time)?;
-        return review.conclude(Some(&backends));
+        return review.after_replay(&backends, 0); // BRIDGE: the files that `replay` left out
     }
     supervise(config.clone(), time)?;
     interrupt::withdraw();
-    review.conclude(None)
-}
-
-fn print(reviewed: &[Reviewed], is_replay: bool, config: &Config) -> Result<Status> {
-    let mut out = std::io::stdout().lock();
-    let (mut failing, mut fixed, mut listed) = (0, 0, 0);
-    for Reviewed { finding, standing } in reviewed {
-        match standing {
-            Standing::Fails(state) => {
-                failing += 1;
-                let file = finding.smallest_file();
-                writeln!(out, "{} ({state})\n    {}", finding.record.title, file.display())?;
-            }
-            Standing::Fixed => fixed += 1,
-            Standing::Listed { .. } => listed += 1,
-            Standing::Excused(_) => {}
-        }
-    }
-    let summary = match is_replay {
-        true => format!("{failing} failing findings, {fixed} fixed"),
-        false => format!("{failing} new findings"),
-    };
-    writeln!(out, "{summary}, {} in all, in {}", reviewed.len() - listed, config.out().display())?;
-    Ok(if failing > 0 { Status::Found } else { Status::NothingFound })
+    review.after_campaign()
 }

@@ -124,7 +124,7 @@ impl Reduction {
         });
         let has_box = Outline::new(program).top_level_function("box").is_some();
         let witness = others.min_by_key(|other| cost_rank(other));
-        let Some(witness) = witness.filter(|_| has_box && !program.is_self_checking()) else {
+        let Some(witness) = witness.filter(|_| has_box && !program.expectation().returns_ok) else {
             return Ok(None);
         };
         let checking =

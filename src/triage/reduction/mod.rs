@@ -4,7 +4,8 @@ mod checks;
 
 use super::outline::Outline;
 use super::shrink::{Answer, Candidate, Costs, Goal, Search, StepSearch};
-use super::trial::{Reply, Trial, is_valid, returns_ok};
+use super::signature::is_overflow;
+use super::trial::{Reply, Trial, is_valid, returns_ok, seeks_witness};
 use crate::compiler::{Backends, Outcome, Request, Session, Stage};
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::{Entry, Step};
@@ -78,8 +79,7 @@ impl Reduction {
             phase: Phase::Undoing,
             keeps_backends: false,
             is_thorough: false,
-            may_find_witness: trial.witness.is_none()
-                && matches!(symptom.evidence, Evidence::FailedSelfCheck { .. }),
+            may_find_witness: trial.witness.is_none() && seeks_witness(symptom),
             is_valid_by_construction: is_valid_by_construction(entry),
             trial,
         })
@@ -212,7 +212,10 @@ impl Reduction {
             self.trial.insist_on(self.best().1.clone());
         }
         // Backends that differ show a bug whatever `box()` returns, so that is free to change.
-        if matches!(self.best().1.evidence, Evidence::Difference(_) | Evidence::ProgramHang) {
+        let evidence = &self.best().1.evidence;
+        if matches!(evidence, Evidence::Difference(_) | Evidence::ProgramHang)
+            || is_overflow(evidence) && self.trial.witness.is_some()
+        {
             program = program.without_self_check()?;
         }
         if suspects.is_empty() {
@@ -226,7 +229,7 @@ impl Reduction {
 
 /// Whether it comes from a test by steps that keep the meaning: any other clears the self-check.
 pub fn is_valid_by_construction(entry: &Entry) -> bool {
-    !entry.lineage.steps.is_empty() && entry.program.is_self_checking()
+    !entry.lineage.steps.is_empty() && entry.program.expectation().returns_ok
 }
 
 fn answers(replies: &[Reply]) -> Vec<Answer> {

@@ -1,0 +1,104 @@
+//! `tce reduce`, `tce bisect` and `tce findings`.
+
+use crate::common::{Sandbox, in_repository};
+use crate::programs::NOISE;
+
+#[test]
+fn the_commands_reduce_a_crash_and_say_which_release_has_it() {
+    let sandbox = Sandbox::new();
+    let crash = "fun f(x: Int) = 0\n@Suppress(\"NO_VALUE_FOR_PARAMETER\")\nfun g() = f()";
+    sandbox.write("Big.kt", format!("{NOISE}{crash}"));
+    let reduced =
+        sandbox.tce(&["reduce", "--backends", "jvm", "Big.kt", "--out", "Small.kt"]).exits(0);
+    assert!(reduced.stdout.starts_with("Small.kt: "), "{}", reduced.stdout);
+    assert!(sandbox.read("Small.kt").lines().count() <= 3, "{}", sandbox.read("Small.kt"));
+
+    let bisected = sandbox
+        .tce(&["bisect", "--backends", "jvm", "--releases", "./no-build,2.4.20", "Small.kt"])
+        .exits(1);
+    let lines: Vec<&str> = bisected.stdout.lines().collect();
+    assert!(lines[0].starts_with("./no-build  cannot tell: "), "{lines:?}");
+    assert_eq!(lines[1], "2.4.20      has the bug");
+    assert!(lines[2].starts_with("Not known to be a regression"), "{lines:?}");
+}
+
+/// A campaign's directory with the finding that the first format wrote.
+fn sandbox_with_stored_finding() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in ["finding.json", "original.kt", "reduced.kt"] {
+        let stored =
+            std::fs::read(in_repository("tests/fixtures/findings/format-1").join(name)).unwrap();
+        sandbox.write(&format!("tce-out/findings/old/{name}"), stored);
+    }
+    sandbox
+}
+
+#[test]
+fn stored_findings_are_listed_whatever_lies_beside_them() {
+    let sandbox = sandbox_with_stored_finding();
+    sandbox.write("tce-out/findings/damaged/finding.json", "{");
+    sandbox.write("tce-out/findings/future/finding.json", r#"{"format": 99, "signature": "s"}"#);
+    sandbox.write(
+        "tce-out/findings/twin/finding.json",
+        sandbox.read("tce-out/findings/old/finding.json"),
+    );
+    let ran = sandbox.tce(&["findings", "--json"]).exits(0);
+    let [listed] = &ran.json_lines()[..] else { panic!("{}", ran.stdout) };
+    assert_eq!(listed["file"], "tce-out/findings/old/reduced.kt");
+    assert_eq!(
+        (&listed["verdict"], &listed["backend"], &listed["hits"]),
+        (&"miscompilation".into(), &"jvm".into(), &6.into())
+    );
+    assert!(ran.stderr.contains("damaged") && ran.stderr.contains("a newer tce"), "{}", ran.stderr);
+
+    sandbox.write("tce.toml", "[[known]]\npattern = 'result on jvm.*elvis'\nticket = 'KT-1'");
+    assert!(sandbox.tce(&["findings"]).exits(0).stdout.contains("known as KT-1"));
+}
+
+#[test]
+fn a_recheck_says_what_is_fixed() {
+    let ran = sandbox_with_stored_finding()
+        .tce(&["findings", "--recheck", "--json", "--backends", "jvm"])
+        .exits(0);
+    assert_eq!(ran.json_lines()[0]["recheck"], "absent");
+    assert!(ran.stderr.contains("1 of 1 fixed"), "{}", ran.stderr);
+}
+
+#[test]
+fn bad_input_is_named() {
+    let sandbox = sandbox_with_stored_finding();
+    assert!(
+        sandbox
+            .tce(&["findings", "--out", "nowhere"])
+            .exits(2)
+            .stderr
+            .contains("no campaign in nowhere")
+    );
+    assert!(
+        sandbox
+            .tce(&["reduce", "No.kt", "--out", "a.kt"])
+            .exits(2)
+            .stderr
+            .contains("cannot read No.kt")
+    );
+    for (entry, problem) in [("pattern = '('", "bad pattern"), ("", "needs either")] {
+        sandbox.write("tce.toml", format!("[[known]]\nticket = 'KT-2'\n{entry}"));
+        let stderr = sandbox.tce(&["findings"]).exits(2).stderr;
+        assert!(stderr.contains("KT-2") && stderr.contains(problem), "{stderr}");
+    }
+}
+
+#[test]
+fn a_recheck_that_cannot_tell_fails() {
+    let sandbox = sandbox_with_stored_finding();
+    sandbox.write("tce-out/findings/old/reduced.kt", "");
+    sandbox.write("tce-out/findings/old/original.kt", "");
+    sandbox.write("tce-out/findings/damaged/finding.json", "{");
+    let ran = sandbox.tce(&["findings", "--recheck", "--json", "--backends", "jvm"]).exits(2);
+    assert_eq!(ran.json_lines()[0]["recheck"], "unknown");
+    assert!(
+        ran.stderr.contains("0 of 2 fixed") && ran.stderr.contains("unknown whether 2"),
+        "{}",
+        ran.stderr
+    );
+}
