@@ -1,8 +1,63 @@
-//! A mutant in the making, for the mutators that change text one edit after another.
+//! Edits recorded as a mutant's steps: many at once as patches, or one after another in a revision.
 
 use super::{MAX_MUTANT_BYTES, Mutant};
 use crate::skeleton::Step;
-use crate::syntax::{Edit, Program, Span};
+use crate::syntax::{Edit, Edited, Program, Span, moved};
+
+/// An edit of the parent, with the step that it is.
+#[derive(Debug, Clone)]
+pub struct Patch {
+    pub edit: Edit,
+    /// The step's kind and place.
+    pub step: Option<(String, String)>,
+    /// It makes no sense without other patches, so it cannot be undone alone.
+    is_entangled: bool,
+}
+
+impl Patch {
+    pub fn new(edit: Edit) -> Self {
+        Self { edit, step: None, is_entangled: false }
+    }
+
+    pub fn around(span: Span, before: impl Into<String>, after: impl Into<String>) -> Self {
+        Self::new(Edit::wrap(span, before, after))
+    }
+
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self::new(Edit::replace(span, text))
+    }
+
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self::new(Edit::insert(offset, text))
+    }
+
+    pub fn step(self, kind: &str, place: &str) -> Self {
+        Self { step: Some((kind.into(), place.into())), ..self }
+    }
+
+    pub fn entangled(self) -> Self {
+        Self { is_entangled: true, ..self }
+    }
+}
+
+/// The patched text with its steps, outer before inner.
+pub fn apply_patches(text: &str, patches: &[Patch], mutator: &str) -> Option<(Edited, Vec<Step>)> {
+    let edited = Edited::new(text, patches.iter().map(|patch| &patch.edit))?;
+    let steps = edited.placements.iter().filter_map(|placed| {
+        let Patch { edit, step, is_entangled } = &patches[placed.edit];
+        let (kind, place) = step.clone()?;
+        Some(Step {
+            mutator: mutator.into(),
+            kind,
+            place,
+            span: placed.span,
+            inner: placed.kept.filter(|_| !is_entangled),
+            undo: (!is_entangled).then(|| text[edit.span.range()].into()),
+        })
+    });
+    let steps = steps.collect();
+    Some((edited, steps))
+}
 
 pub struct Revision {
     mutator: &'static str,
@@ -28,23 +83,16 @@ impl Revision {
     /// Makes the edit a step. `None` if it changes nothing, or changes the program's directives.
     pub fn apply(&mut self, edit: Edit, kind: &str, place: &str) -> Option<()> {
         let old = self.program();
-        let undo = old.slice(edit.span).to_owned();
-        let program = old.edited(std::slice::from_ref(&edit)).filter(|new| {
-            undo != edit.text
+        let patch = [Patch::new(edit.clone()).step(kind, place)];
+        let (edited, step) = apply_patches(old.text(), &patch, self.mutator)?;
+        let program = Program::parse(edited.text).ok().filter(|new| {
+            old.slice(edit.span) != edit.text
                 && new.text().len() <= self.most_bytes
                 && (new.flags(), new.platforms()) == (old.flags(), old.platforms())
                 && new.files().len() == old.files().len()
         })?;
-        let span = Span::new(edit.span.start, edit.span.start + edit.text.len());
-        self.mutant.steps.iter_mut().for_each(|step| follow(step, edit.span, span));
-        self.mutant.steps.push(Step {
-            mutator: self.mutator.into(),
-            kind: kind.into(),
-            place: place.into(),
-            span,
-            inner: None,
-            undo: Some(undo),
-        });
+        self.mutant.steps.iter_mut().for_each(|earlier| follow(earlier, &edit, step[0].span));
+        self.mutant.steps.extend(step);
         (self.mutant.program, self.is_changed) = (program, true);
         Some(())
     }
@@ -56,16 +104,13 @@ impl Revision {
     }
 }
 
-/// Moves an earlier step along with the edit that turned `old` into `new`. A step whose ends the
-/// edit took away can no longer be undone by itself.
-fn follow(step: &mut Step, old: Span, new: Span) {
-    let moved = |span: Span| {
-        let shifted = |offset: usize| offset + new.end - old.end;
-        match span {
-            _ if span.end <= old.start => Some(span),
-            _ if span.start >= old.end => Some(Span::new(shifted(span.start), shifted(span.end))),
-            _ => span.contains(old).then(|| Span::new(span.start, shifted(span.end))),
-        }
+/// Moves an earlier step along with an edit whose text is now at `new`. A step whose ends the edit
+/// took away can no longer be undone by itself.
+fn follow(step: &mut Step, edit: &Edit, new: Span) {
+    let moved = |span: Span| match span {
+        _ if span.end <= edit.span.start => Some(span),
+        _ if span.overlaps(edit.span) && !span.contains(edit.span) => None,
+        _ => Some(moved(span, std::slice::from_ref(edit))),
     };
     let span = moved(step.span);
     let inner = step.inner.and_then(moved).filter(|&inner| span.is_some_and(|s| s.contains(inner)));

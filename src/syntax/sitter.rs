@@ -67,6 +67,12 @@ impl SyntaxTree {
     }
 }
 
+impl From<Node<'_>> for Span {
+    fn from(node: Node) -> Self {
+        Self::new(node.start_byte(), node.end_byte())
+    }
+}
+
 /// `root` and every node below it, parents first, without recursion.
 pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let mut cursor = Some(root.walk());

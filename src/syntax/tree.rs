@@ -13,10 +13,13 @@ const MAX_DEPTH: usize = 2000;
 const SHALLOW: usize = 100;
 const STACK_BYTES_A_LEVEL: usize = 32 << 10;
 
+/// How code without I/O gets a tree. `None` if the parser gives up on the program.
+pub type Parse<'p> = dyn FnMut(&Program) -> Result<Option<Tree>> + 'p;
+
 /// All the Kotlin files of a program. It is cheap to clone.
 #[derive(Debug, Clone)]
 pub struct Tree {
-    text: Arc<str>,
+    program: Arc<Program>,
     /// Parents first.
     nodes: Arc<[Linked]>,
 }
@@ -59,7 +62,11 @@ impl Tree {
                 nodes[index].end = nodes[last].end;
             }
         }
-        Ok(Self { text: program.text().into(), nodes: nodes.into() })
+        Ok(Self { program: program.clone().into(), nodes: nodes.into() })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
     }
 
     /// Runs a recursive walk of this tree, on a stack of its own if the tree is deep.
@@ -118,8 +125,22 @@ impl<'a> Node<'a> {
         self.linked().raw.span
     }
 
+    /// Its span without the semicolon or comma that a declaration takes in.
+    pub fn code_span(self) -> Span {
+        let code = self.text().trim_end_matches([';', ',', ' ', '\t', '\n']);
+        Span::new(self.span().start, self.span().start + code.len())
+    }
+
+    /// Whether no statement can follow this one on its line: it ends in a function with an
+    /// expression body, which takes the semicolon for itself.
+    pub fn must_end_line(self) -> bool {
+        let last = std::iter::successors(Some(self), |outer| outer.children().next_back());
+        let mut last = last.take_while(|inner| inner.code_span().end == self.code_span().end);
+        last.any(|inner| inner.kind() == "FUN" && inner.token("=").is_some())
+    }
+
     pub fn text(self) -> &'a str {
-        self.tree.text.get(self.span().range()).unwrap_or_default()
+        self.tree.program.slice(self.span())
     }
 
     /// The text as a name, without backticks.
@@ -147,7 +168,7 @@ impl<'a> Node<'a> {
 
     /// Its own keywords and punctuation: the text between its children. A string has none.
     pub fn tokens(self) -> impl DoubleEndedIterator<Item = (&'a str, Span)> {
-        let (text, whole) = (&*self.tree.text, self.span());
+        let (text, whole) = (self.tree.program.text(), self.span());
         let (mut tokens, mut start) = (Vec::new(), whole.start);
         if !self.kind().contains("STRING_TEMPLATE") {
             let children = self.children().map(Self::span).filter(|span| !span.is_empty());
@@ -198,6 +219,15 @@ impl<'a> Node<'a> {
             .rev()
             .take_while(|child| !matches!(child.kind(), "IDENTIFIER" | "VALUE_PARAMETER_LIST"));
         after.any(|child| child.kind() == "TYPE_REFERENCE")
+    }
+
+    /// `a.b` or `a?.b`.
+    pub fn is_qualified(self) -> bool {
+        matches!(self.kind(), "DOT_QUALIFIED_EXPRESSION" | "SAFE_ACCESS_EXPRESSION")
+    }
+
+    pub fn is_assignment(self) -> bool {
+        matches!(self.operator(), "=" | "+=" | "-=" | "*=" | "/=" | "%=")
     }
 
     pub fn is_declaration(self) -> bool {

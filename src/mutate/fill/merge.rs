@@ -4,7 +4,7 @@ use super::anonymize::{Renamer, move_spans, renaming, top_level_names, words};
 
 use crate::mutate::{MAX_MUTANT_BYTES, Typed};
 use crate::skeleton::{ScopeKind, Skeleton, Target};
-use crate::syntax::{Edit, Program, Span, apply_edits, tokenize};
+use crate::syntax::{Edit, Program, Span, apply_edits, moved, tokenize};
 use crate::types::{Library, Modifier, TypeWriter, identifier};
 
 /// What a merge leaves free for fills.
@@ -143,20 +143,6 @@ fn header_end(program: &Program, file: Span) -> usize {
     let last = lines(program, file).filter(|(_, line)| is_header(line)).last();
     let comments = lines(program, file).take_while(|(_, line)| line.starts_with("//"));
     last.or(comments.last()).map_or(file.start, |(span, _)| span.end)
-}
-
-/// Where `span` is after `edits`. An insertion at either end stays outside it.
-fn moved(span: Span, edits: &[Edit]) -> Span {
-    let shifted = |offset: usize, is_end: bool| {
-        let before = edits
-            .iter()
-            .filter(|edit| edit.span.end <= offset && !(is_end && edit.span.start == offset));
-        let (added, removed) = before.fold((0, 0), |(added, removed), edit| {
-            (added + edit.text.len(), removed + edit.span.len())
-        });
-        offset + added - removed
-    };
-    Span::new(shifted(span.start, false), shifted(span.end, !span.is_empty()))
 }
 
 /// Adds the skeleton of code that starts at `offset`, keeping holes and references in text order.

@@ -1,49 +1,17 @@
-//! A mutant in the making: nested changes to the parent's text, and the helpers that they use.
+//! A mutant in the making: nested patches to the parent's text, and the helpers that they use.
 
 use super::form::{ARGUMENTS, Form, Helper, PARAMETERS, Slot, TYPE, expand};
 use super::site::{Code, Site};
 use super::words::{fresh_number, words};
 use crate::mutate::Mutant;
-use crate::skeleton::Step;
+pub use crate::mutate::revision::Patch;
+use crate::mutate::revision::apply_patches;
 use crate::syntax::{Platform, Platforms, Program, Span, SyntaxTree};
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// New text round a span of the parent, or in its place.
-#[derive(Debug, Clone, Default)]
-pub struct Change {
-    span: Span,
-    before: String,
-    after: String,
-    replaces: bool,
-    /// The step's kind and place.
-    step: Option<(String, String)>,
-    /// It makes no sense without other changes.
-    is_entangled: bool,
-}
-
-impl Change {
-    pub fn around(span: Span, before: impl Into<String>, after: impl Into<String>) -> Self {
-        Self { span, before: before.into(), after: after.into(), ..Self::default() }
-    }
-
-    pub fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self { replaces: true, ..Self::around(span, text, "") }
-    }
-
-    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
-        Self::replace(Span::at(offset), text)
-    }
-
-    /// Records it as a step that can be undone alone.
-    pub fn step(self, kind: &str, place: &str) -> Self {
-        Self { step: Some((kind.into(), place.into())), ..self }
-    }
-
-    pub fn entangled(self) -> Self {
-        Self { is_entangled: true, ..self }
-    }
-}
+// BRIDGE
+pub use MutantBuilder as Draft;
+pub use Patch as Change;
 
 /// What the placeholders of a template stand for.
 #[derive(Debug, Clone, Copy, Default)]
@@ -54,12 +22,11 @@ pub struct Fillings<'a> {
 }
 
 #[derive(Debug)]
-pub struct Draft<'a> {
+pub struct MutantBuilder<'a> {
     program: &'a Program,
-    /// What comes before everything else.
     head: &'static str,
-    /// Of two with one span, the later lies outside.
-    changes: Vec<Change>,
+    /// Of two with one span the later lies outside, and of two insertions it comes first.
+    patches: Vec<Patch>,
     /// The numbers that end a name, such as the 2 of `pass_2`.
     taken: BTreeSet<u32>,
     /// The number in the names of each helper that a file has got.
@@ -72,12 +39,12 @@ pub struct Draft<'a> {
     needs_features: bool,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> MutantBuilder<'a> {
     pub fn new(program: &'a Program) -> Self {
         Self {
             program,
             head: "",
-            changes: Vec::new(),
+            patches: Vec::new(),
             taken: words(program.text()).filter_map(|word| fresh_number(word.text)).collect(),
             helpers: BTreeMap::new(),
             imports: BTreeSet::new(),
@@ -88,30 +55,34 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn add(&mut self, change: Change) {
-        self.changes.push(change);
+    pub fn add(&mut self, patch: Patch) {
+        let index = if patch.edit.span.is_empty() { 0 } else { self.patches.len() };
+        self.patches.insert(index, patch);
     }
 
+    /// Puts `head` before everything else.
     pub fn start_with(&mut self, head: &'static str) {
         self.head = head;
     }
 
     pub fn kinds(&self) -> BTreeSet<String> {
-        self.changes.iter().filter_map(|change| Some(change.step.as_ref()?.0.clone())).collect()
+        self.patches.iter().filter_map(|patch| Some(patch.step.as_ref()?.0.clone())).collect()
     }
 
     /// Whether `span` lies in text that is gone.
     pub fn has_replaced(&self, span: Span) -> bool {
-        self.changes.iter().any(|change| change.replaces && change.span.contains(span))
+        self.patches
+            .iter()
+            .any(|Patch { edit, .. }| edit.kept.is_none() && edit.span.contains(span))
     }
 
     pub fn is_untouched(&self, span: Span) -> bool {
-        !self.changes.iter().any(|change| change.span.overlaps(span))
+        !self.patches.iter().any(|patch| patch.edit.span.overlaps(span))
     }
 
     /// About the size that the mutant has so far.
     pub fn size(&self) -> usize {
-        let changed = self.changes.iter().map(|change| change.before.len() + change.after.len());
+        let changed = self.patches.iter().map(|patch| patch.edit.added());
         let declared = self.declarations.values().map(String::len);
         self.program.text().len() + changed.chain(declared).sum::<usize>()
     }
@@ -139,7 +110,7 @@ impl<'a> Draft<'a> {
         let mut code = site.code;
         let is_statement = matches!(code, Code::Assignment | Code::Statement);
         if is_statement && forms.iter().any(|form| form.slot() != Slot::Statement) {
-            let as_expression = Change::around(site.span, "when { else -> { ", "; Unit } }");
+            let as_expression = Patch::around(site.span, "when { else -> { ", "; Unit } }");
             self.add(as_expression.step(&site.kind(innermost), &innermost.name));
             code = Code::Loose;
         }
@@ -157,7 +128,7 @@ impl<'a> Draft<'a> {
                 (before, after) = (format!("({before}"), format!("{after})"));
             }
             let place = depth.checked_sub(1).map_or(site.place, |outer| &forms[outer].name);
-            self.add(Change::around(site.span, before, after).step(&site.kind(form), place));
+            self.add(Patch::around(site.span, before, after).step(&site.kind(form), place));
         }
     }
 
@@ -209,19 +180,22 @@ impl<'a> Draft<'a> {
         self.program.file_at(offset).unwrap_or_default()
     }
 
-    /// The mutant; it has all of `features` if a form needs any. `None` if changes clash.
+    /// The mutant; it has all of `features` if a form needs any. `None` if patches clash.
     pub fn finish(mut self, mutator: &str, features: &BTreeSet<&str>) -> Option<Mutant> {
         for (file, import) in std::mem::take(&mut self.imports) {
             let present = self.program.slice(self.program.files()[file].span);
             if !present.lines().any(|line| line.trim() == import) {
-                self.add(Change::insert(start_of_imports(self.program, file)?, import + "\n"));
+                self.add(Patch::insert(start_of_imports(self.program, file)?, import + "\n"));
             }
         }
         for (file, code) in std::mem::take(&mut self.declarations) {
             let offset = self.declare_at.unwrap_or(self.program.files()[file].span.end);
-            self.add(Change::insert(offset, format!("\n{code}")));
+            self.add(Patch::insert(offset, format!("\n{code}")));
         }
-        let (mut text, steps) = self.render(mutator)?;
+        self.add(Patch::insert(0, self.head));
+        let (edited, steps) = apply_patches(self.program.text(), &self.patches, mutator)?;
+        (edited.placements.len() == self.patches.len()).then_some(())?;
+        let mut text = edited.text;
         let flags = self.program.flags();
         let missing = features.iter().filter(|name| !flags.features.contains_key(**name));
         let missing: String = missing.map(|name| format!(" +{name}")).collect();
@@ -238,47 +212,6 @@ impl<'a> Draft<'a> {
             text += &format!("// DONT_TARGET_EXACT_BACKEND: {backend}\n");
         }
         Some(Mutant { program: Program::parse(text).ok()?, steps })
-    }
-
-    fn render(&self, mutator: &str) -> Option<(String, Vec<Step>)> {
-        let source = self.program.text();
-        let mut order: Vec<&Change> = self.changes.iter().rev().collect();
-        order.sort_by_key(|Change { span, .. }| (span.start, !span.is_empty(), Reverse(span.end)));
-        let (mut text, mut steps, mut copied) = (self.head.to_owned(), Vec::<Step>::new(), 0);
-        let mut open: Vec<(&Change, Option<usize>)> = Vec::new();
-        for next in order.into_iter().map(Some).chain([None]) {
-            let start = next.map_or(source.len(), |change| change.span.start);
-            while let Some((change, step)) = open.pop_if(|(change, _)| change.span.end <= start) {
-                if !change.replaces {
-                    text += source.get(copied..change.span.end)?;
-                }
-                copied = change.span.end;
-                let inner_end = text.len();
-                text += &change.after;
-                if let Some(step) = step.map(|index| &mut steps[index]) {
-                    step.span.end = text.len();
-                    step.inner = step.inner.map(|inner| Span::new(inner.start, inner_end));
-                }
-            }
-            text += source.get(copied..start)?;
-            copied = start;
-            let Some(change) = next else { break };
-            if open.last().is_some_and(|(o, _)| o.replaces || !o.span.contains(change.span)) {
-                return None;
-            }
-            let span = Span::at(text.len());
-            text += &change.before;
-            open.push((change, change.step.as_ref().map(|_| steps.len())));
-            steps.extend(change.step.clone().map(|(kind, place)| Step {
-                mutator: mutator.into(),
-                kind,
-                place,
-                span,
-                inner: (!change.replaces && !change.is_entangled).then(|| Span::at(text.len())),
-                undo: (!change.is_entangled).then(|| self.program.slice(change.span).into()),
-            }));
-        }
-        Some((text, steps))
     }
 }
 
