@@ -1,8 +1,6 @@
 //! Which local variables can be read at a place without running code or breaking a rule.
 
-use crate::portable::{child, children};
-use crate::syntax::Program;
-use tree_sitter::Node;
+use crate::syntax::Node;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Local<'a> {
@@ -17,70 +15,59 @@ const PLAIN_TYPES: [&str; 12] = [
     "ULong",
 ];
 
-fn local<'a>(program: &'a Program, declaration: Node, is_readable: bool) -> Option<Local<'a>> {
-    let name = program.slice(child(declaration, "simple_identifier")?.into());
-    let is_function = child(declaration, "function_type").is_some();
-    (name != "_").then_some(Local { name, is_readable: is_readable && !is_function })
-}
-
-/// The variables of a `val`, a loop, a `when` subject or a lambda's parameter list.
-pub fn variables<'a>(program: &'a Program, holder: Node, is_readable: bool) -> Vec<Local<'a>> {
-    let each = children(holder).flat_map(|part| match part.kind() {
-        "variable_declaration" => local(program, part, is_readable).into_iter().collect(),
-        "multi_variable_declaration" => variables(program, part, is_readable),
-        _ => vec![],
+/// The variables of a `val` or a parameter, which may be destructured.
+fn variables(holder: Node<'_>, is_readable: bool) -> Vec<Local<'_>> {
+    let holder = match holder.kind() {
+        "VALUE_PARAMETER" => holder.child("DESTRUCTURING_DECLARATION").unwrap_or(holder),
+        _ => holder,
+    };
+    let entries = holder.children().filter(|part| part.kind() == "DESTRUCTURING_DECLARATION_ENTRY");
+    let each = entries.chain([holder]).filter_map(|variable| {
+        let name = variable.child("IDENTIFIER")?.text();
+        let function = variable.child("TYPE_REFERENCE").and_then(|ty| ty.child("FUNCTION_TYPE"));
+        (name != "_").then_some(Local { name, is_readable: is_readable && function.is_none() })
     });
     each.collect()
 }
 
 /// What a statement declares. A delegate runs code, and a variable without a value may get none.
-pub fn declared_by<'a>(program: &'a Program, statement: Node) -> Vec<Local<'a>> {
+pub fn declared_by(statement: Node<'_>) -> Vec<Local<'_>> {
     match statement.kind() {
-        "property_declaration" | "destructuring_declaration" => {
-            variables(program, statement, child(statement, "=").is_some())
+        "PROPERTY" | "DESTRUCTURING_DECLARATION" => {
+            variables(statement, statement.token("=").is_some())
         }
         _ => vec![],
     }
 }
 
 /// What a function, a lambda, a loop, a `when` or a `catch` brings into scope for its body.
-pub fn bound_by<'a>(program: &'a Program, node: Node) -> Vec<Local<'a>> {
+pub fn bound_by(node: Node<'_>) -> Vec<Local<'_>> {
+    let list = node.child("VALUE_PARAMETER_LIST");
+    let parameters = list.into_iter().flat_map(Node::children);
+    let own = |kind| node.child(kind).map_or(vec![], |variable| variables(variable, true));
     match node.kind() {
-        "function_declaration" | "anonymous_function" | "secondary_constructor" => {
-            parameters(program, node)
+        "FUN" | "SECONDARY_CONSTRUCTOR" => {
+            let is_inline = node.has_modifier("inline");
+            // Context parameters are not printed, but they hide their namesakes.
+            let contexts =
+                node.child("MODIFIER_LIST").and_then(|it| it.child("CONTEXT_PARAMETER_LIST"));
+            let hidden =
+                contexts.into_iter().flat_map(Node::children).flat_map(|it| variables(it, false));
+            let own =
+                parameters.flat_map(|it| variables(it, !is_inline || has_plain_type(node, it)));
+            hidden.chain(own).collect()
         }
-        "setter" => {
-            let parameter = child(node, "parameter_with_optional_type");
-            parameter.and_then(|found| local(program, found, false)).into_iter().collect()
-        }
-        "lambda_literal" => match child(node, "lambda_parameters") {
-            Some(list) => variables(program, list, true),
-            None => vec![Local { name: "it", is_readable: false }],
-        },
-        "for_statement" => variables(program, node, true),
-        "when_expression" => {
-            child(node, "when_subject").map_or(vec![], |subject| variables(program, subject, true))
-        }
-        "catch_block" => local(program, node, true).into_iter().collect(),
+        "FUNCTION_LITERAL" if list.is_none() => vec![Local { name: "it", is_readable: false }],
+        "FUNCTION_LITERAL" | "CATCH" => parameters.flat_map(|it| variables(it, true)).collect(),
+        "PROPERTY_ACCESSOR" => parameters.flat_map(|it| variables(it, false)).collect(),
+        "FOR" => own("VALUE_PARAMETER"),
+        "WHEN" => own("PROPERTY"),
         _ => vec![],
     }
 }
 
-fn parameters<'a>(program: &'a Program, function: Node) -> Vec<Local<'a>> {
-    let is_inline = child(function, "modifiers")
-        .is_some_and(|modifiers| program.slice(modifiers.into()).contains("inline"));
-    let has_plain_type = |parameter: Node| {
-        let written = children(parameter).last().map_or("", |ty| program.slice(ty.into()));
-        let name = written.trim_end_matches('?');
-        let is_type_parameter = child(function, "type_parameters").is_some_and(|list| {
-            children(list)
-                .filter_map(|found| child(found, "type_identifier"))
-                .any(|found| program.slice(found.into()) == name)
-        });
-        PLAIN_TYPES.contains(&name) || is_type_parameter
-    };
-    let list = child(function, "function_value_parameters").into_iter().flat_map(children);
-    list.filter(|part| part.kind() == "parameter")
-        .filter_map(|parameter| local(program, parameter, !is_inline || has_plain_type(parameter)))
-        .collect()
+fn has_plain_type(function: Node, parameter: Node) -> bool {
+    let name = parameter.child("TYPE_REFERENCE").map_or("", Node::text).trim_end_matches('?');
+    let mut own = function.child("TYPE_PARAMETER_LIST").into_iter().flat_map(Node::children);
+    PLAIN_TYPES.contains(&name) || own.any(|parameter| parameter.name() == Some(name))
 }

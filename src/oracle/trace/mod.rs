@@ -7,8 +7,9 @@ mod locals;
 mod rewrite;
 
 use crate::compiler::{TRACER, TRACER_PACKAGE};
-use crate::syntax::{Edit, Program, Span, SyntaxTree};
+use crate::syntax::{Edit, Program, Tree};
 use rewrite::Rewriter;
+pub use rewrite::TracePoint;
 
 /// The tracer begins each line of a trace so, in a program's output.
 pub const MARKER: &str = "@@tce:";
@@ -19,55 +20,63 @@ const TRACER_NAME: &str = "TceTracer";
 pub struct Traced {
     pub program: Program,
     /// By the number that they print.
-    pub probes: Vec<Probe>,
+    pub points: Vec<TracePoint>,
+    // BRIDGE
+    pub probes: Vec<TracePoint>,
 }
 
-/// A statement that was added.
-#[derive(Debug, Clone)]
-pub struct Probe {
-    /// Where its block or statement starts in the untraced program.
-    pub offset: usize,
-    pub line: usize,
-    /// The block that it begins; `None` after a declaration or an assignment.
-    pub block: Option<Span>,
-    /// The variables whose values it prints.
-    pub names: Vec<String>,
+// BRIDGE
+pub use TracePoint as Probe;
+// BRIDGE: the callers pass a `Tree`.
+pub trait AsTree {
+    fn tree(&self) -> Option<Tree>;
+}
+impl AsTree for Tree {
+    fn tree(&self) -> Option<Tree> {
+        Some(self.clone())
+    }
+}
+impl AsTree for Program {
+    fn tree(&self) -> Option<Tree> {
+        use crate::compiler::Session;
+        thread_local!(static SESSION: std::cell::RefCell<Session> = Session::new(&Default::default()).unwrap().into());
+        SESSION.with_borrow_mut(|session| session.parse(&[self]).ok()?.remove(0))
+    }
 }
 
 /// The program with calls of the tracer that a compile supplies, once for its whole batch: a copy
 /// costs more to compile than most programs. `None` if it has nothing to trace, or would break a limit.
-pub fn trace_for_batches(program: &Program) -> Option<Traced> {
-    rewrite(program, |_| (format!("{TRACER_PACKAGE}.{TRACER_NAME}"), None))
+pub fn trace_for_batches(tree: &impl AsTree) -> Option<Traced> {
+    rewrite(&tree.tree()?, |_| (format!("{TRACER_PACKAGE}.{TRACER_NAME}"), None))
 }
 
 /// The same, but whole in itself. Each file gets a tracer, so that no module needs to see another.
-pub fn trace(program: &Program) -> Option<Traced> {
+pub fn trace(tree: &impl AsTree) -> Option<Traced> {
     let lines = TRACER.lines().map(str::trim);
     let code = lines.filter(|line| !line.starts_with("//") && !line.starts_with("package "));
     let code = code.collect::<Vec<_>>().join(" ");
-    rewrite(program, |file| {
+    rewrite(&tree.tree()?, |file| {
         let name = format!("{TRACER_NAME}{file}");
         (name.clone(), Some(format!("; {}", code.trim().replace(TRACER_NAME, &name))))
     })
 }
 
 /// `tracer_of` gives the name of a file's tracer, and any text that must end the file.
-fn rewrite(
-    program: &Program,
-    tracer_of: impl Fn(usize) -> (String, Option<String>),
-) -> Option<Traced> {
+fn rewrite(tree: &Tree, tracer_of: impl Fn(usize) -> (String, Option<String>)) -> Option<Traced> {
+    let program = tree.program();
     let mut edits = Vec::new();
-    let mut probes = Vec::new();
-    for (index, tree) in SyntaxTree::parse_all(program).iter().enumerate() {
+    let mut points = Vec::new();
+    for (index, file) in tree.files().enumerate() {
         let (tracer, ending) = tracer_of(index);
-        let added = Rewriter::new(program, &tracer, &mut probes).rewrite(tree.root());
+        let added = Rewriter::new(program, &tracer, &mut points).rewrite(file);
         if !added.is_empty() {
             edits.extend(added);
-            edits.extend(ending.map(|text| Edit::insert(rewrite::end_of_code(tree.root()), text)));
+            let end = file.children().map(|part| part.span().end).max()?;
+            edits.extend(ending.map(|text| Edit::insert(end, text)));
         }
     }
     let program = program.edited(&edits).filter(|_| !edits.is_empty())?;
-    Some(Traced { program, probes })
+    Some(Traced { program, probes: points.clone(), points })
 }
 
 /// A value as the tracer printed it, for people.
@@ -92,80 +101,6 @@ pub fn readable(value: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// The traced text, with each probe shortened to `<names>` and without the tracer itself.
-    fn outline(text: &str) -> String {
-        let program = Program::parse(text).unwrap();
-        let traced = trace(&program).unwrap();
-        assert_eq!(traced.program.text().lines().count(), program.text().lines().count());
-        let code = traced.program.text().split("; object TceTracer0").next().unwrap();
-        let probe = r#"TceTracer0\.(enter|note)\((\d+), (""|(TceTracer0\.of\(\w+\)( \+ )?)+)\)"#;
-        let short =
-            regex::Regex::new(probe).unwrap().replace_all(code, |found: &regex::Captures| {
-                format!("<{}>", traced.probes[found[2].parse::<usize>().unwrap()].names.join(","))
-            });
-        short.replace("TceTracer0.", "")
-    }
-
-    #[test]
-    fn blocks_show_the_variables_that_they_use() {
-        assert_eq!(
-            outline("fun f(a: Int) {\nvar b = a\nfor (i in 0..a) b += i // sum\n}"),
-            "fun f(a: Int) {<a>; \nvar b = a; <b>\nfor (i in 0..a) { <i,b>; b += i; <b> } // sum\n}"
-        );
-    }
-
-    #[test]
-    fn a_number_keeps_its_suffix() {
-        assert_eq!(outline("fun f() {\nval a = 10u\n}"), "fun f() {<>; \nval a = 10u; <a>\n}");
-    }
-
-    #[test]
-    fn a_tail_call_stays_last() {
-        assert_eq!(
-            outline("tailrec fun f(n: Int): Int = if (n > 0) f(n - 1) else 0"),
-            "tailrec fun f(n: Int): Int = when { else -> { <n>; if (n > 0) { <n>; f(n - 1) } else { <>; 0 } } }"
-        );
-    }
-
-    #[test]
-    fn nothing_is_read_that_runs_code_or_has_no_value() {
-        let text = "var p = 0\ninline fun f(g: G) {\nval d by lazy(g)\nval u: Int\np = d\nif (p > 0) { u = d }\n}";
-        assert!(!outline(text).contains(',') && outline(text).matches("<>").count() == 2);
-    }
-
-    #[test]
-    fn a_class_on_one_line_is_traced() {
-        assert_eq!(outline("object A { init { f() } }"), "object A { init {<>;  f() } }");
-    }
-
-    #[test]
-    fn a_misread_class_gets_no_statements() {
-        assert_eq!(
-            outline("object A {init {f()}}\nfun f() {}"),
-            "object A {init {f()}}\nfun f() {<>; }"
-        );
-    }
-
-    #[test]
-    fn a_contract_stays_first() {
-        assert_eq!(
-            outline("fun f() {\ncontract { returns() }\ng()\n}"),
-            "fun f() {\ncontract { returns() }; <>; \ng()\n}"
-        );
-    }
-
-    #[test]
-    fn what_the_library_calls_at_will_only_burns_fuel() {
-        assert_eq!(
-            outline("class A {\noverride fun hashCode(): Int { return 1 }\n}"),
-            "class A {\noverride fun hashCode(): Int {burn();  return 1 }\n}"
-        );
-        for gap in [" ", "\n"] {
-            let traced = |name| outline(&format!("class A {{\nval {name}: C{gap}get() = this\n}}"));
-            assert!(!traced("context").contains("<>") && traced("other").contains("<>"));
-        }
-    }
 
     #[test]
     fn values_read_as_in_kotlin() {

@@ -1,12 +1,9 @@
-//! Decides where probes go.
+//! Decides where trace points go.
 
-use super::Probe;
 use super::locals::{self, Local};
-use crate::portable::{child, children};
-use crate::syntax::{Edit, Program, Span, descendants, is_misread};
-use tree_sitter::Node;
+use crate::syntax::{Edit, Node, Program, Span};
 
-/// The most values that one probe prints.
+/// The most values that one trace point prints.
 const MAX_VALUES: usize = 6;
 /// Code below this depth of the syntax tree is left as it is, which bounds the recursion.
 const MAX_DEPTH: usize = 150;
@@ -14,10 +11,22 @@ const MAX_DEPTH: usize = 150;
 const CALLED_AT_WILL: [&str; 6] =
     ["equals", "hashCode", "toString", "compareTo", "compare", "context"];
 
+/// A statement that was added.
+#[derive(Debug, Clone)]
+pub struct TracePoint {
+    /// Where its block or statement starts in the untraced program.
+    pub offset: usize,
+    pub line: usize,
+    /// The block that it begins; `None` after a declaration or an assignment.
+    pub block: Option<Span>,
+    /// The variables whose values it prints.
+    pub names: Vec<String>,
+}
+
 pub struct Rewriter<'a> {
     program: &'a Program,
     tracer: &'a str,
-    probes: &'a mut Vec<Probe>,
+    points: &'a mut Vec<TracePoint>,
     edits: Vec<Edit>,
     /// Innermost last.
     locals: Vec<Local<'a>>,
@@ -25,176 +34,165 @@ pub struct Rewriter<'a> {
     depth: usize,
 }
 
-/// Of a function, or of a getter's property. The grammar may put a getter after its property.
-fn name_of(node: Node<'_>) -> Option<Node<'_>> {
-    if node.kind() != "getter" {
-        return child(node, "simple_identifier");
-    }
-    let mut neighbours = [node.parent(), node.prev_named_sibling()].into_iter().flatten();
-    let property = neighbours.find(|it| it.kind() == "property_declaration")?;
-    child(child(property, "variable_declaration")?, "simple_identifier")
-}
-
 impl<'a> Rewriter<'a> {
-    pub fn new(program: &'a Program, tracer: &'a str, probes: &'a mut Vec<Probe>) -> Self {
-        Self { program, tracer, probes, edits: vec![], locals: vec![], is_silent: false, depth: 0 }
+    pub fn new(program: &'a Program, tracer: &'a str, points: &'a mut Vec<TracePoint>) -> Self {
+        Self { program, tracer, points, edits: vec![], locals: vec![], is_silent: false, depth: 0 }
     }
 
     /// The insertions for one file, those at one offset in order.
-    pub fn rewrite(mut self, root: Node) -> Vec<Edit> {
-        self.visit(root);
+    pub fn rewrite(mut self, file: Node<'a>) -> Vec<Edit> {
+        self.visit(file);
         self.edits
     }
 
-    fn text(&self, node: Node) -> &'a str {
-        self.program.slice(node.into())
-    }
-
-    fn visit(&mut self, node: Node) {
-        if self.is_no_code(node) || self.depth > MAX_DEPTH || self.is_contract(node) {
+    fn visit(&mut self, node: Node<'a>) {
+        if node.is_error() || self.depth > MAX_DEPTH || is_contract(node) {
             return;
         }
         self.depth += 1;
         match node.kind() {
-            "annotation" | "file_annotation" | "modifiers" => {}
+            "ANNOTATION_ENTRY" | "MODIFIER_LIST" => {}
             // A member may hide a local, and its class may not be allowed to capture one.
-            "class_declaration" | "object_declaration" | "object_literal" => {
+            "CLASS" | "OBJECT_DECLARATION" => {
                 let outer = std::mem::take(&mut self.locals);
                 self.visit_parts(node);
                 self.locals = outer;
             }
-            "function_declaration" | "getter" => {
-                let name = name_of(node).map_or("", |name| self.text(name));
+            "FUN" | "PROPERTY_ACCESSOR" => {
+                let name = node.name().or_else(|| node.token("get").and(node.parent()?.name()));
                 let was_silent = self.is_silent;
-                self.is_silent |= CALLED_AT_WILL.contains(&name);
+                self.is_silent |= name.is_some_and(|name| CALLED_AT_WILL.contains(&name));
                 self.visit_parts(node);
                 self.is_silent = was_silent;
             }
-            "statements" => self.statements(node),
             _ => self.visit_parts(node),
         }
         self.depth -= 1;
     }
 
-    fn visit_parts(&mut self, node: Node) {
+    fn visit_parts(&mut self, node: Node<'a>) {
         let outer = self.locals.len();
-        let bound = locals::bound_by(self.program, node);
+        let bound = locals::bound_by(node);
         // In a header, such as a default value, they may have no value yet.
         self.locals.extend(bound.iter().map(|&local| Local { is_readable: false, ..local }));
-        for part in children(node) {
-            let is_body =
-                ["function_body", "control_structure_body", "when_entry"].contains(&part.kind());
-            let opens_block = part.kind() == "{" && has_own_block(node);
-            if is_body || opens_block {
+        let body = match node.kind() {
+            "FUN" | "PROPERTY_ACCESSOR" | "WHEN_ENTRY" => node.operands().next_back(),
+            _ => None,
+        };
+        for part in node.children() {
+            let is_body = Some(part) == body || part.kind() == "BLOCK";
+            let holds_body = matches!(part.kind(), "THEN" | "ELSE" | "BODY");
+            if is_body || holds_body || part.kind() == "WHEN_ENTRY" {
                 self.locals.truncate(outer);
                 self.locals.extend(&bound);
             }
-            match part.kind() {
-                "function_body" | "control_structure_body" => self.body(part, bound.len()),
-                "{" if opens_block => self.open_block(node, bound.len()),
-                ";" if node.kind() == "while_statement" => {
-                    let probe = self.entry_probe(part, 0);
-                    self.insert(part.start_byte(), format!("{{ {probe} }}"));
-                }
-                _ => self.visit(part),
+            match part.operands().next().filter(|_| holds_body) {
+                Some(code) => self.body(part, code, bound.len()),
+                None if is_body => self.body(node, part, bound.len()),
+                None if holds_body && node.kind() == "WHILE" => self.empty_body(node),
+                None => self.visit(part),
             }
         }
         self.locals.truncate(outer);
     }
 
     /// The body of a function, a branch or a loop, whose `fresh` innermost locals are its own.
-    fn body(&mut self, body: Node, fresh: usize) {
-        if child(body, "{").is_some() {
-            self.open_block(body, fresh);
-            return children(body).for_each(|part| self.visit(part));
+    fn body(&mut self, holder: Node<'a>, code: Node<'a>, fresh: usize) {
+        if code.kind() == "BLOCK" {
+            return self.block(
+                if holder.kind() == "FUNCTION_LITERAL" { holder } else { code },
+                code,
+                fresh,
+            );
         }
-        let Some(code) = children(body).filter(|part| !part.is_extra()).last() else { return };
-        let is_branch = body.kind() == "control_structure_body";
-        let is_else_if = code.kind() == "if_expression"
-            && body.prev_sibling().is_some_and(|word| word.kind() == "else");
-        let is_declaration = code.kind().ends_with("_declaration");
-        if is_branch && (is_else_if || is_declaration || self.text(body).starts_with('{'))
-            || self.may_be_misread(body)
-        {
+        let is_branch = !matches!(holder.kind(), "FUN" | "PROPERTY_ACCESSOR");
+        let is_else_if = holder.kind() == "ELSE" && code.kind() == "IF";
+        let is_unfit = is_else_if || code.is_declaration() || code.text().starts_with('{');
+        if is_branch && is_unfit || code.descendants().any(Node::is_error) {
             return self.visit(code);
         }
-        let probe = self.entry_probe(body, fresh);
-        let (start, open, close) = match code.kind() {
-            _ if is_branch => (body.start_byte(), "{ ", " }"),
+        let equals = holder.token("=").filter(|_| !is_branch);
+        let span = Span::new(equals.unwrap_or(code.span()).start, code.span().end);
+        let call = self.entry_point(span, code, fresh);
+        let (open, close) = match code.kind() {
             // As a statement it would be taken for a declaration.
-            "anonymous_function" => return self.visit_with_entry(code, &probe),
-            _ => (code.start_byte(), "when { else -> { ", " } }"),
+            "FUN" if is_branch => (format!("{{ {call}; ("), ") }"),
+            "FUN" => (format!("when {{ else -> {{ {call}; ("), ") } }"),
+            _ if is_branch => (format!("{{ {call}; "), " }"),
+            _ => (format!("when {{ else -> {{ {call}; "), " } }"),
         };
-        self.insert(start, format!("{open}{probe}; "));
+        self.insert(code.span().start, open);
         self.statement(code);
-        self.insert(end_of_code(code), close);
+        self.insert(code.code_span().end, close);
     }
 
-    fn visit_with_entry(&mut self, function: Node, probe: &str) {
-        self.insert(function.start_byte(), format!("when {{ else -> {{ {probe}; ("));
-        self.visit(function);
-        self.insert(end_of_code(function), ") } }");
+    /// `while (a);`
+    fn empty_body(&mut self, node: Node<'a>) {
+        let end = node.span().end;
+        let call = self.entry_call(Span::at(end), vec![]);
+        self.insert(end, format!("{{ {call} }}"));
     }
 
-    /// Puts a probe first in the braces of `holder`, but after lambda parameters and a contract.
-    fn open_block(&mut self, holder: Node, fresh: usize) {
-        let Some(opening) = child(holder, "->").or_else(|| child(holder, "{")) else { return };
-        let probe = self.entry_probe(holder, fresh);
-        let first =
-            child(holder, "statements").and_then(|all| children(all).find(|s| !s.is_extra()));
-        match first.filter(|&first| self.is_contract(first)) {
-            Some(contract) => self.insert(end_of_code(contract), format!("; {probe}; ")),
-            None => self.insert(opening.end_byte(), format!("{probe}; ")),
+    /// Puts a trace point first in the braces of `holder`, but after lambda parameters and a contract.
+    fn block(&mut self, holder: Node<'a>, block: Node<'a>, fresh: usize) {
+        let Some(opening) = holder.token("->").or_else(|| holder.token("{")) else { return };
+        // What a `try` leaves to its `catch` and `finally` is worth seeing before it starts.
+        let code = block.parent().filter(|parent| parent.kind() == "TRY").unwrap_or(holder);
+        let call = self.entry_point(holder.span(), code, fresh);
+        match block.children().next().filter(|&first| is_contract(first)) {
+            Some(contract) => self.insert(contract.span().end, format!("; {call}; ")),
+            None => self.insert(opening.end, format!("{call}; ")),
         }
-    }
-
-    fn statements(&mut self, list: Node) {
         let outer = self.locals.len();
-        children(list).for_each(|statement| self.statement(statement));
+        block.children().for_each(|statement| self.statement(statement));
         self.locals.truncate(outer);
     }
 
-    /// Follows a declaration or an assignment, neither of which has a value, with a probe.
-    fn statement(&mut self, statement: Node) {
+    /// Follows a declaration or an assignment, neither of which has a value, with a trace point.
+    fn statement(&mut self, statement: Node<'a>) {
         self.visit(statement);
-        let declared = locals::declared_by(self.program, statement);
+        let declared = locals::declared_by(statement);
         self.locals.extend(&declared);
         let mut names: Vec<&str> = declared.iter().map(|local| local.name).collect();
-        if statement.kind() == "assignment" {
-            names.extend(statement.child(0).map(|target| self.text(target)));
+        if let Some(assignment) = Some(unannotated(statement)).filter(|it| it.is_assignment()) {
+            names.extend(assignment.children().next().map(|target| unannotated(target).text()));
         }
         names.retain(|name| self.can_read(name));
-        if !names.is_empty() && !self.is_silent && !self.may_be_misread(statement) {
-            let call = self.probe("note", statement.start_byte(), None, names);
-            self.insert(end_of_code(statement), format!("; {call}"));
+        let has_room =
+            || !statement.must_end_line() && !statement.descendants().any(Node::is_error);
+        if !names.is_empty() && !self.is_silent && has_room() {
+            let call = self.call("note", statement.span().start, None, names);
+            self.insert(statement.code_span().end, format!("; {call}"));
         }
     }
 
-    /// Prints the block's own variables, and those from outside that it uses anyway.
-    fn entry_probe(&mut self, block: Node, fresh: usize) -> String {
-        if self.is_silent {
-            return format!("{}.burn()", self.tracer);
-        }
+    /// Prints the block's own variables, and those from outside that its code uses anyway.
+    fn entry_point(&mut self, block: Span, code: Node<'a>, fresh: usize) -> String {
         let own = self.locals[self.locals.len() - fresh..].iter().map(|local| local.name);
-        let identifiers = descendants(block).filter(|&node| may_name_variable(node));
+        let used = code.descendants().filter(|&node| may_name_variable(node));
         let mut names = Vec::new();
-        for name in own.chain(identifiers.map(|node| self.text(node))) {
+        for name in own.chain(used.map(Node::text)) {
             if names.len() < MAX_VALUES && !names.contains(&name) && self.can_read(name) {
                 names.push(name);
             }
         }
-        let start = child(block, "{").unwrap_or(block).start_byte();
-        let end = child(block, "}").unwrap_or(block).end_byte();
-        self.probe("enter", start, Some(Span::new(start, end)), names)
+        self.entry_call(block, names)
     }
 
-    fn probe(&mut self, method: &str, at: usize, block: Option<Span>, names: Vec<&str>) -> String {
+    fn entry_call(&mut self, block: Span, names: Vec<&str>) -> String {
+        match self.is_silent {
+            true => format!("{}.burn()", self.tracer),
+            false => self.call("enter", block.start, Some(block), names),
+        }
+    }
+
+    fn call(&mut self, method: &str, at: usize, block: Option<Span>, names: Vec<&str>) -> String {
         let tracer = self.tracer;
         let values: Vec<String> = names.iter().map(|name| format!("{tracer}.of({name})")).collect();
         let values = if values.is_empty() { "\"\"".into() } else { values.join(" + ") };
         let names = names.into_iter().map(String::from).collect();
-        self.probes.push(Probe { offset: at, line: self.program.line_of(at), block, names });
-        format!("{tracer}.{method}({}, {values})", self.probes.len() - 1)
+        self.points.push(TracePoint { offset: at, line: self.program.line_of(at), block, names });
+        format!("{tracer}.{method}({}, {values})", self.points.len() - 1)
     }
 
     fn insert(&mut self, offset: usize, text: impl Into<String>) {
@@ -204,69 +202,33 @@ impl<'a> Rewriter<'a> {
     fn can_read(&self, name: &str) -> bool {
         self.locals.iter().rfind(|local| local.name == name).is_some_and(|local| local.is_readable)
     }
-
-    /// An error, or a class that was taken for a call, so that its body looks like a lambda.
-    fn is_no_code(&self, node: Node) -> bool {
-        let is_call = |node: &Node| ["infix_expression", "call_expression"].contains(&node.kind());
-        let calls = std::iter::successors(Some(node), |outer| outer.child(0)).take_while(is_call);
-        let mut parts = calls.take(MAX_DEPTH).flat_map(children);
-        node.is_error() || parts.any(|part| is_misread(self.program, part))
-    }
-
-    fn is_contract(&self, node: Node) -> bool {
-        node.kind() == "call_expression"
-            && node.child(0).is_some_and(|callee| {
-                ["contract", "kotlin.contracts.contract"].contains(&self.text(callee))
-            })
-    }
-
-    /// Whether the grammar may be wrong about where `node` ends: it has an error inside, or has
-    /// joined a line that starts with a bracket or a sign to the one before.
-    fn may_be_misread(&self, node: Node) -> bool {
-        let last_parts = std::iter::successors(Some(node), |outer| children(*outer).last());
-        let is_joined = |outer: Node| {
-            descendants(outer).any(|part| {
-                ["call_suffix", "indexing_suffix", "+", "-", "++", "--", "::"]
-                    .contains(&part.kind())
-                    && part
-                        .prev_sibling()
-                        .is_some_and(|before| before.end_position().row < part.start_position().row)
-            })
-        };
-        let has_error = descendants(node).any(|part| part.is_error());
-        let ends_in_bracket = last_parts.last().is_some_and(|last| last.kind() == "}");
-        has_error || !ends_in_bracket && is_joined(node)
-    }
 }
 
-fn has_own_block(node: Node) -> bool {
-    let kinds = [
-        "lambda_literal",
-        "try_expression",
-        "catch_block",
-        "finally_block",
-        "anonymous_initializer",
-        "secondary_constructor",
-    ];
-    kinds.contains(&node.kind())
+fn is_contract(node: Node) -> bool {
+    let call = match node.kind() {
+        "DOT_QUALIFIED_EXPRESSION" if node.text().starts_with("kotlin.contracts.") => {
+            node.children().next_back()
+        }
+        _ => Some(node),
+    };
+    let callee =
+        call.filter(|call| call.kind() == "CALL_EXPRESSION").and_then(|it| it.children().next());
+    callee.is_some_and(|callee| callee.text() == "contract") && !is_selector(node)
+}
+
+/// Whether it follows a receiver and a dot, or `::`.
+fn is_selector(node: Node) -> bool {
+    node.parent().is_some_and(|parent| {
+        let selects = parent.is_qualified() || parent.kind() == "CALLABLE_REFERENCE_EXPRESSION";
+        selects && parent.span().start < node.span().start
+    })
 }
 
 fn may_name_variable(node: Node) -> bool {
-    let declares =
-        ["navigation_suffix", "variable_declaration", "parameter", "function_declaration"];
-    ["simple_identifier", "interpolated_identifier"].contains(&node.kind())
-        && node.parent().is_some_and(|parent| !declares.contains(&parent.kind()))
+    let call = node.parent().filter(|parent| parent.kind() == "CALL_EXPRESSION");
+    node.kind() == "REFERENCE_EXPRESSION" && !is_selector(call.unwrap_or(node))
 }
 
-/// Where the last token of `node` ends. A node can take in the comments and line ends after it.
-pub fn end_of_code(mut node: Node) -> usize {
-    let is_code =
-        |part: &Node| !part.kind().ends_with("_comment") && part.start_byte() < part.end_byte();
-    // A string's quotes and a number's suffix are not nodes.
-    while !["string_literal", "unsigned_literal", "long_literal"].contains(&node.kind())
-        && let Some(last) = children(node).filter(is_code).last()
-    {
-        node = last;
-    }
-    node.end_byte()
+fn unannotated(node: Node) -> Node {
+    node.operands().next().filter(|_| node.kind() == "ANNOTATED_EXPRESSION").unwrap_or(node)
 }
