@@ -1,9 +1,13 @@
 //! A corpus entry: a program with its skeleton and its history.
 
+mod lineage;
+mod trailer;
+
+pub use lineage::{Lineage, Step};
+
 use super::Skeleton;
-use super::trailer::{self, Trailer};
-use crate::syntax::{Expectation, MAX_PROGRAM_BYTES, Program, Span, SyntaxError};
-use serde::{Deserialize, Serialize};
+use crate::syntax::{Expectation, MAX_PROGRAM_BYTES, Program, SyntaxError, decode};
+use trailer::Trailer;
 
 /// The largest file that can be an entry: the largest program with its trailer, in UTF-16.
 pub const MAX_ENTRY_BYTES: usize = 16 * MAX_PROGRAM_BYTES;
@@ -16,33 +20,6 @@ pub struct Entry {
     pub lineage: Lineage,
 }
 
-/// Where an entry came from.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Lineage {
-    /// The name of the seed that it descends from.
-    pub seed: Option<String>,
-    /// How many mutations lie between the seed and this entry.
-    pub generation: u32,
-    /// The steps of the last mutation.
-    pub steps: Vec<Step>,
-}
-
-/// One change that a mutator made.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Step {
-    pub mutator: String,
-    /// The kind of fill, or the form's name.
-    pub kind: String,
-    /// The kind of place.
-    pub place: String,
-    /// The new text, in the mutant. Steps may nest.
-    pub span: Span,
-    /// The code that the step wrapped, inside `span`.
-    pub inner: Option<Span>,
-    /// Putting this in place of `span` undoes the step; `None` if that takes more than one edit.
-    pub undo: Option<String>,
-}
-
 impl Entry {
     pub fn untyped(program: Program) -> Self {
         Self { program, skeleton: None, lineage: Lineage::default() }
@@ -53,7 +30,7 @@ impl Entry {
         if bytes.len() > MAX_ENTRY_BYTES {
             return Err(SyntaxError::TooLarge);
         }
-        let text = trailer::decode_despite_damage(bytes)?;
+        let text = decode(bytes)?;
         let (text, trailer) = Trailer::split_off(&text);
         match trailer {
             // Test markup is gone from a stored program, and what looks like it is code.
@@ -92,17 +69,9 @@ impl Entry {
     pub fn to_text(&self) -> String {
         let mut text = self.program.text().to_owned();
         if self.skeleton.is_some() || self.lineage != Lineage::default() {
-            text.push_str(&trailer::write(self));
+            text.push_str(&trailer::write(&self.program, &self.lineage, self.skeleton.as_ref()));
         }
         text
-    }
-}
-
-impl Step {
-    fn lies_in(&self, program: &Program) -> bool {
-        let is_text = |span: Span| program.text().get(span.range()).is_some();
-        is_text(self.span)
-            && self.inner.is_none_or(|inner| is_text(inner) && self.span.contains(inner))
     }
 }
 

@@ -7,7 +7,6 @@ mod model;
 mod outline;
 mod outside_world;
 mod query;
-mod trailer;
 mod validate;
 
 pub use entry::{Entry, Lineage, MAX_ENTRY_BYTES, Step};

@@ -1,7 +1,8 @@
 //! The comment that ends a stored entry; `docs/entry-format.md` describes it.
 
-use super::{Entry, Lineage, Skeleton, Step};
-use crate::syntax::{Span, SyntaxError, decode};
+use super::lineage::{Lineage, Step};
+use crate::skeleton::Skeleton;
+use crate::syntax::{Program, Span};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
 use flate2::Compression;
@@ -40,10 +41,10 @@ struct StoredStep {
     undo: Option<String>,
 }
 
-pub fn write(entry: &Entry) -> String {
-    let lineage = serde_json::to_vec(&StoredLineage::from(&entry.lineage)).ok();
-    let skeleton = entry.skeleton.as_ref().and_then(|skeleton| postcard::to_stdvec(skeleton).ok());
-    let mut line = format!("{OPENING}{FORMAT_VERSION} text={}", entry.program.hash());
+pub fn write(program: &Program, lineage: &Lineage, skeleton: Option<&Skeleton>) -> String {
+    let lineage = serde_json::to_vec(&StoredLineage::from(lineage)).ok();
+    let skeleton = skeleton.and_then(|skeleton| postcard::to_stdvec(skeleton).ok());
+    let mut line = format!("{OPENING}{FORMAT_VERSION} text={}", program.hash());
     for (name, bytes) in [("lineage".to_owned(), lineage), (skeleton_field(), skeleton)] {
         line.extend(bytes.and_then(|bytes| pack(&bytes)).map(|packed| format!(" {name}={packed}")));
     }
@@ -54,44 +55,12 @@ fn skeleton_field() -> String {
     format!("skeleton{SKELETON_REVISION}")
 }
 
-/// Bytes that are not text spoil a program, but in a trailer they spoil only the trailer.
-pub fn decode_despite_damage(bytes: &[u8]) -> Result<String, SyntaxError> {
-    decode(bytes).or_else(|error| {
-        let lossy = String::from_utf8_lossy(bytes).replace('\0', "\u{FFFD}");
-        let (program, _) = Trailer::split_off(&lossy);
-        if program.contains('\u{FFFD}') { Err(error) } else { decode(lossy.as_bytes()) }
-    })
-}
-
 impl<'a> Trailer<'a> {
-    /// The text without any trailer or remains of one, and the last trailer.
+    /// The text without its trailers, and the last of them.
     pub fn split_off(text: &'a str) -> (String, Option<Self>) {
-        let mut program = String::with_capacity(text.len());
-        let mut trailer = None;
-        let mut is_unclosed = false;
-        for line in text.split_inclusive('\n') {
-            let content = line.trim();
-            let is_closed = content.ends_with(CLOSING);
-            let continues = std::mem::take(&mut is_unclosed);
-            if let Some(fields) = line.trim_start().strip_prefix(OPENING) {
-                trailer = Some(Self { fields });
-                is_unclosed = !is_closed;
-            } else if let Some((code, fields)) = line.split_once(OPENING).filter(|_| is_closed) {
-                program.push_str(code);
-                trailer = Some(Self { fields });
-            } else if continues && (CLOSING.ends_with(content) || is_piece_of_trailer(content)) {
-                is_unclosed = !is_closed;
-            } else if is_closed && content.contains(" text=") {
-                // The opening is damaged, and may have begun on the line before.
-                let last_line = program.trim_end().rfind('\n').map_or(0, |at| at + 1);
-                if OPENING.starts_with(program[last_line..].trim_end()) {
-                    program.truncate(last_line);
-                }
-            } else if !OPENING.starts_with(line) {
-                program.push_str(line);
-            }
-        }
-        (program, trailer)
+        let fields = |line: &'a str| line.trim_start().strip_prefix(OPENING);
+        let program = text.split_inclusive('\n').filter(|line| fields(line).is_none()).collect();
+        (program, text.lines().rev().find_map(fields).map(|fields| Self { fields }))
     }
 
     pub fn is_of(&self, text: &str) -> bool {
@@ -114,14 +83,6 @@ impl<'a> Trailer<'a> {
         words.next().filter(|&version| version == FORMAT_VERSION)?;
         words.find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
     }
-}
-
-/// Whether a line that follows an unclosed trailer is more of it, as after an editor's line wrap.
-fn is_piece_of_trailer(line: &str) -> bool {
-    let is_packed = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
-    line.ends_with(CLOSING)
-        || line.split(' ').all(|word| word.chars().all(is_packed))
-            && line.split(' ').any(|word| word.len() > 40)
 }
 
 fn pack(bytes: &[u8]) -> Option<String> {
