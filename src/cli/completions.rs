@@ -1,8 +1,7 @@
 //! `tce completions`.
 
-use super::{Cli, Status};
+use super::Status;
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 use std::io::Write;
 
@@ -17,10 +16,10 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: Arguments) -> Result<Status> {
+pub fn run(arguments: Arguments, mut command: clap::Command) -> Result<Status> {
     // The generator would panic on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Cli::command(), "tce", &mut script);
+    clap_complete::generate(arguments.shell, &mut command, "tce", &mut script);
     std::io::stdout().write_all(&script)?;
     Ok(Status::NothingFound)
 }

@@ -2,6 +2,7 @@
 
 mod bisect;
 mod check;
+mod common;
 mod completions;
 mod doctor;
 mod evaluate;
@@ -17,8 +18,8 @@ mod show;
 use crate::config::Config;
 use crate::interrupt;
 use anyhow::Result;
-use clap::{Parser, Subcommand};
-use std::path::PathBuf;
+use clap::{CommandFactory, Parser, Subcommand};
+use common::{CampaignDirectory, Status};
 use std::process::ExitCode;
 
 /// Finds crashes and miscompilations in the Kotlin compiler
@@ -62,27 +63,6 @@ enum Command {
     #[command(hide = true)]
     Trial(evaluate::TrialArguments),
     Completions(completions::Arguments),
-}
-
-/// The `--out` of the commands that work on a campaign's files.
-#[derive(clap::Args)]
-struct CampaignDirectory {
-    /// The campaign's directory [env: TCE_OUT] [default: tce-out]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-}
-
-impl CampaignDirectory {
-    fn or_configured(self, config: &Config) -> PathBuf {
-        self.out.unwrap_or_else(|| config.out())
-    }
-}
-
-/// How a command that did its work ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Status {
-    NothingFound = 0,
-    Found = 1,
 }
 
 const BAD_USAGE_INPUT_OR_SETUP: u8 = 2;
@@ -131,6 +111,6 @@ fn run(cli: Cli) -> Result<Status> {
         Command::Report(arguments) => report::run(arguments, config),
         Command::Evaluate(arguments) => evaluate::run(arguments, config),
         Command::Trial(arguments) => evaluate::run_one_trial(arguments, config),
-        Command::Completions(arguments) => completions::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments, Cli::command()),
     }
 }

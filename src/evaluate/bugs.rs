@@ -2,7 +2,7 @@
 
 use super::later::LaterRelease;
 use super::trial::Measures;
-use super::{seeds, stored};
+use super::{experiment::FAILING_SEEDS, stored};
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::triage::{Finding, Record, Signature, Store, Triage};
@@ -48,7 +48,7 @@ impl Credited {
 
 /// Gives a trial the seeds' reduced findings, so that it knows them when a mutant shows one again.
 pub fn share_those_of_seeds(out: &Path, trial: &Path) -> Result<()> {
-    let source = out.join(seeds::FAILING);
+    let source = out.join(FAILING_SEEDS);
     for finding in Store::of(&source).folders()?.iter().filter(|found| found.record.reduced) {
         let copy = trial.join(finding.directory.strip_prefix(&source)?);
         let copy_files = || -> std::io::Result<()> {
@@ -103,7 +103,7 @@ pub fn credited(
     measures: &Measures,
     mut later: Option<&mut LaterRelease>,
 ) -> Result<Vec<Credited>> {
-    let store = Store::of(&out.join(seeds::FAILING));
+    let store = Store::of(&out.join(FAILING_SEEDS));
     let of_seeds = [store.folders()?, store.pending().folders()?].concat();
     let of_seeds: BTreeSet<&String> = of_seeds.iter().flat_map(|it| names(&it.record)).collect();
     let mut bugs = Vec::new();

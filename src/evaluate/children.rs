@@ -1,7 +1,7 @@
 //! Running the trials, each in a process of its own, so that its CPU time is its alone.
 
 use super::trial::{Measures, Trial};
-use super::{Experiment, bugs, seeds};
+use super::{Experiment, bugs, experiment::USABLE_SEEDS};
 use crate::interrupt;
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
@@ -99,7 +99,7 @@ impl Running {
             format!("--feedback={}", trial.feedback),
             format!("--time={}", budget.as_secs()),
         ]);
-        command.arg("--").arg(experiment.out.join(seeds::USABLE)).arg(&directory);
+        command.arg("--").arg(experiment.out.join(USABLE_SEEDS)).arg(&directory);
         // In a group of its own it hears of Ctrl-C once, from us; a second signal would kill it.
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).process_group(0);
         Ok(Self { trial, directory, child: command.spawn().context("cannot start a trial")? })

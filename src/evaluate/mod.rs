@@ -6,6 +6,7 @@
 
 mod bugs;
 mod children;
+mod experiment;
 mod later;
 mod markdown;
 mod plot;
@@ -16,38 +17,20 @@ mod setting;
 mod stored;
 mod trial;
 
+pub use experiment::Experiment;
 pub use trial::run as run_trial;
 
 use crate::compiler::{Backends, Session};
-use crate::config::Config;
 use crate::files::write_atomically;
-use crate::mutate::Strategy;
 use anyhow::Result;
 use later::LaterRelease;
-use results::{Results, TrialResult};
+use results::Results;
+use rows::TrialResult;
 use setting::Setting;
-use std::path::PathBuf;
-use std::time::Duration;
 use trial::{Measures, Trial};
 
 /// After a trial, telling its suspects apart may take this share of its budget again.
 const GROUPING_SHARE: f64 = 0.25;
-
-pub struct Experiment {
-    pub config: Config,
-    pub out: PathBuf,
-    pub strategies: Vec<Strategy>,
-    pub feedback: Vec<bool>,
-    pub trials: usize,
-    /// The CPU time of one trial.
-    pub budget: Duration,
-    /// How many of the seeds to take, if not all.
-    pub sample: Option<usize>,
-    /// The release that says which findings are fixed.
-    pub later: Option<String>,
-    /// How many trials run at once.
-    pub jobs: usize,
-}
 
 impl Experiment {
     /// Does what is left to do, writes the results, and gives them as Markdown.

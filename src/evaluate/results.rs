@@ -1,10 +1,9 @@
 //! An evaluation's results, as `results.json` has them.
 
-use super::bugs::Credited;
-use super::rows::{FIXED, ROWS};
+use super::rows::{FIXED, ROWS, TrialResult};
 use super::seeds::Sifted;
 use super::setting::Setting;
-use super::trial::{Measures, Trial};
+use super::trial::Trial;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -26,17 +25,6 @@ pub struct Column {
     pub figures: BTreeMap<&'static str, Spread>,
     pub paper: BTreeMap<&'static str, f64>,
     pub trials: Vec<TrialResult>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct TrialResult {
-    #[serde(flatten)]
-    pub trial: Trial,
-    #[serde(flatten)]
-    pub measures: Measures,
-    /// Suspects that look like a finding, and were not reduced in time to tell.
-    pub ungrouped: usize,
-    pub bugs: Vec<Credited>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -98,7 +86,8 @@ impl Column {
 impl Results {
     /// Two trials of `tce`, of which the first finds two bugs, and two of `all` that find none.
     pub fn sample() -> Self {
-        use super::bugs::Kind;
+        use super::bugs::{Credited, Kind};
+        use super::trial::Measures;
         use crate::mutate::Strategy;
         let bug = |kind, on_invalid_code: bool, cpu_seconds| Credited {
             kind,

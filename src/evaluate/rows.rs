@@ -1,8 +1,20 @@
 //! The rows of the table: what each measures in a trial, and the paper's figures for it.
 
 use super::bugs::{Credited, Kind};
-use super::results::TrialResult;
+use super::trial::{Measures, Trial};
 use crate::mutate::Strategy;
+use serde::Serialize;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct TrialResult {
+    #[serde(flatten)]
+    pub trial: Trial,
+    #[serde(flatten)]
+    pub measures: Measures,
+    /// Suspects that look like a finding, and were not reduced in time to tell.
+    pub ungrouped: usize,
+    pub bugs: Vec<Credited>,
+}
 
 /// The columns of Table II in Stepanov, Akhin and Belyaev, "Type-Centric Kotlin Compiler Fuzzing".
 const IN_PAPER: [Strategy; 6] =

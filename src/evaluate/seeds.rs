@@ -1,7 +1,8 @@
 //! Sifting the seeds: those that every backend gets right are what the trials start from, and the
 //! bugs that the others show are nobody's finding.
 
-use super::{Experiment, bugs, stored};
+use super::experiment::{Experiment, FAILING_SEEDS, USABLE_SEEDS};
+use super::{bugs, stored};
 use crate::compiler::typing::{self, Cause};
 use crate::compiler::{Backends, Session};
 use crate::engine::seed_directories;
@@ -14,9 +15,6 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Below the evaluation's directory: the usable seeds, and the campaign that holds the others' bugs.
-pub const USABLE: &str = "seeds";
-pub const FAILING: &str = "seed-findings";
 const FILE: &str = "seeds.json";
 /// So many seeds are sifted between two notes of progress.
 const CHUNK: usize = 120;
@@ -43,7 +41,7 @@ pub fn chosen(experiment: &Experiment, backends: &Backends) -> Result<Vec<PathBu
 
 pub fn sift(experiment: &Experiment, backends: &Backends, files: &[PathBuf]) -> Result<Sifted> {
     let Experiment { out, config, .. } = experiment;
-    let (note, failing) = (out.join(FILE), out.join(FAILING));
+    let (note, failing) = (out.join(FILE), out.join(FAILING_SEEDS));
     let mut sifted: Sifted = stored::read(&note)?.unwrap_or_default();
     let mut session = Session::new(config)?;
     let triage = Triage::open(&failing, config, backends)?;
@@ -61,7 +59,7 @@ pub fn sift(experiment: &Experiment, backends: &Backends, files: &[PathBuf]) -> 
             if !judgement.symptoms.is_empty() {
                 sifted.failing += 1;
             } else if subject.entry.skeleton.is_some() {
-                let file = out.join(USABLE).join(format!("{:05}-{name}.kt", sifted.usable));
+                let file = out.join(USABLE_SEEDS).join(format!("{:05}-{name}.kt", sifted.usable));
                 write_atomically(&file, subject.entry.to_text())?;
                 sifted.usable += 1;
             }

@@ -6,19 +6,13 @@
 
 use super::revision::Revision;
 use super::{Input, Mutant, Mutator, Random, Typed};
+use crate::mutate::tuning::{FEW_HOLES, FILLING_TRIES, TYPED_PERCENT, WHOLE_PERCENT};
 use crate::skeleton::{Construct, Place, Target, VariableKind};
 use crate::syntax::{Edit, Span};
 use crate::types::{CallableKind, Type, Visibility, identifier};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use std::collections::BTreeSet;
-
-/// How often a filling heeds the variables' types.
-const TYPED_PERCENT: u32 = 75;
-/// How often every hole is drawn anew. Otherwise a few are, which more often compiles.
-const WHOLE_PERCENT: u32 = 30;
-const FEW_HOLES: usize = 3;
-const TRIES: usize = 8;
 
 pub struct Enumerate;
 
@@ -50,7 +44,7 @@ impl Mutator for Enumerate {
         let uses: Vec<Use> = holes.filter_map(|at| use_at(input.parent, &variables, at)).collect();
         let twins = twins(&variables, &uses);
         let original = canonical(uses.iter().map(|used| used.original).collect(), &twins);
-        let filling = (0..TRIES)
+        let filling = (0..FILLING_TRIES)
             .map(|_| canonical(draw(&variables, &uses, random), &twins))
             .find(|filling| *filling != original)?;
         let mut revision = Revision::of(self.name(), input.parent.program);

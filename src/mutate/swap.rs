@@ -4,12 +4,11 @@
 use super::part::Part;
 use super::revision::Revision;
 use super::{Input, Mutant, Mutator, Random};
+use crate::mutate::tuning::MOST_SWAPS;
 use crate::syntax::{Edit, Program, Span, SyntaxTree, apply_edits};
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use std::collections::{BTreeMap, BTreeSet};
-
-const MOST_SWAPS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Swap {

@@ -2,6 +2,7 @@
 
 mod declaration;
 mod display;
+mod indexing;
 mod library;
 mod model;
 mod query;

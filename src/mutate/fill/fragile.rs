@@ -1,7 +1,7 @@
 //! The holes whose values keep a program alive: sizes, indices, divisors, what ends a loop or a
 //! recursion, what is cast, and whatever flows into those.
 
-use super::checks::reports_failure;
+use super::failure::reports_failure;
 use crate::generate::{World, limits_its_operands};
 use crate::skeleton::{Construct, Place, ScopeKind, Skeleton, Target};
 use crate::types::Type;

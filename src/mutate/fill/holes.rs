@@ -1,6 +1,6 @@
 //! Which holes can be filled, with what type, and how likely each is to run.
 
-use super::checks::reports_failure;
+use super::failure::reports_failure;
 use super::fragile::{direct_targets, fragile_holes, is_in_open_loop};
 use crate::generate::{Binding, Fit, World, is_workable};
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target};

@@ -2,6 +2,7 @@
 
 mod anonymize;
 mod checks;
+mod failure;
 mod fragile;
 mod holes;
 mod merge;
@@ -13,10 +14,6 @@ use crate::skeleton::Step;
 
 /// The weights add up to 30.
 pub const MUTATORS: &[Weighted] = &[(&Fill, 12), (&MergeAndFill, 18)];
-
-/// The kinds of step that prepare for fills and are none themselves.
-const MERGE: &str = "merge";
-const KEEP_ALIVE: &str = "keep-alive";
 
 /// Fills holes from the program's own declarations and the library.
 pub struct Fill;
@@ -50,6 +47,6 @@ impl Mutator for MergeAndFill {
 impl Step {
     /// Whether the step put new code in a hole, rather than prepared for that.
     pub fn is_fill(&self) -> bool {
-        ![MERGE, KEEP_ALIVE].contains(&self.kind.as_str())
+        ![rounds::MERGE, checks::KEEP_ALIVE].contains(&self.kind.as_str())
     }
 }

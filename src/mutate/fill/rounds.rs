@@ -2,11 +2,12 @@
 //!
 //! A fill of one round is a hole of the next: a later fill may take it as an operand.
 
+use super::checks::{self, KEEP_ALIVE};
 use super::holes::{Holes, Opening, binding_of};
 use super::merge::Guest;
 use super::patch::{self, Patch, indentation};
-use super::{KEEP_ALIVE, MERGE, checks};
 use crate::generate::{Binding, Code, Generator, Goal, Kind, World, take_weighted};
+use crate::mutate::tuning::{FIRST_ROUND, MAX_FILL_BYTES, STATEMENT_PERCENT, TRIES_PER_FILL};
 use crate::mutate::{MAX_MUTANT_BYTES, Mutant, Random, Typed};
 use crate::skeleton::{Construct, Hole, Place};
 use crate::syntax::{Program, Span};
@@ -15,12 +16,8 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use std::collections::BTreeMap;
 
-const FIRST_ROUND: std::ops::RangeInclusive<usize> = 4..=6;
-/// How many holes a round may try for each that it is to fill.
-const TRIES_PER_FILL: usize = 4;
-const STATEMENT_PERCENT: u32 = 22;
-/// A longer fill is hard to read and no likelier to find a bug.
-const MAX_FILL_BYTES: usize = 320;
+/// The kind of step that merges a second program in.
+pub const MERGE: &str = "merge";
 /// Stands for the code that a fill keeps.
 const KEPT: char = '\0';
 

@@ -4,11 +4,10 @@ mod derivation;
 mod pattern;
 mod rules;
 
+use super::tuning::MOST_DECLARATIONS;
 use super::{MAX_MUTANT_BYTES, Material, Mutant, ProgramSource, Random};
 use derivation::Derivation;
 use rand::Rng;
-
-const MOST_DECLARATIONS: usize = 3;
 
 pub struct Derive;
 

@@ -6,14 +6,13 @@ use super::form::{Form, Need, Runs};
 use super::rewrite::Rewrite;
 use super::survey::Survey;
 use super::words::words;
+use crate::mutate::tuning::MAX_CONSTANTS;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::skeleton::{Construct, Hole, Place, Target};
 use crate::syntax::Span;
 use crate::types::{Modifier, Visibility};
 use rand::Rng;
 use rand::seq::IndexedRandom;
-
-const MAX_CONSTANTS: usize = 5;
 
 pub struct Constants;
 

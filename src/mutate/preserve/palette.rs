@@ -3,20 +3,12 @@
 use super::form::{Form, Need};
 use super::site::Site;
 use super::survey::Survey;
+use crate::mutate::tuning::*;
 use crate::mutate::{Guidance, Input, Random};
 use crate::syntax::Platforms;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use std::collections::BTreeSet;
-
-/// The share of mutants that may use experimental features, which keeps them out of most batches.
-const EXPERIMENTAL_SHARE: f64 = 0.15;
-/// The share that may give up platforms for the sake of a form.
-const NARROWING_SHARE: f64 = 0.08;
-/// The share that pay no heed to exhausted combinations, since those may hold a second bug.
-const RETRY_SHARE: f64 = 0.05;
-/// How much likelier a form is in the few mutants that are allowed it.
-const RARE_FORM_BOOST: f64 = 6.0;
 
 pub struct Palette<'a> {
     /// Each usable form with its weight, which is tiny if the form is off for this mutant.
@@ -42,8 +34,7 @@ impl<'a> Palette<'a> {
         let kept = narrowed.choose(random).filter(|_| random.random_bool(NARROWING_SHARE));
         let kept = kept.copied().unwrap_or(platforms);
 
-        // With most forms off, the rest meet each other, and themselves, far more often.
-        let share_on = random.random_range(0.1..0.6);
+        let share_on = random.random_range(SHARE_OF_FORMS_ON);
         let is_usable = |form: &&Form| {
             form.since <= survey.version
                 && (is_experimental || form.features.is_empty())

@@ -6,20 +6,14 @@ use super::holes::{Region, place_name};
 use super::palette::Palette;
 use super::site::Site;
 use super::survey::Survey;
-use crate::mutate::{Input, MAX_MUTANT_BYTES, Mutant, Random};
+use crate::mutate::tuning::*;
+use crate::mutate::{Input, Mutant, Random};
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target};
 use crate::syntax::{Span, WRONG_BRANCH};
 use rand::Rng;
 use rand::seq::{IndexedRandom, index};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
-
-/// Room for imports, directives and the numbers in fresh names.
-const SPARE_BYTES: usize = 900;
-/// How many holes are looked at for each one that is wanted.
-const CANDIDATES_PER_HOLE: usize = 5;
-/// How many forms go round one hole, and how often.
-const DEPTHS: [(usize, u32); 3] = [(1, 9), (2, 8), (3, 3)];
 
 pub struct Rewrite<'a> {
     pub survey: Survey<'a>,
@@ -144,13 +138,22 @@ impl<'a> Rewrite<'a> {
         let weigh = |hole: &Hole| {
             let place = place_name(hole);
             let factors = [
-                (["jump", "reference-receiver", "compound-receiver"].contains(&place), 2.5),
-                (["spread-argument", "default-value", "supertype-argument"].contains(&place), 2.0),
-                (self.survey.is_in_inline_function(hole, &[]), 2.0),
-                (self.regions.iter().any(|region| region.span.contains(hole.span)), 4.0),
-                (hole.crossings.captures || hole.crossings.uses_this, 1.5),
-                (hole.construct == Construct::Literal, 0.4),
-                (self.seems_unreached(hole, &called), 0.2),
+                (
+                    ["jump", "reference-receiver", "compound-receiver"].contains(&place),
+                    JUMP_OR_RECEIVER_BOOST,
+                ),
+                (
+                    ["spread-argument", "default-value", "supertype-argument"].contains(&place),
+                    MOVED_CODE_BOOST,
+                ),
+                (self.survey.is_in_inline_function(hole, &[]), MOVED_CODE_BOOST),
+                (
+                    self.regions.iter().any(|region| region.span.contains(hole.span)),
+                    CHANGED_REGION_BOOST,
+                ),
+                (hole.crossings.captures || hole.crossings.uses_this, CAPTURE_BOOST),
+                (hole.construct == Construct::Literal, LITERAL_WEIGHT),
+                (self.seems_unreached(hole, &called), UNREACHED_WEIGHT),
             ];
             let applying = factors.iter().filter(|(applies, _)| *applies);
             // Rare kinds of place would drown among the arguments and operands.

@@ -1,7 +1,7 @@
 //! Puts forms round holes.
 
 use super::rewrite::Rewrite;
-use crate::mutate::{Input, Mutant, Mutator, Random};
+use crate::mutate::{Input, Mutant, Mutator, Random, tuning::WRAPPED_HOLES};
 
 pub struct Wrap;
 
@@ -16,7 +16,7 @@ impl Mutator for Wrap {
 
     fn mutate(&self, input: &Input, random: &mut Random) -> Option<Mutant> {
         let mut rewrite = Rewrite::begin(input, random)?;
-        rewrite.wrap_holes(3..=8, random);
+        rewrite.wrap_holes(WRAPPED_HOLES, random);
         rewrite.finish(self.name())
     }
 }
