@@ -1,8 +1,13 @@
 //! Every backend against the real compiler. Tests share one session, since a JVM is slow to warm.
 
+mod common;
+#[path = "backends/confinement.rs"]
+mod confinement;
 #[path = "common/stock.rs"]
 mod stock;
 
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
+use std::path::Path;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use tce::internals::compiler::*;
 use tce::internals::config::{BackendConfig, Config};
@@ -50,6 +55,7 @@ fn summary(outcome: &Outcome) -> String {
         Ending::Returned(Some(text)) => text.clone(),
         Ending::Threw { class, .. } | Ending::Invalid { class, .. } => class.clone(),
         Ending::Exhausted(_) => "exhausted".into(),
+        Ending::Refused(_) => "refused".into(),
         other => format!("{other:?}"),
     };
     ending + &output.lines().take(2).map(|line| format!(" | {line}")).collect::<String>()
@@ -85,7 +91,7 @@ const ON_EVERY_PLATFORM: &[(&str, &str)] = &[
     ),
     ("lateinit var late: String\nfun box() = late", "UninitializedPropertyAccessException"),
     ("fun box() { print(2); while (true) {} }", "TimedOut | 2"),
-    ("fun down(n: Int): Int = down(n + 1) xor down(n)\nfun box() = down(0)", "exhausted"),
+    ("fun down(n: Int): Int = down(n + 1) xor down(n)\nfun box() = down(0)", "StackOverflow"),
     (
         "fun box() { println(3); println(4); while (true) try { print(\"x\".repeat(9999)) } catch (e: Throwable) {} }",
         "exhausted | 3 | 4",
@@ -133,6 +139,33 @@ fn wasm_compiles_and_runs() {
     check(&backend("wasm"), ON_EVERY_PLATFORM);
 }
 
+/// Prints how deep it got, to within a twentieth.
+const RECURSES: &str = "var next = 1000\n\
+    fun down(n: Int): Int { if (n > next) { println(n); next += next / 20 }; return down(n + 1) xor down(n) }\n\
+    fun box() = down(0)";
+
+#[test]
+fn a_large_stack_holds_about_ten_times_the_calls() {
+    for name in ["native", "jvm", "js", "wasm"] {
+        let [usual, large] = [false, true].map(|large_stack| {
+            let request = Request { large_stack, ..Request::to(Stage::Run) };
+            let run = compile(&backend(name), &[RECURSES], request).remove(0).run.unwrap();
+            assert_eq!(run.ending, Ending::StackOverflow, "{name}");
+            run.output.lines().last().unwrap().parse::<u64>().unwrap()
+        });
+        // Frames shrink once the JIT compiler has been at them.
+        assert!((6 * usual..40 * usual).contains(&large), "{name}: {usual}, then {large}");
+    }
+}
+
+#[test]
+fn classes_that_are_too_new_for_the_jdk_are_unloadable_and_say_why() {
+    let text = format!("// JVM_TARGET: 25\n{OK}");
+    let run = compile(&backend("jvm"), &[&text], Request::to(Stage::Run)).remove(0).run.unwrap();
+    let Ending::Unloadable(cause) = run.ending else { panic!("{run:?}") };
+    assert!(cause.contains("is too old for it") && cause.contains("version 69"), "{cause}");
+}
+
 #[test]
 fn the_jvm_takes_java_and_shows_programs_their_own_names() {
     let split = |text| {
@@ -149,8 +182,18 @@ fn the_jvm_takes_java_and_shows_programs_their_own_names() {
             ),
             ("class A\nfun box() = A::class.java.name.length.toString()", "1"),
             ("class A\nfun box() = A().toString().substringBefore('@')", "A"),
-            ("fun box() { kotlin.system.exitProcess(0) }", "exhausted"),
+            ("fun box() { kotlin.system.exitProcess(0) }", "refused"),
             ("fun box() = List(1000) { LongArray(1 shl 24) }", "exhausted"),
+            (
+                "val all = ArrayList<Any>()\nfun box() { while (true) all += IntArray(9999) }",
+                "exhausted",
+            ),
+            (
+                "fun down(): Int = down() + 1\nval early = down()\nfun box() = early",
+                "StackOverflow",
+            ),
+            ("fun box() { throw InternalError() }", "Error"),
+            ("fun box() { throw SecurityException() }", "RuntimeException"),
             ("private fun box() = \"OK\"", "OK"),
             (&split("first"), "first"),
             (&split("second"), "second"),
@@ -169,25 +212,31 @@ fn a_native_segmentation_fault_is_not_taken_for_a_stack_overflow() {
     );
 }
 
-#[test]
-fn each_program_of_a_batch_has_its_own_coverage_and_types() {
+/// How many probes that only a rich program should hit go to the program after it.
+fn leaked_probes(name: &str) -> usize {
     let rich = "enum class E { A, B }\nfun box() = try { when (E.A) { E.A -> \"OK\"; E.B -> \"\" } } finally { }";
     let request = Request { coverage: true, types: true, ..Request::to(Stage::Compile) };
-    for name in ["native", "jvm"] {
-        let outcomes = compile(&backend(name), &[OK, OK, rich, OK, OK], request);
-        let [first, second, rich, after] =
-            [0, 1, 2, 3].map(|slot| outcomes[slot].coverage.clone().unwrap());
-        // Whichever file a phase takes first fills its caches, and so misses the blocks of a hit.
-        let own = rich.without(&first).without(&second);
-        let leaked = own.intersection(&after).count();
-        // Native starts to link with some work for all, after whichever file it has read last.
-        assert!(
-            own.count() > 10_000 && leaked < own.count() / 20,
-            "{name}: {leaked} of {}",
-            own.count()
-        );
-        assert!(outcomes.iter().all(|outcome| outcome.facts.len() == 1), "{name}");
-    }
+    let outcomes = compile(&backend(name), &[OK, OK, rich, OK, OK], request);
+    assert!(outcomes.iter().all(|outcome| outcome.facts.len() == 1), "{name}");
+    let [first, second, rich, after] =
+        [0, 1, 2, 3].map(|slot| outcomes[slot].coverage.clone().unwrap());
+    // Whichever file a phase takes first fills its caches, and so misses the blocks of a hit.
+    let own = rich.without(&first).without(&second);
+    assert!(own.count() > 10_000, "{name}: {}", own.count());
+    own.intersection(&after).count()
+}
+
+#[test]
+fn each_jvm_program_of_a_batch_has_its_own_coverage_and_types() {
+    let leaked = leaked_probes("jvm");
+    assert!(leaked < 200, "{leaked}");
+}
+
+/// The linker's work for all goes to the file that it has read last, which differs from one
+/// compile to the next. A leak between neighbours would be there every time.
+#[test]
+fn each_native_program_of_a_batch_has_its_own_coverage_and_types() {
+    assert!((0..5).any(|_| leaked_probes("native") < 200));
 }
 
 #[test]
@@ -253,22 +302,19 @@ fn a_compiler_that_hangs_is_replaced_and_spares_the_neighbours() {
 
 #[test]
 fn a_program_that_is_far_slower_than_its_size_explains_is_told_from_its_batch() {
-    let mut session = Session::new(&Config { compile_timeout: 36, ..config("") }).unwrap();
+    let mut session = Session::new(&config("")).unwrap();
     let (jvm, request) = (backend("jvm"), Request { coverage: true, ..Request::to(Stage::Check) });
-    let mut sizes = (12..30).flat_map(|levels| [(levels, 1), (levels, 2)]);
-    let first_not_accepted = sizes.find_map(|(levels, copies)| {
-        let mut outcomes =
-            compile_in(&mut session, &jvm, &[OK, &doubling(levels, copies)], request);
+    // The time grows with the copies, so no step gets from acceptable to the batch's limit.
+    let mut copies = (2..9).map(|power| 1 << power);
+    let first_not_accepted = copies.find_map(|copies| {
+        let mut outcomes = compile_in(&mut session, &jvm, &[OK, &doubling(13, copies)], request);
         assert_eq!(outcomes[0].compilation, Compilation::Accepted);
         Some(outcomes.remove(1).compilation).filter(|it| *it != Compilation::Accepted)
     });
-    match first_not_accepted.unwrap() {
-        Compilation::TooSlow(Slowness { own, ordinary }) => {
-            assert!(own.as_secs() >= 3 && own >= 20 * ordinary, "{own:?} {ordinary:?}")
-        }
-        // On a loaded machine one level can step from acceptable to the time limit.
-        other => assert_eq!(other, Compilation::TimedOut),
-    }
+    let Some(Compilation::TooSlow(Slowness { own, ordinary })) = first_not_accepted else {
+        panic!("{first_not_accepted:?}");
+    };
+    assert!(own.as_secs() >= 10 && own >= 20 * ordinary, "{own:?} {ordinary:?}");
 }
 
 #[test]
@@ -295,23 +341,68 @@ fn a_killed_node_is_replaced() {
     let js = Backends::resolve(&old).unwrap().enabled.remove(0);
     let mut session = Session::new(&old).unwrap();
     let mut runs = 0;
-    session.tamper_with_code(move |_| {
+    session.tamper_with_code(move |code| {
         runs += 1;
-        let children = std::fs::read_to_string("/proc/thread-self/children").unwrap();
-        let is_node = |pid: &&str| {
-            std::fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap().contains("runner.js")
-        };
-        let nodes: Vec<&str> = children.split_whitespace().filter(is_node).collect();
+        let nodes = children_of_session(&code.files[0], "runner.js");
         assert_eq!(nodes.len(), runs - 1);
-        nodes.iter().for_each(|pid| kill_and_await(pid));
+        nodes.into_iter().for_each(kill_and_await);
     });
     let outcomes = compile_in(&mut session, &js, &[OK, OK], Request::to(Stage::Run));
     assert_eq!(outcomes.iter().map(summary).collect::<Vec<_>>(), ["OK", "OK"]);
 }
 
-fn kill_and_await(pid: &str) {
-    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
-    let pid = Pid::from_raw(pid.parse().unwrap()).unwrap();
+/// The processes that have `word` in their command and work in the scratch directory with `file`.
+fn children_of_session(file: &Path, word: &str) -> Vec<i32> {
+    let is_scratch = |path: &&Path| path.join("lock").exists();
+    let scratch = file.ancestors().find(is_scratch).unwrap();
+    let matching = |process: std::fs::DirEntry| {
+        let command = std::fs::read_to_string(process.path().join("cmdline")).ok()?;
+        let is_ours = process.path().join("cwd").read_link().ok()?.starts_with(scratch);
+        process.file_name().to_str()?.parse().ok().filter(|_| is_ours && command.contains(word))
+    };
+    std::fs::read_dir("/proc").unwrap().flatten().filter_map(matching).collect()
+}
+
+#[test]
+fn a_killed_compiler_is_tried_once_more() {
+    let old = Config { kotlin: "1.4.10".into(), ..config("jvm") };
+    let jvm = Backends::resolve(&old).unwrap().enabled.remove(0);
+    let mut session = Session::new(&old).unwrap();
+    let (files, seen) = std::sync::mpsc::channel();
+    session.tamper_with_code(move |code| files.send(code.files[0].clone()).unwrap());
+    compile_in(&mut session, &jvm, &[OK], Request::to(Stage::Run));
+    let file = seen.recv().unwrap();
+    let is_at_work = |pid: &i32| {
+        let open = std::fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+        open.filter_map(|it| it.path().read_link().ok()).any(|it| it.ends_with("kotlin-test.jar"))
+    };
+    // A new compiler that has opened `kotlin.test` has seconds of work before it.
+    let mut compile_with_kills = |kills: usize| {
+        children_of_session(&file, "tce.host.Main").into_iter().for_each(kill_and_await);
+        std::thread::scope(|scope| {
+            let request = Request::to(Stage::Run);
+            let (session, jvm) = (&mut session, &jvm);
+            let compiling = scope.spawn(move || compile_in(session, jvm, &[OK], request));
+            let mut killed = Vec::new();
+            while killed.len() < kills && !compiling.is_finished() {
+                let hosts = children_of_session(&file, "tce.host.Main").into_iter();
+                if let Some(pid) = hosts.filter(is_at_work).find(|pid| !killed.contains(pid)) {
+                    kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL).unwrap();
+                    killed.push(pid);
+                }
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+            assert_eq!(killed.len(), kills);
+            summary(&compiling.join().unwrap()[0])
+        })
+    };
+    assert_eq!(compile_with_kills(1), "OK");
+    let twice = compile_with_kills(2);
+    assert!(twice.starts_with("Exhausted(\"the compiler was killed"), "{twice}");
+}
+
+fn kill_and_await(pid: i32) {
+    let pid = Pid::from_raw(pid).unwrap();
     kill_process(pid, Signal::KILL).unwrap();
     waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
 }

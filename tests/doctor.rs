@@ -16,6 +16,7 @@ fn it_proves_a_backend_and_names_the_forms_that_change_a_meaning() {
     );
     let ran = sandbox.tce(&["doctor", "--backends", "jvm"]).exits(2);
     for line in [
+        "ok     confinement: programs can write only in their scratch directory",
         "ok     jvm: compiles, rejects, runs and shows a crash",
         "ok     form my-once: keeps the meaning on jvm",
         "FAILED form my-twice: forms/mine.kt:5: on jvm it",

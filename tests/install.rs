@@ -43,20 +43,22 @@ fn the_package_installs_on_stable_rust_and_fuzzes_without_its_sources() {
     let mut fuzz = sandbox.program(sandbox.path("bin/tce"));
     fuzz.args(["fuzz", "--backends", "jvm", "--jobs", "1", "--time", "900", "--out", "night"]);
     let mut campaign = fuzz.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    while coverage_in(&sandbox.path("night")) == 0 && campaign.try_wait().unwrap().is_none() {
+    while statistic(&sandbox.path("night"), "programs") == 0
+        && campaign.try_wait().unwrap().is_none()
+    {
         std::thread::sleep(Duration::from_millis(200));
     }
     let _ = kill_process(Pid::from_child(&campaign), Signal::INT);
     let ran = Ran::from(campaign.wait_with_output().unwrap());
     assert!(matches!(ran.code, Some(0 | 1)), "{}", ran.stderr);
-    assert!(coverage_in(&sandbox.path("night")) > 10_000, "{}", ran.stderr);
+    assert!(statistic(&sandbox.path("night"), "coverage") > 10_000, "{}", ran.stderr);
     assert!(sandbox.path("night/corpus").is_dir() && sandbox.path("night/report.html").is_file());
 }
 
-fn coverage_in(out: &Path) -> u64 {
+fn statistic(out: &Path, name: &str) -> u64 {
     let stats = std::fs::read(out.join("stats.json")).unwrap_or_default();
     let stats: serde_json::Value = serde_json::from_slice(&stats).unwrap_or_default();
-    stats["coverage"].as_u64().unwrap_or_default()
+    stats[name].as_u64().unwrap_or_default()
 }
 
 #[test]

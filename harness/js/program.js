@@ -68,14 +68,16 @@ async function loadWasm(file, write) {
  */
 function describe(error, isLoaded) {
   const [name, message] = [String(error?.name), String(error?.message)];
-  if (name === "RangeError" || /too large|out of memory/i.test(message)) return `X${name}: ${message}`;
+  if (name === "RangeError" && message.includes("Maximum call stack")) return "O";
+  if (!isLoaded && message.includes("--experimental-wasm")) return `UNode ${process.version} is too old for it: ${message}`;
+  if (/too large|out of memory/i.test(message)) return `X${name}: ${message}`;
   if (isLoaded && name === "RuntimeError") return `D${name}: ${message}`;
   const isIllFormed = ["SyntaxError", "ReferenceError", "TypeError", "CompileError", "LinkError"].includes(name);
   const ending = isIllFormed ? `I${name}\n${message}` : `TThrowable\n${name}\n${message}`;
   return isLoaded ? ending : `L${ending}`;
 }
 
-parentPort?.on("message", async (/** @type {string[]} */ [outputFile, limit, platform, index, ...files]) => {
+parentPort?.on("message", async (/** @type {string[]} */ [outputFile, limit, , platform, index, ...files]) => {
   const output = fs.openSync(outputFile, "w");
   let room = Number(limit);
   /** @type {Write} */

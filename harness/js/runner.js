@@ -6,11 +6,14 @@ const net = require("node:net");
 const path = require("node:path");
 const { Worker } = require("node:worker_threads");
 
-const LIMITS = { maxOldGenerationSizeMb: 512, stackSizeMb: 4 };
+const HEAP_MB = 512;
+const STACK_MB = 4;
 const socket = new net.Socket({ fd: 0 });
 let received = Buffer.alloc(0);
 /** @type {Worker | undefined} */
 let worker;
+let workerStackMb = 0;
+let isRunning = false;
 
 /**
  * Sends a frame of src/compiler/protocol.rs.
@@ -38,8 +41,10 @@ function takeFrame() {
   return fields;
 }
 
-function startWorker() {
-  const started = new Worker(path.join(__dirname, "program.js"), { resourceLimits: LIMITS });
+/** @param {number} stackSizeMb */
+function startWorker(stackSizeMb) {
+  const resourceLimits = { maxOldGenerationSizeMb: HEAP_MB, stackSizeMb };
+  const started = new Worker(path.join(__dirname, "program.js"), { resourceLimits });
   /** @type {(ending: string, isReusable: boolean) => void} */
   const finish = (ending, isReusable) => {
     if (worker !== started) return;
@@ -47,18 +52,28 @@ function startWorker() {
       worker = undefined;
       void started.terminate();
     }
-    send("done", ending, "");
+    // What a program left behind can end an idle thread.
+    if (isRunning) send("done", ending, "");
+    isRunning = false;
   };
   started.on("message", ({ ending, isReusable }) => finish(ending, isReusable));
-  started.on("error", (error) => finish(`X${error}`, false));
-  started.on("exit", () => finish("Xit ended its own process", false));
+  started.on("error", (/** @type {any} */ error) => {
+    const isOutOfMemory = error?.code === "ERR_WORKER_OUT_OF_MEMORY";
+    finish(isOutOfMemory ? "Xit ran out of memory" : `TThrowable\n${error?.name}\n${error?.message}`, false);
+  });
+  started.on("exit", () => finish("Rit ended its own process", false));
   return started;
 }
 
 socket.on("data", (/** @type {Buffer} */ bytes) => {
   received = Buffer.concat([received, bytes]);
   for (let request = takeFrame(); request; request = takeFrame()) {
-    worker ??= startWorker();
+    const stackSizeMb = STACK_MB * Number(request[2]);
+    if (!worker || workerStackMb !== stackSizeMb) {
+      void worker?.terminate();
+      [worker, workerStackMb] = [startWorker(stackSizeMb), stackSizeMb];
+    }
+    isRunning = true;
     worker.postMessage(request);
   }
 });

@@ -5,6 +5,7 @@ use crate::compiler::{Backend, Backends, Compilation, Ending, Outcome, Request, 
 use crate::config::Config;
 use crate::engine::own_forms;
 use crate::interrupt;
+use crate::linux::confinement;
 use crate::mutate::Forms;
 use crate::syntax::Program;
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -16,6 +17,10 @@ const SOUND_OUTPUT: &str = "[1, 2, 3]\n";
 const ILL_TYPED: &str = "fun box(): String = 1";
 /// With its error silenced it reaches code that no release can handle it in.
 const CRASHING: &str = "@Suppress(\"UNRESOLVED_REFERENCE\")\nfun box() = missing().toString()";
+
+const CONFINED: &str = "programs can write only in their scratch directory, and have no network";
+const UNCONFINED: &str =
+    "so only plain Kotlin is run: no Java sources, reflection or platform APIs";
 
 /// Prove that each backend compiles, runs and shows a crash, and that your own forms are sound
 #[derive(clap::Args)]
@@ -35,6 +40,10 @@ pub fn run(_arguments: Arguments, config: Config) -> Result<Status> {
         eprintln!("tce: {notice}");
     }
     writeln!(std::io::stdout(), "Kotlin {}", backends.toolchain.build)?;
+    match confinement::why_unavailable() {
+        None => writeln!(std::io::stdout(), "ok     confinement: {CONFINED}")?,
+        Some(reason) => writeln!(std::io::stdout(), "note   confinement: {reason}, {UNCONFINED}")?,
+    }
     let mut report = Report::default();
     for backend in &backends.enabled {
         let is_under_test = backend.toolchain.fingerprint == backends.toolchain.fingerprint;

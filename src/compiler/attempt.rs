@@ -58,8 +58,18 @@ impl Job<'_> {
         }
     }
 
-    /// Follows the plan for a batch.
+    /// Follows the plan for a batch, once more if the compiler is killed.
     pub(super) fn build(&mut self, plan: &Plan, root: &Path) -> Result<Built> {
+        let built = self.build_once(plan, root)?;
+        if !matches!(built.result, Err(Failure::Killed(_))) {
+            return Ok(built);
+        }
+        std::fs::remove_dir_all(root)?;
+        std::fs::create_dir(root)?;
+        self.build_once(plan, root)
+    }
+
+    fn build_once(&mut self, plan: &Plan, root: &Path) -> Result<Built> {
         for directory in ["modules", "linked"] {
             std::fs::create_dir(root.join(directory))?;
         }
@@ -165,7 +175,7 @@ impl Job<'_> {
 fn spoils_the_host(failure: &Failure) -> bool {
     match failure {
         Failure::Errors(_) => false,
-        Failure::TimedOut | Failure::Exhausted(_) => true,
+        Failure::TimedOut | Failure::Exhausted(_) | Failure::Killed(_) => true,
         Failure::Crashes { crashes, .. } => {
             crashes.iter().flat_map(|one| &one.crash.causes).any(|cause| {
                 cause.class == "java.lang.NoClassDefFoundError"

@@ -187,6 +187,16 @@ impl Backend {
         self.platform == Platform::Js && self.toolchain.version < FIRST_WITH_JS_IR_BY_DEFAULT
     }
 
+    /// Whether a language feature is on, by this compiler's default or by the backend's flags.
+    pub fn has_feature(&self, name: &str) -> bool {
+        let setting =
+            |flag: &String| flag.strip_prefix("-XXLanguage:")?.strip_suffix(name).map(String::from);
+        match self.flags.iter().rev().filter_map(setting).find(|sign| sign.len() == 1) {
+            Some(sign) => sign == "+",
+            None => self.capabilities.features.get(name) == Some(&true),
+        }
+    }
+
     pub(super) fn has_flag(&self, flag: &str) -> bool {
         self.capabilities.has(self.platform, flag)
     }

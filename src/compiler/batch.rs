@@ -200,8 +200,8 @@ impl<'a> Job<'a> {
                 continue;
             }
             let Session { runners, scratch, .. } = self.session;
-            let raw =
-                runners.run(self.backend, tried.plan, slot, member.source.program, scratch)?;
+            let (program, large_stack) = (member.source.program, self.request.large_stack);
+            let raw = runners.run(self.backend, tried.plan, slot, program, large_stack, scratch)?;
             let is_moved = tried.batch.len() > 1;
             if is_moved && ending::is_from_loading(&raw.report) {
                 tried.tasks[index].outcome.coverage = None;

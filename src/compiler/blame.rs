@@ -36,7 +36,7 @@ pub fn could_be_the_set_up(failure: &Failure, plan: &Plan) -> bool {
     match failure {
         Failure::Errors(errors) => errors.iter().all(|error| owner(plan, error).is_none()),
         Failure::Crashes { crashes, .. } => crashes.iter().all(|crash| suspect(crash).is_none()),
-        Failure::TimedOut | Failure::Exhausted(_) => true,
+        Failure::TimedOut | Failure::Exhausted(_) | Failure::Killed(_) => true,
     }
 }
 
@@ -131,7 +131,7 @@ impl Tried<'_, '_> {
             // Halving would wait out the limit again at every level.
             _ if self.batch.len() > 1 => return self.rest().into_iter().map(|i| vec![i]).collect(),
             Failure::TimedOut => Compilation::TimedOut,
-            Failure::Exhausted(reason) => Compilation::Exhausted(reason),
+            Failure::Exhausted(reason) | Failure::Killed(reason) => Compilation::Exhausted(reason),
         };
         self.settle(BTreeMap::from([(0, verdict)]))
     }

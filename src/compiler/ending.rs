@@ -9,7 +9,10 @@
 //! | `I` class, message | the code is ill-formed |
 //! | `D` reason | it died |
 //! | `H` | it did not finish |
-//! | `X` reason | it exhausted something |
+//! | `O` | it overflowed its stack |
+//! | `X` reason | it exhausted something else |
+//! | `R` reason | it was refused something |
+//! | `U` reason | this machine cannot load it |
 //! | `L` ending | so it ended while loading the code, which a whole batch shares |
 
 use super::Ending;
@@ -56,7 +59,11 @@ pub fn parse(report: &str) -> Ending {
         "I" => Ending::Invalid { class: first_line.into(), detail: more.into() },
         "D" => Ending::Died(rest.into()),
         "H" => Ending::TimedOut,
-        _ => Ending::Exhausted(rest.into()),
+        "O" => Ending::StackOverflow,
+        "X" => Ending::Exhausted(rest.into()),
+        "R" => Ending::Refused(rest.into()),
+        "U" => Ending::Unloadable(rest.into()),
+        _ => Ending::Died(format!("its runner reported {report:?}")),
     }
 }
 
@@ -69,12 +76,14 @@ fn thrown(standard_class: &str, rest: &str) -> Ending {
         ["is not a function", "properties of"].iter().any(|it| message.contains(it));
     let is_type_error = is_type_error && is_from_engine && own_class == "null";
     let detail = format!("{}: {message}", if is_type_error { "TypeError" } else { own_class });
-    let exhausts_engine = ["Maximum call stack", "Invalid string length", "Invalid array length"]
+    let exhausts_engine = ["Invalid string length", "Invalid array length"]
         .iter()
         .chain(&["Invalid typed array length", "Array buffer allocation failed"])
         .any(|symptom| message.contains(symptom));
     match name {
         "OutOfMemoryError" => Ending::Exhausted(detail),
+        _ if is_from_engine && message.contains("Maximum call stack") => Ending::StackOverflow,
+        _ if is_from_engine && message.contains("EACCES") => Ending::Refused(detail),
         _ if is_from_engine && exhausts_engine => Ending::Exhausted(detail),
         "IrLinkageError" => Ending::Invalid { class: name.into(), detail: message.into() },
         "ReferenceError" if is_from_engine => {

@@ -8,6 +8,10 @@ use std::process::{Command, Stdio};
 
 /// How a program exits that the guard saw overflow its stack.
 pub const STACK_OVERFLOW_STATUS: i32 = 113;
+/// How a program exits whose last failed call the kernel had refused.
+pub const REFUSED_STATUS: i32 = 114;
+pub const LARGE_STACK_FACTOR: u32 = 10;
+const STACK_BYTES: u64 = 8 << 20;
 /// For releases that do not name the LLVM they use: the first to read opaque pointers by default.
 const OLDEST_LLVM: u32 = 15;
 
@@ -131,6 +135,9 @@ pub fn build_guard(
         .args(["-shared", "-fPIC", "-o"])
         .args([&guard, &toolchain.harness.join("runner/native_guard.c")])
         .arg(format!("-DSTACK_OVERFLOW_STATUS={STACK_OVERFLOW_STATUS}"))
+        .arg(format!("-DREFUSED_STATUS={REFUSED_STATUS}"))
+        .arg(format!("-DLARGE_STACK_FACTOR={LARGE_STACK_FACTOR}"))
+        .arg(format!("-DSTACK_BYTES={STACK_BYTES}"))
         .arg(format!("-DOUTPUT_BYTES={output_bytes}"))
         .arg(format!("-DMEMORY_BYTES={memory_bytes}"))
         .stdin(Stdio::null())

@@ -8,9 +8,9 @@ use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -45,6 +45,16 @@ pub enum Stop {
     OutOfMemory,
     /// With the end of what it wrote on standard error.
     Ended(ExitStatus, String),
+}
+
+impl Stop {
+    /// Whether a signal from outside ended it. A JVM turns those that it catches into an exit code.
+    pub fn is_kill(&self) -> bool {
+        let Self::Ended(status, _) = self else { return false };
+        let number = status.signal().or(status.code().map(|code| code - 128));
+        let from_outside = [Signal::KILL, Signal::TERM, Signal::INT, Signal::HUP];
+        from_outside.iter().any(|signal| Some(signal.as_raw()) == number)
+    }
 }
 
 /// A child in a process group of its own, so that Ctrl-C reaches only us.
@@ -156,23 +166,33 @@ pub struct Worker {
     process: Process,
     socket: UnixStream,
     received: Vec<u8>,
-    _directory: TempDir,
+    directory: TempDir,
 }
 
 impl Worker {
+    /// Tries once more if it is killed as it starts.
     pub fn start(mut command: Command, directory: TempDir, meter: &CpuMeter) -> Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(POLL))?;
-        command.stdin(OwnedFd::from(theirs)).stdout(append_to(&directory.path().join("stderr"))?);
-        let process = Process::start(&mut command, directory.path(), meter)?;
-        let program = command.get_program().to_owned();
-        // The command holds their end open, which would hide their death.
-        drop(command);
-        let mut worker = Self { process, socket, received: Vec::new(), _directory: directory };
-        match worker.read_until("ready", Limits { cpu: START_LIMIT, resident_bytes: u64::MAX })? {
-            Ok(_) => Ok(worker),
-            Err(Stop::Ended(status, log)) => bail!("{program:?} did not start ({status}): {log}"),
-            Err(_) => bail!("{program:?} did not start in time"),
+        let (mut directory, mut may_retry) = (directory, true);
+        loop {
+            let (socket, theirs) = UnixStream::pair()?;
+            socket.set_read_timeout(Some(POLL))?;
+            let log = append_to(&directory.path().join("stderr"))?;
+            command.stdin(OwnedFd::from(theirs)).stdout(log);
+            let process = Process::start(&mut command, directory.path(), meter)?;
+            // The command holds their end open, which would hide their death.
+            let program = command.stdin(Stdio::null()).get_program();
+            let mut worker = Self { process, socket, received: Vec::new(), directory };
+            let limits = Limits { cpu: START_LIMIT, resident_bytes: u64::MAX };
+            match worker.read_until("ready", limits)? {
+                Ok(_) => return Ok(worker),
+                Err(stop) if stop.is_kill() && may_retry => {
+                    (directory, may_retry) = (worker.directory, false);
+                }
+                Err(Stop::Ended(status, log)) => {
+                    bail!("{program:?} did not start ({status}): {log}")
+                }
+                Err(_) => bail!("{program:?} did not start in time"),
+            }
         }
     }
 
@@ -188,6 +208,10 @@ impl Worker {
     pub fn is_alive(&mut self) -> bool {
         self.process.is_reaped |= !matches!(self.process.child.try_wait(), Ok(None));
         !self.process.is_reaped
+    }
+
+    pub fn directory(&self) -> &Path {
+        self.directory.path()
     }
 
     pub fn resident_bytes(&self) -> u64 {
@@ -240,6 +264,14 @@ mod tests {
     fn a_busy_child_is_stopped_and_so_is_a_sleeping_one() {
         assert!(matches!(finish("while :; do :; done"), (Stop::TimedOut, _)));
         assert!(matches!(finish("sleep 60"), (Stop::TimedOut, cpu) if cpu.as_millis() < 100));
+    }
+
+    #[test]
+    fn a_worker_that_is_killed_as_it_starts_is_started_again() {
+        let mut command = Command::new("sh");
+        command.args(["-c", "mkdir tried && kill -9 $$; exit 3"]);
+        let started = Worker::start(command, tempfile::tempdir().unwrap(), &CpuMeter::default());
+        assert!(started.err().unwrap().to_string().contains("(exit status: 3)"));
     }
 
     #[test]

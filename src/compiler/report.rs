@@ -3,7 +3,6 @@
 use super::process::{Answer, Stop};
 use super::{Crash, Thrown};
 use regex::Regex;
-use std::os::unix::process::ExitStatusExt;
 use std::sync::LazyLock;
 
 const KOTLIN: &str = "org.jetbrains.kotlin.";
@@ -50,6 +49,8 @@ pub enum Failure {
     },
     TimedOut,
     Exhausted(String),
+    /// By a signal from outside, which says nothing about the programs.
+    Killed(String),
 }
 
 /// A program that the host took out of a batch, so that the compiler could go on with the others.
@@ -152,22 +153,17 @@ fn unthrown(class: &str, message: &str) -> Thrown {
 }
 
 fn stopped(stop: Stop, is_linking: bool) -> Failure {
-    use rustix::process::Signal;
-    let is_from_outside =
-        |signal| [Signal::KILL, Signal::TERM].iter().any(|s| s.as_raw() == signal);
+    let is_kill = stop.is_kill();
     match stop {
         Stop::TimedOut => Failure::TimedOut,
         Stop::OutOfMemory => Failure::Exhausted(OUT_OF_MEMORY.into()),
-        Stop::Ended(status, log)
-            if status
-                .signal()
-                .or(status.code().map(|code| code - 128))
-                .is_some_and(is_from_outside)
-                || ["OutOfMemoryError", "insufficient memory"]
-                    .iter()
-                    .any(|sign| log.contains(sign)) =>
+        Stop::Ended(status, _) if is_kill => {
+            Failure::Killed(format!("the compiler was killed ({status})"))
+        }
+        Stop::Ended(_, log)
+            if ["OutOfMemoryError", "insufficient memory"].iter().any(|it| log.contains(it)) =>
         {
-            Failure::Exhausted(format!("the compiler was killed or ran out of memory ({status})"))
+            Failure::Exhausted(OUT_OF_MEMORY.into())
         }
         // LLVM runs inside the JVM, and takes it down when it fails.
         Stop::Ended(status, log) => {

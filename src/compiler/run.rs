@@ -3,15 +3,18 @@
 use super::Backend;
 use super::ending::{ENDING_FOLLOWS, STANDARD_EXCEPTIONS};
 use super::host::{Host, java_command};
-use super::native::{STACK_OVERFLOW_STATUS, build_guard};
+use super::native::{LARGE_STACK_FACTOR, REFUSED_STATUS, STACK_OVERFLOW_STATUS, build_guard};
 use super::plan::Plan;
 use super::process::{CpuMeter, Limits, Process, Stop, Worker};
 use super::scratch::Scratch;
+use crate::linux::confinement::confined;
 use crate::syntax::{Platform, Program};
+use crate::toolchain::java_version;
 use anyhow::{Context, Result};
 use rustix::process::Signal;
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::ops::Range;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -24,6 +27,12 @@ const MEMORY_BYTES: u64 = 2 << 30;
 const RECYCLE_AT_BYTES: u64 = 600 << 20;
 /// What a JVM or Node may take to load a program, besides its time to run.
 const LOADING: Duration = Duration::from_secs(1);
+/// What filling and unwinding a large stack may take, besides that.
+const UNWINDING: Duration = Duration::from_secs(20);
+/// How the system's loader exits when it cannot start a program.
+const LOADER_STATUS: i32 = 127;
+/// The runner notes refusals through a security manager, which later releases have dropped.
+const JDKS_WITH_OPTIONAL_SECURITY_MANAGER: Range<u32> = 18..24;
 const OUT_OF_MEMORY: &str = "Xit ran out of memory";
 
 /// A program between compiling and running, for a benchmark that plants faults in it.
@@ -64,10 +73,9 @@ impl Runners {
         plan: &Plan,
         slot: usize,
         program: &Program,
+        large_stack: bool,
         scratch: &Scratch,
     ) -> Result<RawRun> {
-        let directory = scratch.subdirectory()?;
-        let output_file = directory.path().join("stdout");
         let entry = plan.entry_package(slot);
         let classes = match backend.platform {
             Platform::Jvm => classes(&plan.outputs, &plan.prefix(slot)),
@@ -80,48 +88,50 @@ impl Runners {
             };
             tamper(CompiledCode { backend, program, files: &files });
         }
-        let mut request = vec![output_file.display().to_string(), OUTPUT_BYTES.to_string()];
-        let report = match backend.platform {
-            Platform::Native if entry.is_none() => Some("E".into()),
-            Platform::Native => {
-                self.run_native(backend, &plan.outputs[0], slot, &output_file, scratch)?
+        let mut request = vec![OUTPUT_BYTES.to_string()];
+        request.push(if large_stack { LARGE_STACK_FACTOR } else { 1 }.to_string());
+        match backend.platform {
+            Platform::Native if entry.is_none() => {
+                return Ok(RawRun { report: "E".into(), output: String::new() });
             }
+            Platform::Native => {}
             Platform::Jvm => {
                 // No package is called "-", so then the classes are only verified.
                 let package = entry.map_or("-".into(), |words| words.join("."));
                 request.extend([plan.libraries.join(":"), plan.class_directories(), package]);
                 request.extend(classes.into_iter().map(|(name, _)| name));
-                Some(self.ask(backend, &request, scratch)?)
             }
             Platform::Js | Platform::Wasm => {
                 let index = entry.map(|_| slot.to_string()).unwrap_or_default();
                 request.extend([backend.platform.to_string(), index]);
                 request.extend(old_js_libraries(backend)?);
                 request.extend(plan.outputs.iter().cloned());
-                Some(self.ask(backend, &request, scratch)?)
             }
+        }
+        let extra = if large_stack { UNWINDING } else { Duration::ZERO };
+        let limits = Limits { cpu: self.limits.cpu.saturating_add(extra), ..self.limits };
+        let mut run_once = || match backend.platform {
+            Platform::Native => {
+                self.run_native(backend, &plan.outputs[0], slot, large_stack, limits, scratch)
+            }
+            _ => self.ask(backend, &request, limits, scratch),
         };
-        let printed = std::fs::read(&output_file).unwrap_or_default();
-        let printed = String::from_utf8_lossy(&printed);
-        let (output, report) = match report {
-            Some(report) => (printed.as_ref(), report),
-            None => match printed.rsplit_once(ENDING_FOLLOWS) {
-                Some((output, report)) => (output, report.into()),
-                None => (printed.as_ref(), "Xit ended its own process".into()),
-            },
-        };
-        Ok(RawRun { report, output: output.into() })
+        let (mut report, mut output) = run_once()?;
+        if report.as_ref().is_err_and(Stop::is_kill) {
+            (report, output) = run_once()?;
+        }
+        Ok(RawRun { report: report.unwrap_or_else(stopped), output })
     }
 
-    /// `None` if the program ended in order, so that its report is in its output.
     fn run_native(
         &mut self,
         backend: &Backend,
         executable: &str,
         slot: usize,
-        output_file: &Path,
+        large_stack: bool,
+        limits: Limits,
         scratch: &Scratch,
-    ) -> Result<Option<String>> {
+    ) -> Result<(Result<String, Stop>, String)> {
         let (guard, _) = match &mut self.guard {
             Some(guard) => guard,
             missing => {
@@ -131,33 +141,36 @@ impl Runners {
                 missing.insert((guard, directory))
             }
         };
+        let directory = scratch.subdirectory()?;
+        let (directory, output_file) = (directory.path(), directory.path().join("stdout"));
         let mut command = Command::new(executable);
         command.arg(slot.to_string()).env_clear().env("LD_PRELOAD", guard);
-        command.stdin(Stdio::null()).stdout(File::create(output_file)?);
-        let directory = output_file.parent().context("the output has no directory")?;
-        let (status, log) =
-            match Process::start(&mut command, directory, &self.meter)?.finish(self.limits)? {
-                Stop::Ended(status, log) => (status, log),
-                Stop::TimedOut => return Ok(Some("H".into())),
-                Stop::OutOfMemory => return Ok(Some(OUT_OF_MEMORY.into())),
-            };
-        let is_out_of_memory = ["out of memory", "bad_alloc", "cannot allocate"]
-            .iter()
-            .any(|sign| log.to_lowercase().contains(sign));
-        Ok(match status.signal() {
-            None if status.code() == Some(STACK_OVERFLOW_STATUS) => {
-                Some("Xit ran out of stack".into())
-            }
-            None => None,
-            Some(signal) if signal == Signal::XFSZ.as_raw() => Some("Xit printed too much".into()),
-            Some(signal) if signal == Signal::KILL.as_raw() || is_out_of_memory => {
-                Some(OUT_OF_MEMORY.into())
-            }
-            Some(_) => Some(format!("D{status}\n{log}").trim_end().into()),
-        })
+        command.envs(large_stack.then_some(("TCE_LARGE_STACK", "")));
+        command.stdin(Stdio::null()).stdout(File::create(&output_file)?);
+        // The program dies with the thread that started it, which therefore also waits for it.
+        let meter = &self.meter;
+        let stop =
+            confined(directory, || Process::start(&mut command, directory, meter)?.finish(limits))?;
+        let printed = take_output(&output_file);
+        let (output, report) = printed.rsplit_once(ENDING_FOLLOWS).unwrap_or((&printed, ""));
+        let Stop::Ended(status, log) = &stop else { return Ok((Err(stop), output.into())) };
+        let report = match status.code() {
+            Some(0) if !report.is_empty() => Ok(report.into()),
+            Some(STACK_OVERFLOW_STATUS) => Ok("O".into()),
+            Some(REFUSED_STATUS) => Ok("Rthe kernel refused one of its calls".into()),
+            Some(LOADER_STATUS) if !log.is_empty() => Ok(format!("U{log}")),
+            _ => Err(stop),
+        };
+        Ok((report, output.into()))
     }
 
-    fn ask(&mut self, backend: &Backend, request: &[String], scratch: &Scratch) -> Result<String> {
+    fn ask(
+        &mut self,
+        backend: &Backend,
+        request: &[String],
+        limits: Limits,
+        scratch: &Scratch,
+    ) -> Result<(Result<String, Stop>, String)> {
         let key = backend.run_tool.clone().unwrap_or_default();
         let idle =
             self.workers.remove(&key).and_then(|mut worker| worker.is_alive().then_some(worker));
@@ -165,24 +178,24 @@ impl Runners {
             Some(worker) => worker,
             None => self.start(backend, scratch)?,
         };
-        let request: Vec<&str> = request.iter().map(String::as_str).collect();
-        let limits = Limits { cpu: self.limits.cpu.saturating_add(LOADING), ..self.limits };
-        Ok(match worker.ask(&request, limits)? {
-            Ok(mut answer) => {
-                let mut done = answer.pop().unwrap_or_default().into_iter().skip(1);
-                let report = done.next().context("a runner did not say how a program ended")?;
-                if done.next().as_deref() != Some("spent")
-                    && worker.resident_bytes() < RECYCLE_AT_BYTES
-                {
-                    self.workers.insert(key, worker);
-                }
-                report
-            }
-            Err(Stop::TimedOut) => "H".into(),
-            Err(Stop::OutOfMemory) => OUT_OF_MEMORY.into(),
-            // Managed code ends its process only by asking to, or by exhausting it.
-            Err(Stop::Ended(status, _)) => format!("Xit ended its own process ({status})"),
-        })
+        let output_file = worker.directory().join("stdout");
+        let path = output_file.display().to_string();
+        let request: Vec<&str> = [&path].into_iter().chain(request).map(String::as_str).collect();
+        let limits = Limits { cpu: limits.cpu.saturating_add(LOADING), ..limits };
+        let answer = worker.ask(&request, limits)?;
+        let output = take_output(&output_file);
+        let mut done = match answer {
+            Ok(mut answer) => answer.pop().unwrap_or_default().into_iter().skip(1),
+            Err(stop) => return Ok((Err(stop), output)),
+        };
+        let report = done.next().context("a runner did not say how a program ended")?;
+        // Any file but the runner's log is the program's, and would be there for the next.
+        let has_left_files = worker.directory().read_dir()?.count() > 1;
+        let is_spent = done.next().as_deref() == Some("spent") || has_left_files;
+        if !is_spent && worker.resident_bytes() < RECYCLE_AT_BYTES {
+            self.workers.insert(key, worker);
+        }
+        Ok((Ok(report), output))
     }
 
     fn start(&self, backend: &Backend, scratch: &Scratch) -> Result<Worker> {
@@ -194,11 +207,45 @@ impl Runners {
             command.env_remove("NODE_OPTIONS").arg(toolchain.harness.join("js/runner.js"));
         } else {
             command = java_command(directory.path())?;
+            if JDKS_WITH_OPTIONAL_SECURITY_MANAGER.contains(&java_version()?) {
+                command.arg("-Djava.security.manager=allow");
+            }
             command.args(["-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp"]);
             command.arg(&toolchain.runner_jar);
             command.arg("tce.runner.Main").args(STANDARD_EXCEPTIONS);
         }
-        Worker::start(command, directory, &self.meter)
+        let (path, meter) = (directory.path().to_owned(), &self.meter);
+        confined(&path, || Worker::start(command, directory, meter))
+    }
+}
+
+fn take_output(file: &Path) -> String {
+    let printed = std::fs::read(file).unwrap_or_default();
+    let _ = std::fs::remove_file(file);
+    String::from_utf8_lossy(&printed).into()
+}
+
+/// The report on a program whose process gave none.
+fn stopped(stop: Stop) -> String {
+    let is_kill = stop.is_kill();
+    let (status, log) = match stop {
+        Stop::TimedOut => return "H".into(),
+        Stop::OutOfMemory => return OUT_OF_MEMORY.into(),
+        Stop::Ended(status, log) => (status, log),
+    };
+    let signs = [
+        "out of memory",
+        "outofmemoryerror",
+        "bad_alloc",
+        "cannot allocate",
+        "insufficient memory",
+    ];
+    match status.signal() {
+        _ if is_kill => format!("Xit was killed twice ({status})"),
+        _ if signs.iter().any(|sign| log.to_lowercase().contains(sign)) => OUT_OF_MEMORY.into(),
+        None => format!("Rit ended its own process ({status})"),
+        Some(signal) if signal == Signal::XFSZ.as_raw() => "Xit printed too much".into(),
+        Some(_) => format!("D{status}\n{log}").trim_end().into(),
     }
 }
 

@@ -7,9 +7,11 @@ use super::parse::Parser;
 use super::process::CpuMeter;
 use super::run::Runners;
 use super::scratch::Scratch;
-use super::{Backend, Compilation, Outcome};
+use super::{Backend, Compilation, Ending, Outcome, Run};
 use crate::config::{Config, DEFAULT_KOTLIN};
 use crate::files::write_atomically;
+use crate::linux::confinement;
+use crate::skeleton::{Skeleton, unvouched_use};
 use crate::syntax::{Platform, Program, Tree};
 use crate::toolchain::Version;
 use crate::types::Declarations;
@@ -61,8 +63,8 @@ pub struct Session {
     pub(super) linker: Option<Linker>,
     /// The backends that have been seen to reach a stage, so that their set-up is sound.
     pub(super) proven: BTreeSet<(String, Stage)>,
-    /// What types programs for compilers too old for the plugin.
-    typing_backends: BTreeMap<Platform, Backend>,
+    /// The default backends that were asked for, by compiler.
+    defaults: BTreeMap<(String, Platform), Backend>,
     /// Last, so that it goes after the processes that use it.
     pub(super) scratch: Scratch,
 }
@@ -80,7 +82,7 @@ impl Session {
             parser: Parser::new(&config.kotlin),
             linker: None,
             proven: BTreeSet::new(),
-            typing_backends: BTreeMap::new(),
+            defaults: BTreeMap::new(),
             scratch: Scratch::new()?,
         })
     }
@@ -104,10 +106,62 @@ impl Session {
         }
         request.coverage &= !request.pristine;
         request.types &= !request.pristine;
+        match confinement::why_unavailable() {
+            Some(reason) if request.stage == Stage::Run => {
+                self.compile_unconfined(backend, programs, request, reason)
+            }
+            _ => self.compile_and_type(backend, programs, request),
+        }
+    }
+
+    /// Runs only the programs that the allow-list vouches for, which takes their types.
+    fn compile_unconfined(
+        &mut self,
+        backend: &Backend,
+        programs: &[&Program],
+        request: Request,
+        reason: &str,
+    ) -> Result<Vec<Outcome>> {
+        let typed =
+            self.compile(backend, programs, Request { types: true, ..Request::to(Stage::Check) })?;
+        let doubt = |(program, typed): (&&Program, &Outcome)| match Skeleton::build(
+            program,
+            &typed.facts,
+        ) {
+            Ok(skeleton) => unvouched_use(program, &skeleton),
+            Err(_) => Some("code that could not be typed".into()),
+        };
+        let doubts: Vec<Option<String>> = programs.iter().zip(&typed).map(doubt).collect();
+        let mut compile = |stage, is_doubted: bool| {
+            let chosen = programs.iter().zip(&doubts).filter(|(_, it)| it.is_some() == is_doubted);
+            let chosen: Vec<&Program> = chosen.map(|(&program, _)| program).collect();
+            self.compile_and_type(backend, &chosen, Request { stage, ..request })
+                .map(Vec::into_iter)
+        };
+        let (mut run, mut not_run) = (compile(Stage::Run, false)?, compile(Stage::Compile, true)?);
+        let outcome = |doubt: &Option<String>| {
+            let Some(doubt) = doubt else { return run.next() };
+            let mut outcome = not_run.next()?;
+            let ending =
+                Ending::Refused(format!("it was not run, since {reason} and it uses {doubt}"));
+            let is_accepted = outcome.compilation == Compilation::Accepted;
+            outcome.run = is_accepted.then_some(Run { ending, output: String::new() });
+            Some(outcome)
+        };
+        Ok(doubts.iter().filter_map(outcome).collect())
+    }
+
+    fn compile_and_type(
+        &mut self,
+        backend: &Backend,
+        programs: &[&Program],
+        request: Request,
+    ) -> Result<Vec<Outcome>> {
         if !request.types || backend.toolchain.plugin_jar.is_some() {
             return Job::new(self, backend, request).compile(programs);
         }
-        let mut outcomes = self.compile(backend, programs, Request { types: false, ..request })?;
+        let mut outcomes =
+            Job::new(self, backend, Request { types: false, ..request }).compile(programs)?;
         let typing = self.typing_backend(backend.platform)?;
         let typed = Request { types: true, ..Request::to(Stage::Check) };
         let (mut wanted, programs): (Vec<&mut Outcome>, Vec<&Program>) = (outcomes.iter_mut())
@@ -176,12 +230,21 @@ impl Session {
         self.runners.tamper = Some(Box::new(tamper));
     }
 
+    /// The default backend of `platform` on the compiler of `like`, enabled or not, if it can run
+    /// programs here.
+    pub fn default_backend(&mut self, like: &Backend, platform: Platform) -> Option<Backend> {
+        self.default_of(&like.toolchain.spec, platform).ok().filter(|it| it.cannot_run.is_none())
+    }
+
+    /// What types programs for compilers too old for the plugin.
     fn typing_backend(&mut self, platform: Platform) -> Result<Backend> {
-        Ok(match self.typing_backends.entry(platform) {
+        self.default_of(DEFAULT_KOTLIN, platform)
+    }
+
+    fn default_of(&mut self, spec: &str, platform: Platform) -> Result<Backend> {
+        Ok(match self.defaults.entry((spec.into(), platform)) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => {
-                new.insert(Backend::default_of(DEFAULT_KOTLIN, platform)?).clone()
-            }
+            Entry::Vacant(new) => new.insert(Backend::default_of(spec, platform)?).clone(),
         })
     }
 

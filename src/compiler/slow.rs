@@ -12,6 +12,9 @@ use std::time::Duration;
 /// A compile that takes less than this part of `compile_timeout` is never too slow.
 const NOTICEABLE_PART: u32 = 12;
 const TIMES_THE_ORDINARY: u32 = 20;
+/// A compiler that is warm for one program may be cold for ordinary code: its first compile of
+/// that takes about three times as long as its fifth.
+const ORDINARY_COMPILES: usize = 5;
 
 /// Classes, generics, lambdas and inlining, in at least so many bytes.
 fn ordinary_code(bytes: usize) -> String {
@@ -27,6 +30,20 @@ fn ordinary_code(bytes: usize) -> String {
         );
     }
     text
+}
+
+/// Both times, if any compile of ordinary code is so much quicker. Noise only ever adds time.
+fn compare(
+    own: Duration,
+    mut time_ordinary: impl FnMut() -> Result<Option<Duration>>,
+) -> Result<Option<Slowness>> {
+    for _ in 0..ORDINARY_COMPILES {
+        let Some(ordinary) = time_ordinary()? else { break };
+        if own >= ordinary * TIMES_THE_ORDINARY {
+            return Ok(Some(Slowness { own, ordinary }));
+        }
+    }
+    Ok(None)
 }
 
 impl Job<'_> {
@@ -55,9 +72,7 @@ impl Job<'_> {
         let Some(own) = own.filter(|&own| own >= noticeable) else { return Ok(None) };
         let ordinary = Program::parse(ordinary_code(member.source.program.text().len()))?;
         let source = Source::new(&ordinary);
-        let ordinary = self.time_alone(Member { source: &source, is_callable: true })?;
-        let ordinary = ordinary.filter(|&ordinary| own >= ordinary * TIMES_THE_ORDINARY);
-        Ok(ordinary.map(|ordinary| Slowness { own, ordinary }))
+        compare(own, || self.time_alone(Member { source: &source, is_callable: true }))
     }
 
     /// `None` if it does not compile.
@@ -67,5 +82,21 @@ impl Job<'_> {
         let plan = Plan::new(self.backend, &members, self.request.stage, &places);
         let built = self.build(&plan, directory.path())?;
         Ok(built.result.is_ok().then_some(built.time))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_too_slow(own_seconds: u64) -> bool {
+        let mut warming = [1800, 950, 800, 700, 600].map(Duration::from_millis).into_iter();
+        compare(Duration::from_secs(own_seconds), || Ok(warming.next())).unwrap().is_some()
+    }
+
+    #[test]
+    fn a_cold_compile_of_ordinary_code_hides_no_slow_program() {
+        assert!(is_too_slow(13));
+        assert!(!is_too_slow(11));
     }
 }

@@ -1,5 +1,6 @@
 //! What only Linux has. `build.rs` refuses other systems; a port starts here.
 
+pub mod confinement;
 pub mod cpu;
 
 use anyhow::{Result, ensure};

@@ -12,4 +12,4 @@ mod validate;
 pub use entry::{Entry, Lineage, MAX_ENTRY_BYTES, Step};
 pub use facts::FileFacts;
 pub use model::*;
-pub use outside_world::{outside_world_use, touches_outside_world};
+pub use outside_world::{outside_world_use, touches_outside_world, unvouched_use};

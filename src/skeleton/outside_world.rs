@@ -77,6 +77,35 @@ static JAVA_WORD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(words).expect("valid pattern")
 });
 
+/// All that a program may name where no kernel confines it. None of it reflects or does I/O.
+static SELF_CONTAINED: LazyLock<Regex> = LazyLock::new(|| {
+    let names = r"(?x) ^(
+        kotlin\.( [a-z]\w*$ | [A-Z]
+          | (annotation | collections | comparisons | contracts | coroutines | enums | experimental
+            | math | properties | random | ranges | sequences | test | text | time)\.
+          | io\.print(ln)?$ | jvm\.(Jvm[A-Z]\w* | Volatile | Synchronized | Throws)(\.|$)
+          | reflect\.K\w+(\.(name|simpleName|qualifiedName|isInstance|get|set|invoke|getValue|setValue))?$)
+      | java\.lang\.(String(Builder)? | AbstractStringBuilder | Appendable | \w*Exception | \w*Error)(\.|$)
+      | java\.util\.(ArrayList | (Linked)?Hash(Map|Set) | Abstract(Collection|List|Map|Set) | Comparator
+                    | \w+Exception)(\.|$)
+      | (helpers | tcetracer)\.
+    )";
+    Regex::new(names).expect("valid pattern")
+});
+
+/// The first thing in the program that the allow-list cannot vouch for.
+pub fn unvouched_use(program: &Program, skeleton: &Skeleton) -> Option<String> {
+    let java = program.files().iter().find(|file| file.language == Language::Java);
+    let unlisted = || skeleton.library_names().find(|name| !is_self_contained(name));
+    java.map(|file| file.name.to_string())
+        .or_else(|| unlisted().map(ToString::to_string))
+        .or_else(|| external_declaration(skeleton))
+}
+
+fn is_self_contained(name: &str) -> bool {
+    SELF_CONTAINED.is_match(name) && is_safe(name)
+}
+
 /// Whether running the program could reach files, processes or the network.
 pub fn touches_outside_world(program: &Program, skeleton: &Skeleton) -> bool {
     outside_world_use(program, skeleton).is_some()
@@ -136,6 +165,18 @@ mod tests {
                         java.util.logging.FileHandler java.nio.file.Files platform.posix.unlink";
         safe.split_whitespace().for_each(|name| assert!(is_safe(name), "{name}"));
         not_safe.split_whitespace().for_each(|name| assert!(!is_safe(name), "{name}"));
+    }
+
+    #[test]
+    fn the_allow_list_has_no_reflection() {
+        let listed = "kotlin.let kotlin.Int.plus kotlin.collections.listOf kotlin.io.println \
+                      kotlin.reflect.KProperty.name java.util.ArrayList.<init> helpers.EmptyContinuation";
+        let not_listed = "kotlin.jvm.java kotlin.jvm.javaClass java.lang.Class.getConstructor \
+                          kotlin.reflect.KClass.constructors kotlin.reflect.KCallable.call \
+                          kotlin.reflect.full.createInstance java.io.PrintWriter kotlin.JsFun \
+                          kotlin.js.unsafeCast java.io.ObjectInputStream some.library.Name";
+        listed.split_whitespace().for_each(|name| assert!(is_self_contained(name), "{name}"));
+        not_listed.split_whitespace().for_each(|name| assert!(!is_self_contained(name), "{name}"));
     }
 
     #[test]

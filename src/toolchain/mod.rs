@@ -11,7 +11,7 @@ mod task;
 mod version;
 
 pub use instrument::Instrumented;
-pub use programs::{java, llvm, node};
+pub use programs::{java, java_version, llvm, node};
 pub use version::Version;
 
 use crate::config::DEFAULT_KOTLIN;

@@ -7,6 +7,7 @@ use crate::config::variable;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 const OLDEST_JDK: u32 = 11;
 const JDK_CURE: &str =
@@ -56,11 +57,18 @@ pub fn java() -> Result<PathBuf> {
     jdk_tool("java")
 }
 
+/// The major version of [`java`]; 0 if it does not say.
+pub fn java_version() -> Result<u32> {
+    static VERSION: OnceLock<u32> = OnceLock::new();
+    let java = java()?;
+    Ok(*VERSION.get_or_init(|| major_version(&java).unwrap_or(0)))
+}
+
 /// Fails unless a JDK can build the harness.
 pub fn require_jdk() -> Result<()> {
     jdk_tool("javac")?;
     let java = java()?;
-    let is_recent = major_version(&java).is_some_and(|major| major >= OLDEST_JDK);
+    let is_recent = java_version()? >= OLDEST_JDK;
     ensure!(is_recent, "{} is not Java {OLDEST_JDK} or later; {JDK_CURE}", java.display());
     Ok(())
 }

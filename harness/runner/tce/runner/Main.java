@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,11 @@ import tce.shared.Channel;
 /** Verifies and runs programs, each in a class loader of its own. {@code src/compiler/run.rs} is the client. */
 public final class Main {
     private static final long STACK_BYTES = 8L << 20;
+    private static final String OUT_OF_MEMORY = "Xit ran out of memory";
+    /** A program can make a chain of causes endless. */
+    private static final int MAX_CAUSES = 100;
 
+    private final Refusals refusals = Refusals.watch();
     private final Channel channel = Channel.open();
     private final Map<String, ClassLoader> libraryLoaders = new HashMap<>();
     /** Simple names of the standard exception classes, subclasses first. */
@@ -31,24 +36,32 @@ public final class Main {
         new Main(List.of(arguments)).serve();
     }
 
-    /** A request: output file, output limit, libraries, class directories, package of box, classes. */
+    /** A request: output file, output limit, stack factor, libraries, class directories, package of box, classes. */
     private void serve() throws IOException, InterruptedException {
         while (true) {
             List<String> request = channel.receive();
             int threads = Thread.activeCount();
-            String[] ending = {"Xit ran out of memory"};
+            // With a full heap, even describing the error fails.
+            String[] ending = {OUT_OF_MEMORY};
             try (Output output = new Output(request.get(0), Long.parseLong(request.get(1)), channel);
-                    URLClassLoader loader = loader(request.get(3), libraries(request.get(2)))) {
+                    URLClassLoader loader = loader(request.get(4), libraries(request.get(3)))) {
                 System.setOut(output);
-                List<String> classes = request.subList(5, request.size());
-                Runnable run = () -> ending[0] = run(loader, request.get(4), classes);
-                Thread program = new Thread(null, run, "main", STACK_BYTES);
+                List<String> classes = request.subList(6, request.size());
+                Runnable run = () -> ending[0] = run(loader, request.get(5), classes);
+                Thread program = new Thread(null, run, "main", STACK_BYTES * Long.parseLong(request.get(2)));
                 program.setContextClassLoader(loader);
+                program.setUncaughtExceptionHandler((thread, thrown) -> {
+                    if (!(thrown instanceof OutOfMemoryError)) {
+                        ending[0] = "Uthe runner failed with " + thrown;
+                    }
+                });
                 program.start();
                 program.join();
             }
+            String refusal = refusals.take();
             // Threads that a program left behind would disturb the next one.
-            channel.send("done", ending[0], Thread.activeCount() > threads ? "spent" : "");
+            channel.send("done", refusal == null ? ending[0] : "R" + refusal,
+                    Thread.activeCount() > threads ? "spent" : "");
         }
     }
 
@@ -91,7 +104,11 @@ public final class Main {
             return result instanceof String ? "S" + result : "V";
         } catch (InvocationTargetException thrown) {
             return describe(thrown.getCause());
-        } catch (ReflectiveOperationException | LinkageError | SecurityException thrown) {
+        } catch (UnsupportedClassVersionError tooNew) {
+            return "UJava " + Runtime.version().feature() + " is too old for it: " + tooNew.getMessage();
+        } catch (SecurityException prohibitedPackage) {
+            return "U" + prohibitedPackage.getMessage();
+        } catch (ReflectiveOperationException | Error thrown) {
             return describe(thrown);
         }
     }
@@ -104,17 +121,34 @@ public final class Main {
     }
 
     private String describe(Throwable thrown) {
-        Throwable cause = thrown instanceof ExceptionInInitializerError ? thrown.getCause() : thrown;
-        if (cause instanceof VirtualMachineError
-                || cause instanceof UnsupportedClassVersionError
-                || cause instanceof SecurityException) {
-            return "X" + cause;
+        for (Throwable cause : withCauses(thrown)) {
+            if (cause instanceof StackOverflowError) {
+                return "O";
+            } else if (cause instanceof OutOfMemoryError) {
+                return OUT_OF_MEMORY;
+            } else if (Refusals.isRefusal(cause)) {
+                return "R" + cause;
+            }
         }
+        Throwable cause = thrown.getClass() == ExceptionInInitializerError.class ? thrown.getCause() : thrown;
         if (isIllFormed(cause)) {
             return "I" + cause.getClass().getSimpleName() + "\n" + cause.getMessage();
         }
-        String message = thrown == cause ? messageOf(thrown) : String.valueOf(cause);
+        String message = thrown == cause ? messageOf(thrown)
+                : cause == null ? "null" : cause.getClass().getName() + ": " + messageOf(cause);
         return "T" + nearestStandardClass(thrown) + "\n" + thrown.getClass().getName() + "\n" + message;
+    }
+
+    private static List<Throwable> withCauses(Throwable thrown) {
+        List<Throwable> chain = new ArrayList<>();
+        try {
+            for (Throwable next = thrown; next != null && chain.size() < MAX_CAUSES; next = next.getCause()) {
+                chain.add(next);
+            }
+        } catch (RuntimeException | Error fromOverride) {
+            // The chain ends here.
+        }
+        return chain;
     }
 
     /** Whether the JVM refused the code, as opposed to the program throwing such an error itself. */
