@@ -3,7 +3,7 @@
 use super::signature::{is_overflow, signature};
 use crate::compiler::{Backend, Backends, Request, Session, Stage};
 use crate::oracle::{Evidence, Plan, Subject, Symptom, Tracing, judge};
-use crate::skeleton::Skeleton;
+use crate::skeleton::{Entry, Skeleton};
 use crate::syntax::Platform;
 use anyhow::Result;
 
@@ -19,15 +19,10 @@ pub fn confirm(
     let witness =
         cheapest(backends, &symptom.witnesses).filter(|_| needs_witness(symptom, failing));
     let asked: Vec<Backend> = [Some(failing), witness].into_iter().flatten().cloned().collect();
-    // Only types say that a `box()` which throws was to return a String, and the stock compiler gives none.
     let throws = matches!(symptom.evidence, Evidence::FailedSelfCheck { thrown: Some(_), .. })
         || is_overflow(&symptom.evidence);
-    let mut entry = subject.entry.clone();
-    if throws && entry.skeleton.is_none() && failing.toolchain.plugin_jar.is_some() {
-        let request = Request { types: true, ..Request::to(Stage::Check) };
-        let typed = session.compile(failing, &[&entry.program], request)?.pop();
-        entry.skeleton = typed.and_then(|typed| Skeleton::build(&entry.program, &typed.facts).ok());
-    }
+    let entry =
+        if throws { typed(session, failing, subject.entry)? } else { subject.entry.clone() };
     let alone = Subject { entry: &entry, known_outcomes: vec![], equivalent: subject.equivalent };
     let plan = Plan { backends: &asked, tracing: tracing_for(symptom), pristine: true };
     let seen: Vec<Symptom> =
@@ -40,6 +35,17 @@ pub fn confirm(
         return Ok(Some(Symptom { evidence, ..symptom.clone() }));
     }
     Ok(seen.into_iter().find(|seen| seen.verdict() == symptom.verdict()))
+}
+
+/// Only types say that a `box()` which throws was to return a String, and the stock compiler gives none.
+pub(super) fn typed(session: &mut Session, backend: &Backend, entry: &Entry) -> Result<Entry> {
+    let mut entry = entry.clone();
+    if entry.skeleton.is_none() && backend.toolchain.plugin_jar.is_some() {
+        let request = Request { types: true, ..Request::to(Stage::Check) };
+        let typed = session.compile(backend, &[&entry.program], request)?.pop();
+        entry.skeleton = typed.and_then(|typed| Skeleton::build(&entry.program, &typed.facts).ok());
+    }
+    Ok(entry)
 }
 
 /// Whether the symptom is only a sign of a bug beside a backend that behaves otherwise. Off the JVM

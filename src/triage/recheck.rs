@@ -1,6 +1,6 @@
 //! Looking for a bug on a compiler.
 
-use super::confirm::{cheapest, cost_rank};
+use super::confirm::{cheapest, cost_rank, typed};
 use super::describe::{fails_alike, summary};
 use super::signature::telling_backends;
 use super::store::EQUIVALENT;
@@ -19,6 +19,8 @@ pub struct Bug {
     pub backends: Vec<String>,
     pub witnesses: Vec<String>,
     traced: bool,
+    /// It shows only beside a second run, whatever `box()` returns.
+    is_difference: bool,
 }
 
 /// A program's symptom, or else why it has none.
@@ -96,8 +98,9 @@ fn search_everywhere(
 
 impl Bug {
     pub fn of_symptom(symptom: &Symptom) -> Self {
-        let Symptom { backends, witnesses, traced, .. } = symptom.clone();
-        Self { signatures: vec![signature(symptom)], backends, witnesses, traced }
+        let Symptom { backends, witnesses, traced, evidence } = symptom.clone();
+        let is_difference = matches!(evidence, Evidence::Difference(_));
+        Self { signatures: vec![signature(symptom)], backends, witnesses, traced, is_difference }
     }
 
     pub fn of_record(record: &Record) -> Self {
@@ -106,6 +109,7 @@ impl Bug {
             backends: record.backends.clone(),
             witnesses: record.witnesses.clone(),
             traced: record.traced,
+            is_difference: record.difference.is_some(),
         }
     }
 
@@ -185,6 +189,10 @@ impl Bug {
         witness: Option<&Backend>,
         subject: &Subject,
     ) -> Result<Search> {
+        let is_in_compiling = self.signatures.iter().all(Signature::shows_in_compiling);
+        let entry =
+            if is_in_compiling { subject.entry } else { &typed(session, failing, subject.entry)? };
+        let subject = &Subject { entry, ..subject.clone() };
         let asked = Vec::from_iter(std::iter::once(failing).chain(witness).cloned());
         let plan = Plan { backends: &asked, tracing: self.tracing(), pristine: true };
         let judged = judge(session, std::slice::from_ref(subject), plan)?.pop();
@@ -198,7 +206,7 @@ impl Bug {
             return Ok(Ok(symptom.clone()));
         }
         let program = &subject.entry.program;
-        if self.signatures.iter().all(Signature::shows_in_compiling) {
+        if is_in_compiling {
             let traced = self.traced.then(|| trace(program)).flatten();
             let program = traced.as_ref().map_or(program, |traced| &traced.program);
             let request = Request { pristine: true, ..Request::to(Stage::Compile) };
@@ -206,7 +214,8 @@ impl Bug {
             let outcome = outcome.context("the compiler gave no outcome")?;
             return Ok(Err(Presence::after_compile(&outcome.compilation)));
         }
-        let needs_witness = !self.witnesses.is_empty() && !program.expectation().returns_ok;
+        let needs_witness =
+            !self.witnesses.is_empty() && (self.is_difference || !entry.expectation().returns_ok);
         let needed = if needs_witness { &asked[..] } else { &asked[..1] };
         Ok(Err(match needed.iter().find_map(|backend| backend.cannot_run.clone()) {
             Some(reason) => Presence::Untried(reason),

@@ -111,3 +111,12 @@ fn a_compiler_that_is_killed_once_is_tried_again() {
     let ran = crate::common::Ran::from(tce.wait_with_output().unwrap()).exits(1);
     assert_eq!(ran.json_lines()[0]["recheck"], "present");
 }
+
+#[test]
+fn a_box_that_throws_proves_no_fix_although_its_type_is_inferred() {
+    let mut campaign = Campaign::new();
+    campaign.backends.enabled.truncate(1);
+    let throwing = entry("fun box() = if (\"sound\".last() == 'd') \"OK\" else error(\"no\")");
+    let finding = campaign.store(&throwing);
+    assert_eq!(campaign.recheck(&finding), Presence::Present);
+}
