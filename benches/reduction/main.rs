@@ -195,8 +195,8 @@ impl Bench {
         for symptom in &judged.symptoms {
             self.triage.submit(&mut self.session, &Subject::new(copy), symptom)?;
         }
-        let has_work = self.triage.has_work();
-        while self.triage.has_work() {
+        let has_work = self.triage.summary().backlog.is_some();
+        while self.triage.summary().backlog.is_some() {
             self.triage.work(&mut self.session, Instant::now() + Duration::from_secs(3600))?;
         }
         let own = own_cpu_time() - own;
@@ -223,13 +223,13 @@ impl Bench {
             return Ok(());
         };
         let program = read_entry(&file).context("the result")?.program;
-        let signatures = finding.record.aliases.iter().chain([&finding.record.signature]);
         let sample = Sample {
             bug: name.into(),
-            signature: Signature::parse(&finding.record.signature),
-            keeps_signature: signatures
-                .into_iter()
-                .any(|stored| Signature::parse(stored).is_same_kind(&signature(symptom))),
+            signature: finding.record.signature.clone(),
+            keeps_signature: finding
+                .record
+                .signatures()
+                .any(|it| it.failure == signature(symptom).failure),
             has_no_more_tokens: tokens(&program) <= tokens(bug),
             has_no_more_lines: lines(&program) <= lines(bug),
             cpu,

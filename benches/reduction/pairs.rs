@@ -4,7 +4,7 @@ use super::Sample;
 use anyhow::Result;
 use tce::internals::compiler::{Backends, Probes, Request, Session, Stage};
 use tce::internals::syntax::{Platform, Program};
-use tce::internals::triage::Makeup;
+use tce::internals::triage::Features;
 
 /// A block is rare if none of the `ordinary` programs reaches it.
 pub fn compare(
@@ -14,7 +14,7 @@ pub fn compare(
     ordinary: &[Program],
 ) -> Result<()> {
     let samples: Vec<&Sample> =
-        samples.iter().filter(|sample| !sample.signature.is_crash()).collect();
+        samples.iter().filter(|sample| !sample.signature.failure.is_crash()).collect();
     let jvm = backends.enabled.iter().find(|backend| backend.platform == Platform::Jvm);
     let backend = jvm.unwrap_or(&backends.enabled[0]);
     let request = Request { coverage: true, ..Request::to(Stage::Compile) };
@@ -25,8 +25,9 @@ pub fn compare(
     let programs = Vec::from_iter(samples.iter().map(|sample| &sample.program));
     let outcomes = session.compile(backend, &programs, request)?.into_iter();
     let rare = Vec::from_iter(outcomes.map(|it| it.coverage.unwrap_or_default().without(&common)));
-    let makeups: Vec<Makeup> = samples.iter().map(|sample| Makeup::of(&sample.program)).collect();
-    report("constructs", &samples, |a, b| makeups[a].similarity(&makeups[b]));
+    let features = programs.iter().map(|program| Features::of(session, program));
+    let features = features.collect::<Result<Vec<_>>>()?;
+    report("constructs", &samples, |a, b| features[a].similarity(&features[b]));
     report("rare blocks", &samples, |a, b| {
         let shared = rare[a].intersection(&rare[b]).count();
         shared as f64 / (rare[a].count() + rare[b].count() - shared).max(1) as f64

@@ -3,6 +3,7 @@
 use super::{CampaignDirectory, Status};
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
+use crate::oracle::Verdict;
 use crate::triage::{Finding, KnownBugs, Listing, Presence, Sample, Store, UNCONFIRMED};
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -37,9 +38,9 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct Listed<'a> {
     file: String,
-    verdict: &'a str,
-    ran: &'a [String],
-    signature: &'a str,
+    verdict: Verdict,
+    ran: Vec<String>,
+    signature: String,
     backend: Option<&'a String>,
     id: &'a str,
     title: &'a str,
@@ -141,17 +142,18 @@ fn print(
     let mut out = std::io::stdout().lock();
     let (record, file) = (&finding.record, finding.smallest_file().display().to_string());
     if as_json {
+        let has_run = !record.signature.failure.shows_in_compiling();
         let listed = Listed {
             file,
-            verdict: if ticket.is_some() { "known" } else { &record.verdict },
-            ran: &record.ran,
-            signature: &record.signature,
+            verdict: if ticket.is_some() { Verdict::Known } else { record.verdict() },
+            ran: if has_run { [&record.backends[..], &record.witnesses].concat() } else { vec![] },
+            signature: record.signature.to_string(),
             backend: record.backends.first(),
             id: &finding.id,
             title: &record.title,
             hits: record.hits,
             reduced: record.reduced,
-            in_frontend: record.in_frontend || record.signature.starts_with("crash in frontend"),
+            in_frontend: record.in_frontend,
             on_invalid_code: record.on_invalid_code,
             ticket,
             recheck: presence.as_ref().map(Presence::name),

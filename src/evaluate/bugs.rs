@@ -5,6 +5,7 @@ use super::trial::Measures;
 use super::{experiment::FAILING_SEEDS, stored};
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
+use crate::oracle::Verdict;
 use crate::triage::{Finding, Record, Signature, Store, Triage};
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -77,13 +78,13 @@ pub fn group(
 ) -> Result<usize> {
     let (triage, note) = (Triage::open(campaign, config, backends)?, campaign.join(GROUPING_FILE));
     let is_vague = |Finding { record, .. }: &Finding| {
-        !record.reduced && !Signature::parse(&record.signature).identifies_a_bug()
+        !record.reduced && !record.signature.failure.identifies_a_bug()
     };
     let mut seconds: f64 = stored::read(&note)?.unwrap_or_default();
     let mut is_announced = false;
     while seconds < allowance.as_secs_f64()
-        && triage.has_work()
-        && (triage.pending() > 0 || Store::of(campaign).folders()?.iter().any(is_vague))
+        && triage.summary().backlog.is_some()
+        && (triage.summary().pending > 0 || Store::of(campaign).folders()?.iter().any(is_vague))
     {
         if !std::mem::replace(&mut is_announced, true) {
             eprintln!("tce: grouping the findings in {}", campaign.display());
@@ -93,7 +94,7 @@ pub fn group(
         seconds += session.cpu_time().saturating_sub(before).as_secs_f64();
         stored::write(&note, &seconds)?;
     }
-    Ok(triage.pending())
+    Ok(triage.summary().pending)
 }
 
 /// The trial's findings that no seed shows, the earliest first.
@@ -105,17 +106,18 @@ pub fn credited(
 ) -> Result<Vec<Credited>> {
     let store = Store::of(&out.join(FAILING_SEEDS));
     let of_seeds = [store.folders()?, store.pending().folders()?].concat();
-    let of_seeds: BTreeSet<&String> = of_seeds.iter().flat_map(|it| names(&it.record)).collect();
+    let of_seeds: BTreeSet<&Signature> =
+        of_seeds.iter().flat_map(|it| it.record.signatures()).collect();
     let mut bugs = Vec::new();
     for finding in Store::of(trial).findings()? {
         let (record, file) = (&finding.record, finding.smallest_file());
-        if record.generation == 0 || names(record).any(|name| of_seeds.contains(name)) {
+        if record.generation == 0 || record.signatures().any(|name| of_seeds.contains(name)) {
             continue;
         }
         let later = later.as_mut().filter(|_| !record.on_invalid_code);
         bugs.push(Credited {
             kind: kind(record),
-            signature: record.signature.clone(),
+            signature: record.signature.to_string(),
             on_invalid_code: record.on_invalid_code,
             hits: record.hits,
             cpu_seconds: measures.seen_at.get(&finding.id).copied().unwrap_or(measures.cpu_seconds),
@@ -127,15 +129,11 @@ pub fn credited(
     Ok(bugs)
 }
 
-fn names(record: &Record) -> impl Iterator<Item = &String> {
-    std::iter::once(&record.signature).chain(&record.aliases)
-}
-
 fn kind(record: &Record) -> Kind {
-    match record.verdict.as_str() {
-        "miscompilation" => Kind::Miscompilation,
-        "crash" if record.in_frontend => Kind::FrontendCrash,
-        "crash" => Kind::BackendCrash,
+    match record.verdict() {
+        Verdict::Miscompilation => Kind::Miscompilation,
+        Verdict::Crash if record.in_frontend => Kind::FrontendCrash,
+        Verdict::Crash => Kind::BackendCrash,
         _ => Kind::Other,
     }
 }

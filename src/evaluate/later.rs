@@ -47,8 +47,11 @@ impl LaterRelease {
     /// The name of the bug's presence.
     pub fn presence(&mut self, finding: &Finding) -> Result<String> {
         let entry = read_entry(&finding.smallest_file())?;
-        let question =
-            (&self.backends.toolchain.fingerprint, &finding.record.signature, entry.program.text());
+        let question = (
+            &self.backends.toolchain.fingerprint,
+            finding.record.signature.to_string(),
+            entry.program.text(),
+        );
         let key = blake3::hash(format!("{question:?}").as_bytes()).to_string();
         let mut answers: BTreeMap<String, String> =
             stored::read(&self.answers)?.unwrap_or_default();

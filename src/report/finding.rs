@@ -1,22 +1,20 @@
 //! What the page shows of one finding.
 
 use super::highlight;
-use crate::skeleton::Entry;
-use crate::triage::{Finding, Record, StoredDifference};
-use anyhow::{Context, Result};
+use crate::oracle::Verdict;
+use crate::triage::{Divergence, Finding, Record, read_entry};
 use minijinja::{Value, context};
 use std::cmp::Reverse;
 use std::path::Path;
 
-/// Wrong code comes first, since a user of the compiler cannot see it; crashes on invalid code last.
-const VERDICTS: [&str; 4] = ["miscompilation", "crash", "hang", "disagreement"];
 /// The files of a finding that the page links to, where they exist.
 const LINKED_FILES: [&str; 6] =
     ["report.md", "reproduce.sh", "expected.sh", "box.kt", "reduced.kt", "original.kt"];
 
+/// Wrong code comes first, since a user of the compiler cannot see it; crashes on invalid code last.
 pub fn rank(record: &Record) -> impl Ord + use<> {
-    let verdict = VERDICTS.iter().position(|&verdict| verdict == record.verdict);
-    (record.on_invalid_code, verdict.unwrap_or(VERDICTS.len()), Reverse(record.hits))
+    let verdict = record.verdict();
+    (record.on_invalid_code, verdict != Verdict::Miscompilation, verdict, Reverse(record.hits))
 }
 
 pub fn view(finding: &Finding, out: &Path) -> Value {
@@ -28,8 +26,8 @@ pub fn view(finding: &Finding, out: &Path) -> Value {
     context! {
         id => finding.id.as_str(),
         title => if record.title.is_empty() { &finding.id } else { &record.title }.as_str(),
-        verdict => record.verdict.as_str(),
-        signature => record.signature.as_str(),
+        verdict => record.verdict().to_string(),
+        signature => record.signature.to_string(),
         summary => record.summary.as_str(),
         detail => (record.detail.trim() != record.summary).then_some(record.detail.trim_end()),
         backends => record.backends.join(", "),
@@ -52,8 +50,7 @@ pub fn view(finding: &Finding, out: &Path) -> Value {
 
 /// A highlighted program, or why there is none.
 fn listing(file: &Path) -> Value {
-    let read = || -> Result<Entry> { Ok(Entry::from_bytes(&std::fs::read(file)?)?) };
-    match read().with_context(|| format!("cannot read {}", file.display())) {
+    match read_entry(file) {
         Ok(entry) => {
             let lines = highlight::lines(entry.program.text()).into_iter().map(|tokens| {
                 tokens.into_iter().map(|(class, text)| context! { class, text }).collect::<Value>()
@@ -64,7 +61,7 @@ fn listing(file: &Path) -> Value {
     }
 }
 
-fn side_by_side(difference: &StoredDifference) -> Value {
+fn side_by_side(difference: &Divergence) -> Value {
     let rows = (0..difference.expected.len().max(difference.actual.len())).map(|index| {
         let expected = difference.expected.get(index).map(String::as_str);
         let actual = difference.actual.get(index).map(String::as_str);

@@ -1,41 +1,27 @@
-//! From symptoms to a few reports: signatures, confirmation, reduction, grouping and the store.
+//! From symptoms to a few reports. A symptom is confirmed, stored, reduced, and grouped with its likes.
 
+mod ask;
 mod box_test;
-mod campaign;
-mod confirm;
 mod constructs;
-mod describe;
-mod dismissed;
 mod filing;
-mod job;
-mod known;
-mod ledger;
-mod markdown;
+mod grouping;
 mod outline;
-mod presence;
 mod recheck;
-mod record;
 mod reduction;
 mod shrink;
-mod signature;
-mod stack;
+mod stage;
 mod store;
-mod survey;
-mod trial;
-mod work;
+mod symptom;
+mod tuning;
 
-pub use campaign::{Sighting, Summary, Triage};
-pub use confirm::confirm;
 #[cfg(feature = "internals")]
 pub use constructs::Makeup;
 pub use constructs::constructs;
-pub use describe::libfuzzer_failure;
-pub use dismissed::{Sample, UNCONFIRMED};
-pub use known::KnownBugs;
-pub use presence::Presence;
-pub use recheck::{Bug, first_finding};
-pub use record::{Record, StoredDifference};
+pub use grouping::{Features, KnownBugs};
+pub use recheck::{Bug, Presence, confirm, first_finding};
 pub use reduction::reduce;
-pub use signature::{Signature, signature};
-pub use store::{Finding, Listing, Store, Unreadable, read_entry};
-pub use work::{Backlog, News};
+pub use stage::{Backlog, News, Sighting, Summary, Triage};
+pub use store::{
+    Divergence, Finding, Listing, Record, Sample, Store, UNCONFIRMED, Unreadable, read_entry,
+};
+pub use symptom::{Signature, libfuzzer_failure, signature};

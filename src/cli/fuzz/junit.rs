@@ -81,7 +81,7 @@ fn case_of(Reviewed { finding, standing }: &Reviewed) -> Case {
         }
     };
     Case {
-        class: format!("tce.{}", record.verdict),
+        class: format!("tce.{}", record.verdict()),
         // CI servers follow a test by its name, and a title changes with reduction.
         name: finding.id.clone(),
         element,

@@ -81,6 +81,7 @@ impl<'a> Review<'a> {
                 presence => Standing::Skipped(format!("this compiler {presence}")),
             })
         })?;
+        let mut session = Session::new(self.config)?;
         let mut failing = self.store.pending().folders()?;
         failing.retain(|pending| pending.record.build == backends.toolchain.build);
         let unfixed = results.findings.iter().filter(|it| !matches!(it.standing, Standing::Fixed));
@@ -89,11 +90,13 @@ impl<'a> Review<'a> {
             if !matches!(standing, Standing::Fixed) {
                 continue;
             }
-            let doubt = match failing.iter().find(|other| finding.may_recur_as(other)) {
-                Some(other) => format!("{} fails alike", other.smallest_file().display()),
-                None if left_out > 0 => format!("{left_out} files were not replayed"),
-                None => continue,
-            };
+            let mut doubt = (left_out > 0).then(|| format!("{left_out} files were not replayed"));
+            for other in &failing {
+                if finding.may_recur_as(&mut session, other)? {
+                    doubt = Some(format!("{} fails alike", other.smallest_file().display()));
+                }
+            }
+            let Some(doubt) = doubt else { continue };
             *standing = Standing::Skipped(format!("its own programs pass, but {doubt}"));
         }
         Ok(Results { is_replay: true, ..results })

@@ -1,16 +1,14 @@
 //! The report that goes to the tracker.
 
-use super::Record;
-use super::constructs::constructs;
-use super::signature::{is_overflow, simple_name, telling_backends};
-use crate::oracle::{Evidence, Symptom};
-use crate::syntax::Program;
+use crate::oracle::{Symptom, Verdict};
+use crate::triage::store::Record;
+use crate::triage::symptom::{describe, telling_backends};
 
 /// A tracker needs the top of a stack; `symptom.txt` has it all.
 const DETAIL_LINES: usize = 40;
 
 /// Backend, symptom and, once the program is reduced, construct.
-pub fn title(symptom: &Symptom, reduced: Option<&Program>) -> String {
+pub fn title(symptom: &Symptom, constructs: &[&str]) -> String {
     let display = |name: String| match name.as_str() {
         "native" => "Native".into(),
         "jvm" => "JVM".into(),
@@ -20,32 +18,13 @@ pub fn title(symptom: &Symptom, reduced: Option<&Program>) -> String {
     };
     let backends: Vec<String> =
         telling_backends(&symptom.backends).into_iter().map(display).collect();
-    let what = match &symptom.evidence {
-        Evidence::Crash(crash) => super::stack::headline(crash),
-        Evidence::CompilerHang(None) => "The compiler hangs".into(),
-        Evidence::CompilerHang(Some(_)) => "The compiler is very slow".into(),
-        Evidence::ProgramHang => "The compiled program hangs".into(),
-        overflow if is_overflow(overflow) => "The compiled program overflows its stack".into(),
-        Evidence::BadOutput { class, .. } => format!("{} at run time", simple_name(class)),
-        Evidence::FailedSelfCheck { thrown: Some(class), detail } => {
-            let own = super::describe::own_class(detail);
-            format!("{} at run time", own.unwrap_or(simple_name(class)))
-        }
-        Evidence::Difference(difference) if difference.kind == "exception" => {
-            "Wrong exception".into()
-        }
-        Evidence::FailedSelfCheck { .. } | Evidence::Difference(_) => "Wrong result".into(),
-        Evidence::Rejection { diagnostic, .. } => {
-            format!("False error {diagnostic}").trim_end().into()
-        }
-    };
-    let with = match reduced.map(constructs).unwrap_or_default()[..] {
+    let with = match constructs {
         [] => String::new(),
         [only] => format!(" with {only}"),
         [first, second] => format!(" with {first} and {second}"),
         [first, second, third, ..] => format!(" with {first}, {second} and {third}"),
     };
-    format!("{}: {what}{with}", backends.join(", "))
+    format!("{}: {}{with}", backends.join(", "), describe::headline(symptom))
 }
 
 pub fn report(record: &Record, program: &str) -> String {
@@ -66,10 +45,10 @@ pub fn report(record: &Record, program: &str) -> String {
     let detail: Vec<&str> = record.detail.lines().take(DETAIL_LINES).collect();
     text += &fenced("text", &detail.join("\n"));
     text += "\n## Expected\n\n";
-    text += match (record.verdict.as_str(), record.difference.is_some()) {
-        ("crash", _) if record.on_invalid_code => "The compiler does not crash.",
-        ("crash" | "disagreement", _) => "The program compiles.",
-        ("hang", _) => "The compiler and the program finish in an ordinary time.",
+    text += match record.verdict() {
+        Verdict::Crash if record.on_invalid_code => "The compiler does not crash.",
+        Verdict::Crash | Verdict::Disagreement => "The program compiles.",
+        Verdict::Hang => "The compiler and the program finish in an ordinary time.",
         _ => "`box()` in `box.kt` returns `OK`.",
     };
     if !record.witnesses.is_empty() {
@@ -77,15 +56,9 @@ pub fn report(record: &Record, program: &str) -> String {
     }
     text += "\n\n## To reproduce\n\nRun `reproduce.sh`, which needs only the stock compiler. `box.kt` is the program as a box test.\n";
     text += "\n## Once it is filed\n\nAdd this to `tce.toml`, with the ticket:\n\n";
-    let signatures = std::iter::once(&record.signature).chain(&record.aliases);
-    let entries: Vec<String> = signatures
-        .map(|signature| {
-            format!(
-                "[[known]]\nsignature = {}\nticket = \"KT-\"\n",
-                toml::Value::from(signature.as_str())
-            )
-        })
-        .collect();
+    let quoted = record.signatures().map(|signature| toml::Value::from(signature.to_string()));
+    let entries =
+        Vec::from_iter(quoted.map(|it| format!("[[known]]\nsignature = {it}\nticket = \"KT-\"\n")));
     text + &fenced("toml", &entries.join("\n"))
 }
 

@@ -1,9 +1,9 @@
 //! Symptoms as text.
 
-use super::signature::{is_overflow, signature, simple_name};
+use super::failure::{Failure, is_overflow, simple_name};
+use super::signature::signature;
 use crate::compiler::Thrown;
 use crate::oracle::{Evidence, Symptom};
-use std::fmt::Write;
 
 /// Some messages hold a dump of the whole file's IR.
 const MESSAGE_LINES: usize = 40;
@@ -11,7 +11,7 @@ const SUMMARY_CHARS: usize = 200;
 
 /// The platform's own class of an exception, if `detail` starts with it. It says more than the
 /// standard class that verdicts compare.
-pub(super) fn own_class(detail: &str) -> Option<&str> {
+fn own_class(detail: &str) -> Option<&str> {
     let name = detail.split([':', '\n']).next()?;
     let is_class = !name.contains(' ') && (name.ends_with("Exception") || name.ends_with("Error"));
     is_class.then(|| simple_name(name))
@@ -19,7 +19,7 @@ pub(super) fn own_class(detail: &str) -> Option<&str> {
 
 /// Whether two failures of one kind also have the same result, exception or events. An exception's
 /// message may hold names, lines and addresses, so only its class is compared.
-pub(super) fn fails_alike(one: &Evidence, other: &Evidence) -> bool {
+pub fn fails_alike(one: &Evidence, other: &Evidence) -> bool {
     use Evidence::{Difference, FailedSelfCheck};
     match (one, other) {
         (FailedSelfCheck { detail: one, .. }, FailedSelfCheck { thrown, detail }) => match thrown {
@@ -31,8 +31,32 @@ pub(super) fn fails_alike(one: &Evidence, other: &Evidence) -> bool {
     }
 }
 
+/// A few words, for a title.
+pub fn headline(symptom: &Symptom) -> String {
+    match (signature(symptom).failure, &symptom.evidence) {
+        (Failure::Crash { class, frames, .. }, _) => format!("{class} in {}", frames[0]),
+        (Failure::Validation { class, complaint, frames }, _) => match frames.first() {
+            Some(top) => format!("{class} in {top}"),
+            None => format!("{class} ({complaint})").replace(" ()", ""),
+        },
+        (_, Evidence::CompilerHang(None)) => "The compiler hangs".into(),
+        (Failure::CompilerHang, _) => "The compiler is very slow".into(),
+        (Failure::Rejected { diagnostic }, _) => {
+            format!("False error {diagnostic}").trim_end().into()
+        }
+        (Failure::ProgramHang, _) => "The compiled program hangs".into(),
+        (_, overflow) if is_overflow(overflow) => "The compiled program overflows its stack".into(),
+        (Failure::BadOutput { class }, _) => format!("{class} at run time"),
+        (Failure::Unexpected { class }, Evidence::FailedSelfCheck { detail, .. }) => {
+            format!("{} at run time", own_class(detail).unwrap_or(&class))
+        }
+        (Failure::DifferentException, _) => "Wrong exception".into(),
+        _ => "Wrong result".into(),
+    }
+}
+
 /// One line.
-pub(super) fn summary(symptom: &Symptom) -> String {
+pub fn summary(symptom: &Symptom) -> String {
     let text = match &symptom.evidence {
         Evidence::Crash(crash) => crash.causes.last().map_or_else(String::new, |root| {
             format!("{}: {}", simple_name(&root.class), root.message.trim_start())
@@ -59,7 +83,7 @@ pub(super) fn summary(symptom: &Symptom) -> String {
 }
 
 /// The stack with the root cause first, or the first difference.
-pub(super) fn detail(symptom: &Symptom) -> String {
+pub fn detail(symptom: &Symptom) -> String {
     match &symptom.evidence {
         Evidence::Crash(crash) => {
             let causes: Vec<String> = crash.causes.iter().rev().map(stack_trace).collect();
@@ -98,10 +122,7 @@ fn stack_trace(thrown: &Thrown) -> String {
 }
 
 fn frame_lines(frames: &[String]) -> String {
-    frames.iter().fold(String::new(), |mut text, frame| {
-        let _ = writeln!(text, "\tat {frame}");
-        text
-    })
+    frames.iter().flat_map(|frame| ["\tat ", frame, "\n"]).collect()
 }
 
 /// What a fuzz target prints before it fails. ClusterFuzz buckets by the top three Java frames, so

@@ -1,7 +1,8 @@
 //! Whether a compiler has a bug, and what counts as proof that it has not.
 
 use crate::compiler::Compilation;
-use crate::oracle::{Judgement, Verdict};
+use crate::oracle::{Judgement, Symptom, Verdict};
+use anyhow::Result;
 use std::fmt;
 
 /// Ordered so that the least of several programs' results is that of them all.
@@ -17,6 +18,17 @@ pub enum Presence {
     /// The set-up lacks what it takes to tell, such as a backend.
     Untried(String),
     Absent,
+}
+
+/// A program's symptom, or else why it has none.
+pub type Search = Result<Symptom, Presence>;
+
+/// A compiler that was killed once says nothing of the program.
+pub fn with_retry(mut search: impl FnMut() -> Result<Search>) -> Result<Search> {
+    match search()? {
+        Err(Presence::Unknown(_) | Presence::Untried(_)) => search(),
+        found => Ok(found),
+    }
 }
 
 impl Presence {

@@ -1,19 +1,15 @@
 //! The signature of a compiler crash: what stays of its stack when the program or the build changes.
 
-use super::signature::simple_name;
+use super::failure::{Failure, STACK_OVERFLOW, simple_name};
 use crate::compiler::{Crash, Thrown};
+use crate::triage::tuning::{COMPLAINT_WORDS, SIGNATURE_FRAMES};
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 const COMPILER: &str = "org.jetbrains.kotlin.";
-const FRAMES: usize = 3;
-const MESSAGE_WORDS: usize = 10;
-const PLEA_TO_REPORT: &str = "please report it to https://kotl.in/issue. ";
-
-/// The phase of a crash in a check of code that an earlier phase made. Its stack says who noticed
-/// the fault and not who made it, so many bugs share its signature.
-pub const VALIDATION: &str = "validation";
+/// The IR validator's words before each fault of the frontend, which tell nothing of the fault.
+pub const BOILERPLATE: &str = "The frontend generated invalid IR. This is a compiler bug, please report it to https://kotl.in/issue. ";
 
 /// Where code generators notice ill-formed IR.
 const CHECKS: [&str; 4] = [
@@ -50,72 +46,51 @@ struct Frame<'a> {
     walks_tree: bool,
 }
 
-pub fn crash_signature(crash: &Crash) -> String {
-    let Some(root) = crash.causes.last() else { return "crash".into() };
-    let (class, frames) = (simple_name(&root.class), top_frames(crash));
-    let place = frames.iter().map(Frame::to_string).collect::<Vec<_>>().join(" < ");
-    if let Some(complaint) = complaint(crash) {
-        return format!("crash in {VALIDATION}: {complaint}");
-    } else if frames.first().is_some_and(|top| CHECKS.contains(&top.to_string().as_str())) {
-        return format!("crash in {VALIDATION}: {class}{} at {place}", element_kind(&root.message));
-    }
-    format!("crash in {}: {class} at {place}", phase(crash))
-}
-
-/// For a title.
-pub fn headline(crash: &Crash) -> String {
-    let class = crash.causes.last().map_or("Crash", |root| simple_name(&root.class));
-    // These words of the compiler's are in stored signatures, but tell a reader nothing.
-    let message = crash.causes.last().map_or("", |root| &root.message);
-    if let Some((_, fault)) = message.split_once(PLEA_TO_REPORT) {
-        return format!("{class} ({})", plain_words(fault));
-    }
-    match (complaint(crash), top_frames(crash).first()) {
-        (None, Some(top)) => format!("{class} in {top}"),
-        (complaint, _) => complaint.unwrap_or(class.into()),
-    }
-}
-
-/// What a validator said, for a crash that has no frames or only those of a bytecode analysis.
-/// Which of the many analyses meets bad bytecode first is chance.
-fn complaint(crash: &Crash) -> Option<String> {
-    let root = crash.causes.last()?;
-    let class = if crash.causes.iter().any(|cause| simple_name(&cause.class) == "AnalyzerException")
-    {
-        "AnalyzerException"
-    } else if top_frames(crash).is_empty() || root.message.starts_with("[IR VALIDATION]") {
-        if root.message.starts_with("[IR VALIDATION]") {
-            "IrValidationError"
-        } else {
-            simple_name(&root.class)
-        }
-    } else {
-        return None;
+pub fn failure(crash: &Crash) -> Failure {
+    let root = crash.causes.last();
+    let (class, message) = root.map_or(("Crash", ""), |it| (simple_name(&it.class), &it.message));
+    let frames = Vec::from_iter(top_frames(crash).iter().map(Frame::to_string));
+    let complaint_of = |class: &str| Failure::Validation {
+        class: class.into(),
+        complaint: plain_words(message),
+        frames: vec![],
     };
-    Some(format!("{class} ({})", plain_words(&root.message)).replace(" ()", ""))
+    // Which of the many analyses meets bad bytecode first is chance, so its frames say nothing.
+    if crash.causes.iter().any(|cause| simple_name(&cause.class) == "AnalyzerException") {
+        complaint_of("AnalyzerException")
+    } else if message.starts_with("[IR VALIDATION]") {
+        complaint_of("IrValidationError")
+    } else if frames.is_empty() {
+        complaint_of(class)
+    } else if CHECKS.contains(&frames[0].as_str()) {
+        Failure::Validation { class: class.into(), complaint: element_kind(message), frames }
+    } else {
+        Failure::Crash { phase: phase(crash).into(), class: class.into(), frames }
+    }
 }
 
 /// The words at the start of a message, up to the first that could be a name from the program.
-fn plain_words(message: &str) -> String {
+pub fn plain_words(message: &str) -> String {
     static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(?:\s*(?:\[IR VALIDATION\][^:\n]*|[A-Za-z ]+ \d+|Method owner):)*")
             .expect("valid pattern")
     });
     let message = PREAMBLE.replace(message, "");
-    let clause = message.trim_start().split([':', '\n']).next().unwrap_or_default();
+    let message = message.trim_start().trim_start_matches(BOILERPLATE);
+    let clause = message.split([':', '\n']).next().unwrap_or_default();
     let is_plain = |word: &&str| {
         let is_word = word.starts_with(|c: char| c.is_ascii_alphabetic());
         is_word && word[1..].chars().all(|c| c.is_ascii_lowercase())
     };
     let words = clause.split_whitespace().map(|word| word.trim_end_matches([',', '.']));
-    words.take_while(is_plain).take(MESSAGE_WORDS).collect::<Vec<_>>().join(" ")
+    words.take_while(is_plain).take(COMPLAINT_WORDS).collect::<Vec<_>>().join(" ")
 }
 
-/// The kind of the first IR element that a message shows, such as ` (VALUE_PARAMETER)`.
+/// The kind of the first IR element that a message shows, such as `VALUE_PARAMETER`.
 fn element_kind(message: &str) -> String {
     static KIND: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?:^|:\s)([A-Z][A-Z_]{2,}) ").expect("valid pattern"));
-    KIND.captures(message).map_or_else(String::new, |kind| format!(" ({})", &kind[1]))
+    KIND.captures(message).map_or_else(String::new, |kind| kind[1].into())
 }
 
 fn phase(crash: &Crash) -> &'static str {
@@ -135,13 +110,13 @@ fn phase(crash: &Crash) -> &'static str {
 fn top_frames(crash: &Crash) -> Vec<Frame<'_>> {
     let mut causes = crash.causes.iter().rev();
     let Some(cause) = causes.find(|cause| frames(cause).next().is_some()) else { return vec![] };
-    if simple_name(&cause.class) == "StackOverflowError" {
+    if simple_name(&cause.class) == STACK_OVERFLOW {
         return cycle(cause);
     }
     let mut top: Vec<Frame> = Vec::new();
     for frame in frames(cause).skip_while(|frame| frame.walks_tree) {
         let has_visitor = top.last().is_some_and(|last| last.method.starts_with("visit"));
-        if top.len() == FRAMES || frame.walks_tree || has_visitor {
+        if top.len() == SIGNATURE_FRAMES || frame.walks_tree || has_visitor {
             break;
         } else if top.iter().all(|known| known.method != frame.method) {
             top.push(frame);
@@ -161,7 +136,7 @@ fn cycle(overflow: &Thrown) -> Vec<Frame<'_>> {
         .into_iter()
         .filter(|&(_, count)| count >= repeats)
         .map(|(frame, _)| frame)
-        .take(FRAMES)
+        .take(SIGNATURE_FRAMES)
         .collect()
 }
 
@@ -218,7 +193,7 @@ mod tests {
             frames: vec![],
         };
         let root = Thrown { class: class.into(), message: message.into(), frames };
-        crash_signature(&Crash { causes: vec![wrapper, root], after_frontend: true })
+        failure(&Crash { causes: vec![wrapper, root], after_frontend: true }).to_string()
     }
 
     #[test]
@@ -246,6 +221,8 @@ mod tests {
             &[],
         );
         assert_eq!(ir, "crash in validation: IrValidationError (Duplicate node found)");
+        let early = format!("{BOILERPLATE}Duplicate node found: CALL foo");
+        assert_eq!(signature_of("IrValidationError", &early, &[]), ir);
         let bytecode = signature_of(
             "asm.AnalyzerException",
             "Error at instruction 9: Expected I, but found La/B;",

@@ -1,10 +1,10 @@
 //! Samples of the symptoms that did not become findings, under `OUT/dismissed/<kind>/`.
 
-use super::store::{short_hash, visible_entries};
-use super::{describe, signature};
+use super::finding::{short_hash, visible_entries};
+use super::record::Record;
 use crate::files::write_atomically;
-use crate::oracle::Symptom;
 use crate::syntax::Program;
+use crate::triage::tuning::SAMPLES_OF_A_KIND;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -13,8 +13,6 @@ use std::path::{Path, PathBuf};
 /// The kind of a symptom that did not repeat. Every other kind is the name of a rule.
 pub const UNCONFIRMED: &str = "unconfirmed";
 const DIRECTORY: &str = "dismissed";
-/// Enough to see whether a rule excuses what it should, and few enough to read.
-const SAMPLES_OF_A_KIND: usize = 8;
 
 /// The JSON file beside a sample's program.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -51,51 +49,50 @@ impl Sample {
 }
 
 /// Counts one run's dismissed symptoms, and stores some.
-pub struct Dismissed {
+#[derive(Default)]
+pub struct Sampler {
     directory: PathBuf,
-    build: String,
     counts: BTreeMap<String, u64>,
 }
 
-impl Dismissed {
-    pub fn new(out: &Path, build: &str) -> Self {
-        Self { directory: out.join(DIRECTORY), build: build.into(), counts: BTreeMap::new() }
+impl Sampler {
+    pub fn new(out: &Path) -> Self {
+        Self { directory: out.join(DIRECTORY), counts: BTreeMap::new() }
     }
 
     pub fn count(&self, kind: &str) -> u64 {
         self.counts.get(kind).copied().unwrap_or_default()
     }
 
-    pub fn add_symptom(
+    /// Stores a run's first few of a kind and then ever fewer, each in place of the oldest.
+    pub fn add(
         &mut self,
         kind: &str,
         reason: &str,
+        record: &Record,
         program: &Program,
-        symptom: &Symptom,
     ) -> Result<()> {
-        let sample = Sample {
-            kind: kind.into(),
-            reason: reason.into(),
-            signature: signature(symptom).to_string(),
-            backends: symptom.backends.clone(),
-            witnesses: symptom.witnesses.clone(),
-            summary: describe::summary(symptom),
-            detail: describe::detail(symptom),
-            ..Sample::default()
-        };
-        self.add(sample, program)
-    }
-
-    /// Stores a run's first few of a kind and then ever fewer, each in place of the oldest.
-    pub fn add(&mut self, sample: Sample, program: &Program) -> Result<()> {
-        let count = self.counts.entry(sample.kind.clone()).or_default();
+        let count = self.counts.entry(kind.into()).or_default();
         *count += 1;
         if *count > SAMPLES_OF_A_KIND as u64 && !count.is_power_of_two() {
             return Ok(());
         }
-        let directory = self.directory.join(&sample.kind);
+        let directory = self.directory.join(kind);
         let file = directory.join(short_hash(program.text()));
-        let json = serde_json::to_string_pretty(&Sample { build: self.build.clone(), ..sample })?;
+        let Record { backends, witnesses, summary, detail, build, .. } = record.clone();
+        let (kind, reason, signature) = (kind.into(), reason.into(), record.signature.to_string());
+        let sample = Sample {
+            file: file.clone(),
+            kind,
+            reason,
+            signature,
+            backends,
+            witnesses,
+            summary,
+            detail,
+            build,
+        };
+        let json = serde_json::to_string_pretty(&sample)?;
         write_atomically(&file.with_extension("kt"), program.text())?;
         write_atomically(&file.with_extension("json"), json + "\n")?;
         let mut others = records(&directory)?;
@@ -120,28 +117,21 @@ fn records(directory: &Path) -> Result<Vec<PathBuf>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::oracle::Evidence;
 
     #[test]
     fn all_are_counted_and_a_frequent_kind_crowds_out_no_other() {
         let out = tempfile::tempdir().unwrap();
         assert_eq!(Sample::read_all(out.path()).unwrap(), []);
-        let mut dismissed = Dismissed::new(out.path(), "2.0.0");
-        let evidence = Evidence::ProgramHang;
-        let symptom =
-            Symptom { backends: vec!["js".into()], witnesses: vec![], traced: false, evidence };
+        let mut sampler = Sampler::new(out.path());
         for (number, kind) in [UNCONFIRMED].into_iter().chain(["regex"; 70]).enumerate() {
             let program = Program::parse(format!("val x = {number}")).unwrap();
-            dismissed.add_symptom(kind, "why", &program, &symptom).unwrap();
+            sampler.add(kind, "why", &Record::default(), &program).unwrap();
         }
-        assert_eq!((dismissed.count("regex"), dismissed.count(UNCONFIRMED)), (70, 1));
+        assert_eq!((sampler.count("regex"), sampler.count(UNCONFIRMED)), (70, 1));
 
         let mut samples = Sample::read_all(out.path()).unwrap();
         let rare = samples.pop().unwrap();
-        assert_eq!(
-            [rare.kind, rare.reason, rare.signature],
-            [UNCONFIRMED, "why", "program hang on js"]
-        );
+        assert_eq!([rare.kind, rare.reason, rare.signature], [UNCONFIRMED, "why", "wrong result"]);
         let text = |file: &PathBuf| std::fs::read_to_string(file).unwrap();
         assert_eq!(text(&rare.file), "val x = 0\n");
         assert!(samples.iter().any(|sample| text(&sample.file) == "val x = 64\n"));

@@ -1,0 +1,303 @@
+//! One reduction, a batch at a time: undo steps, shrink, then check the result on the stock compiler.
+
+use super::history::{History, Reproducer};
+use super::interestingness::{InterestingnessTest, Reply};
+use super::screen::{is_valid, returns_ok};
+use super::setup::seeks_witness;
+use crate::compiler::{Backends, Outcome, Request, Session, Stage};
+use crate::oracle::{Evidence, Symptom};
+use crate::skeleton::{Entry, Step};
+use crate::syntax::{Platform, Program, Span};
+use crate::triage::outline::Outline;
+use crate::triage::shrink::{Answer, Candidate, Costs, Goal, Search, StepSearch};
+use crate::triage::symptom::is_overflow;
+use anyhow::Result;
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+/// The result of [`reduce`].
+#[derive(Debug, Clone)]
+pub struct Reduced {
+    pub program: Program,
+    /// No backend gets the program right, so only changes that keep its meaning were made.
+    pub had_no_witness: bool,
+}
+
+/// The smallest program found that has the same symptom. `on_progress` sees each new best one.
+pub fn reduce(
+    session: &mut Session,
+    backends: &Backends,
+    entry: &Entry,
+    symptom: &Symptom,
+    deadline: Option<Instant>,
+    on_progress: &mut dyn FnMut(&Program) -> Result<()>,
+) -> Result<Reduced> {
+    let mut reducer = Reducer::new(session, backends, entry, symptom)?;
+    (reducer.keeps_backends, reducer.is_thorough) = (true, true);
+    while !reducer.is_finished() && deadline.is_none_or(|deadline| Instant::now() < deadline) {
+        if reducer.advance(session, backends)? {
+            on_progress(&reducer.best().program)?;
+        }
+    }
+    Ok(Reduced {
+        program: reducer.best().program.clone(),
+        had_no_witness: reducer.test.wants_same_words,
+    })
+}
+
+pub struct Reducer {
+    test: InterestingnessTest,
+    history: History,
+    steps: StepSearch,
+    phase: Phase,
+    /// The backends that fail must stay the same. A campaign asks them all anew instead.
+    keeps_backends: bool,
+    is_thorough: bool,
+    /// The backends that take a slow link have yet to be asked for a witness.
+    may_find_witness: bool,
+    is_valid_by_construction: bool,
+}
+
+enum Phase {
+    Undoing,
+    Shrinking(Box<Search>),
+    Checking,
+    Finished { is_confirmed: bool },
+}
+
+impl Reducer {
+    pub fn new(
+        session: &mut Session,
+        backends: &Backends,
+        entry: &Entry,
+        symptom: &Symptom,
+    ) -> Result<Self> {
+        let test = InterestingnessTest::new(session, backends, entry, symptom)?;
+        Ok(Self {
+            history: History::new(entry.program.clone(), test.symptom.clone()),
+            steps: StepSearch::new(entry),
+            phase: Phase::Undoing,
+            keeps_backends: false,
+            is_thorough: false,
+            may_find_witness: test.witness.is_none() && seeks_witness(symptom),
+            is_valid_by_construction: entry.expectation().compiles,
+            test,
+        })
+    }
+
+    pub fn costs(&self) -> Costs {
+        self.test.costs(self.is_thorough)
+    }
+
+    pub fn best(&self) -> &Reproducer {
+        self.history.best()
+    }
+
+    /// The steps without which the bug goes, once they are known.
+    pub fn needed_steps(&self) -> Option<Vec<&Step>> {
+        (!matches!(self.phase, Phase::Undoing)).then(|| self.steps.kept())
+    }
+
+    /// Whether only the checks of the result are left.
+    pub fn is_shrunk(&self) -> bool {
+        matches!(self.phase, Phase::Checking)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.phase, Phase::Finished { .. })
+    }
+
+    /// Whether the best program shows the bug alone on the stock compiler.
+    pub fn is_confirmed(&self) -> bool {
+        matches!(self.phase, Phase::Finished { is_confirmed: true })
+    }
+
+    /// Whether the compiler crashed before accepting a program for whose validity nothing speaks.
+    pub fn is_on_invalid_code(&self) -> bool {
+        self.history.lacks_a_judge_of_validity(&self.test) && !self.is_valid_by_construction
+    }
+
+    /// Stops looking for smaller programs. The best one is still renamed and checked.
+    pub fn cut_short(&mut self) {
+        self.may_find_witness = false;
+        if let Phase::Shrinking(search) = &mut self.phase {
+            search.hurry();
+        }
+    }
+
+    /// Does about one batch of work, and says whether the best program changed.
+    pub fn advance(&mut self, session: &mut Session, backends: &Backends) -> Result<bool> {
+        let before = self.best().program.hash();
+        match &mut self.phase {
+            Phase::Undoing => self.undo(session)?,
+            Phase::Shrinking(search) => {
+                let batch = search.next_batch();
+                if batch.is_empty() {
+                    if matches!(search.goal(), Goal::Unwrap(_)) && self.test.ignores_meaning() {
+                        // Its candidates only had to be valid.
+                        let Reproducer { program, symptom } = self.best();
+                        self.history.push(program.without_self_check()?, symptom.clone());
+                    }
+                    self.go_on_with_a_witness(session, backends)?;
+                } else if let Some((program, symptom)) =
+                    shrink(session, &mut self.test, search, &batch)?
+                {
+                    self.history.push(program, symptom);
+                }
+            }
+            Phase::Checking => self.check(session, backends)?,
+            Phase::Finished { .. } => {}
+        }
+        Ok(self.best().program.hash() != before)
+    }
+
+    fn undo(&mut self, session: &mut Session) -> Result<()> {
+        let (sets, drafts): (Vec<_>, Vec<_>) =
+            self.steps.next_batch(self.costs()).into_iter().unzip();
+        if sets.is_empty() {
+            let (program, wrappers) = self.steps.result();
+            let must_stay_valid =
+                self.history.lacks_a_judge_of_validity(&self.test) && self.is_valid_by_construction;
+            let goal = match wrappers {
+                _ if self.test.ignores_meaning() && !must_stay_valid => Goal::Compile,
+                _ if self.test.witness.is_some() => Goal::Run,
+                Some(wrappers) => Goal::Unwrap(wrappers),
+                None => Goal::KeepMeaning,
+            };
+            return self.start_shrinking(program, self.steps.suspects(), goal);
+        }
+        let programs: Vec<&Program> = drafts.iter().map(|draft| &draft.program).collect();
+        let stays_right = self.steps.has_only_wrappers()
+            && self.test.witness.is_some()
+            && !self.test.symptom.traced
+            && matches!(
+                self.test.symptom.evidence,
+                Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. }
+            );
+        let mut replies = match stays_right {
+            true => self.test.run_without_witness(session, &programs)?,
+            false => self.test.run(session, &programs, false)?,
+        };
+        if let Some(winner) = self.steps.answer(&sets, &answers(&replies))
+            && let Ok(shown) = replies.swap_remove(winner)
+        {
+            self.history.push(programs[winner].clone(), shown.symptom);
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, session: &mut Session, backends: &Backends) -> Result<()> {
+        let Self { history, test, keeps_backends, .. } = self;
+        if std::mem::take(keeps_backends) && history.restore_signature(session, backends, test)?
+            || history.restore_validity(session, backends, test)?
+        {
+            let goal = match test.ignores_meaning() {
+                true => Goal::Compile,
+                false if test.witness.is_some() => Goal::Run,
+                false => Goal::KeepMeaning,
+            };
+            return self.start_shrinking(self.best().program.clone(), vec![], goal);
+        }
+        self.phase = Phase::Finished { is_confirmed: history.confirm(session, backends)? };
+        Ok(())
+    }
+
+    fn go_on_with_a_witness(&mut self, session: &mut Session, backends: &Backends) -> Result<()> {
+        let (program, asked) =
+            (self.best().program.clone(), self.test.failing.platform.max(Platform::Jvm));
+        if std::mem::take(&mut self.may_find_witness)
+            && self.test.find_witness(session, backends, &program, |it| it.platform > asked)?
+        {
+            return self.start_shrinking(program, vec![], Goal::Run);
+        }
+        self.phase = Phase::Checking;
+        Ok(())
+    }
+
+    fn start_shrinking(
+        &mut self,
+        mut program: Program,
+        mut suspects: Vec<Vec<Span>>,
+        goal: Goal,
+    ) -> Result<()> {
+        if matches!(goal, Goal::KeepMeaning) {
+            self.test.insist_on(self.best().symptom.clone());
+        }
+        // Backends that differ show a bug whatever `box()` returns, so that is free to change.
+        let evidence = &self.best().symptom.evidence;
+        if matches!(evidence, Evidence::Difference(_) | Evidence::ProgramHang)
+            || is_overflow(evidence) && self.test.witness.is_some()
+        {
+            program = program.without_self_check()?;
+        }
+        if suspects.is_empty() {
+            suspects.push(named_functions(&self.best().symptom, &program));
+        }
+        let search = Search::new(program, &suspects, goal, self.costs());
+        self.phase = Phase::Shrinking(Box::new(search));
+        Ok(())
+    }
+}
+
+fn answers(replies: &[Reply]) -> Vec<Answer> {
+    replies.iter().map(|reply| reply.as_ref().map_or_else(|no| *no, |_| Answer::Kept)).collect()
+}
+
+/// Tries one batch, and returns the new best program if it has one.
+fn shrink(
+    session: &mut Session,
+    test: &mut InterestingnessTest,
+    search: &mut Search,
+    batch: &[Candidate],
+) -> Result<Option<(Program, Symptom)>> {
+    let programs: Vec<&Program> = batch.iter().map(|candidate| &candidate.draft.program).collect();
+    let is_opening = search.is_opening();
+    let mut replies = test.run(session, &programs, !is_opening)?;
+    if let Goal::Unwrap(wrappers) = search.goal() {
+        let shown = Vec::from_iter((0..batch.len()).filter(|&index| replies[index].is_ok()));
+        let bare: Vec<_> = (shown.iter())
+            .filter_map(|&index| Some((index, wrappers.unwrap(&batch[index].draft)?)))
+            .collect();
+        let programs: Vec<&Program> = bare.iter().map(|(_, draft)| &draft.program).collect();
+        let (stage, is_right): (_, fn(&Outcome) -> bool) = match test.ignores_meaning() {
+            true => (Stage::Check, is_valid),
+            false => (Stage::Run, returns_ok),
+        };
+        let outcomes = session.compile(&test.failing, &programs, Request::to(stage))?;
+        let right = bare.iter().zip(&outcomes).filter(|(_, outcome)| is_right(outcome));
+        let right = Vec::from_iter(right.map(|((index, _), _)| *index));
+        for index in shown.into_iter().filter(|index| !right.contains(index)) {
+            replies[index] = Err(Answer::Invalid);
+        }
+    }
+    let is_crash = matches!(test.symptom.evidence, Evidence::Crash(_));
+    if is_crash && replies.iter().flatten().count() > 1 {
+        search.expect_every_answer();
+    }
+    let Some(winner) = search.answer(batch, &answers(&replies)) else { return Ok(None) };
+    Ok(replies.swap_remove(winner).ok().map(|shown| {
+        if is_opening {
+            test.allow_rules_of(programs[winner], shown.skeleton.as_ref());
+        }
+        search.set_skeleton(shown.skeleton);
+        (programs[winner].clone(), shown.symptom)
+    }))
+}
+
+/// The functions that the start of the compiler's messages names: one is often at fault.
+fn named_functions(symptom: &Symptom, program: &Program) -> Vec<Span> {
+    let messages: Vec<&str> = match &symptom.evidence {
+        Evidence::Crash(crash) => crash.causes.iter().map(|cause| cause.message.as_str()).collect(),
+        Evidence::BadOutput { detail, .. } => vec![detail],
+        _ => vec![],
+    };
+    let lines = messages.into_iter().flat_map(|message| message.lines().take(3));
+    let words: BTreeSet<&str> =
+        lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+    let outline = Outline::new(program);
+    let named = outline.declarations.iter().filter(|declaration| {
+        let name = outline.name(declaration);
+        outline.is(declaration.keyword, "fun") && !name.is_empty() && words.contains(name)
+    });
+    named.map(|function| outline.span(function.tokens.clone())).collect()
+}

@@ -1,0 +1,171 @@
+//! `finding.json`, which every later version of the tool must read. The model derives no stored
+//! form of its own, so a change to it does not compile until it has been decided on here.
+
+use super::notation::{parse_signature, parse_trigger, renewed_signature};
+use super::record::{Divergence, MutationStep, Record, Trigger};
+use crate::triage::symptom::{Failure, Signature};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Value, from_value, json};
+use std::collections::{BTreeMap, BTreeSet};
+
+const FORMAT: u64 = 2;
+
+pub fn write(record: &Record) -> Result<String> {
+    let mut json = serde_json::to_value(record)?;
+    json["format"] = FORMAT.into();
+    // These are for people and scripts, and are never read.
+    json["signature"] = record.signature.to_string().into();
+    json["aliases"] = record.aliases.iter().map(Signature::to_string).collect();
+    json["verdict"] = record.verdict().to_string().into();
+    Ok(format!("{json:#}\n"))
+}
+
+pub fn read(bytes: &[u8]) -> Result<Record> {
+    let mut json: Value = serde_json::from_slice(bytes)?;
+    let format = json["format"].as_u64().filter(|&it| it > 0).context("it names no format")?;
+    ensure!(format <= FORMAT, "a newer tce wrote it (format {format})");
+    if format == 1 {
+        migrate_from_1(&mut json)?;
+    }
+    ensure!(json["symptom"].is_object(), "it describes no finding");
+    let record: Record = from_value(json)?; // BRIDGE
+    Ok(Record { verdict: record.verdict().to_string(), ..record })
+}
+
+/// Format 1 had signatures and triggers only as text.
+fn migrate_from_1(json: &mut Value) -> Result<()> {
+    let list = |name| {
+        anyhow::Ok(from_value::<Option<Vec<String>>>(json[name].clone())?.unwrap_or_default())
+    };
+    let (aliases, triggers) = (list("aliases")?, list("triggers")?);
+    let [signature, detail, summary] = ["signature", "detail", "summary"]
+        .map(|name| json[name].as_str().unwrap_or_default().to_owned());
+    ensure!(!signature.is_empty(), "it describes no finding");
+    let messages = format!("{detail}\n{summary}");
+    let typed = |text: &String| renewed_signature(parse_signature(text), &messages);
+    if matches!(typed(&signature).failure, Failure::Crash { phase, .. } if phase == "frontend") {
+        json["in_frontend"] = true.into();
+    }
+    json["symptom"] = json!(typed(&signature));
+    json["other_symptoms"] = json!(Vec::from_iter(aliases.iter().map(typed)));
+    json["triggers"] = json!(Vec::from_iter(triggers.iter().map(|text| parse_trigger(text))));
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Record", default = "Record::default")]
+struct StoredRecord {
+    #[serde(rename = "symptom")]
+    signature: Signature,
+    #[serde(rename = "other_symptoms")]
+    aliases: BTreeSet<Signature>,
+    #[serde(skip)] // BRIDGE
+    verdict: String, // BRIDGE
+    title: String,
+    backends: Vec<String>,
+    witnesses: Vec<String>,
+    traced: bool,
+    in_frontend: bool,
+    on_invalid_code: bool,
+    summary: String,
+    detail: String,
+    difference: Option<Divergence>,
+    build: String,
+    seed: Option<String>,
+    generation: u32,
+    steps: Vec<MutationStep>,
+    causes: BTreeSet<BTreeSet<String>>,
+    triggers: BTreeSet<Trigger>,
+    hits: u64,
+    hits_by_mutator: BTreeMap<String, u64>,
+    reduced: bool,
+    awaits_survey: bool,
+    dormant: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Signature")]
+struct StoredSignature {
+    #[serde(flatten)]
+    failure: Failure,
+    backends: Vec<String>,
+    constructs: Option<Vec<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Failure", tag = "kind", rename_all = "snake_case")]
+enum StoredFailure {
+    Crash { phase: String, class: String, frames: Vec<String> },
+    Validation { class: String, complaint: String, frames: Vec<String> },
+    CompilerHang,
+    Rejected { diagnostic: String },
+    ProgramHang,
+    BadOutput { class: String },
+    Unexpected { class: String },
+    DifferentException,
+    WrongResult,
+    Other { words: String },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Divergence", default = "Divergence::default")]
+struct StoredDivergence {
+    line: Option<usize>,
+    expected: Vec<String>,
+    actual: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "MutationStep", default = "MutationStep::default")]
+struct StoredStep {
+    mutator: String,
+    kind: String,
+    place: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Trigger", rename_all = "snake_case")]
+enum StoredTrigger {
+    Steps(BTreeSet<(String, String)>),
+    Program(String),
+}
+
+macro_rules! stored_as {
+    ($($model:ty: $stored:ty),*) => {$(
+        impl Serialize for $model {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                <$stored>::serialize(self, serializer)
+            }
+        }
+        impl<'de> Deserialize<'de> for $model {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <$stored>::deserialize(deserializer)
+            }
+        }
+    )*};
+}
+stored_as!(Record: StoredRecord, Signature: StoredSignature, Failure: StoredFailure);
+stored_as!(Divergence: StoredDivergence, MutationStep: StoredStep, Trigger: StoredTrigger);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_formats_hold_the_same_record() {
+        let old = include_str!("../../../tests/fixtures/findings/format-1/finding.json");
+        let new = include_str!("../../../tests/fixtures/findings/format-2/finding.json");
+        let record = read(old.as_bytes()).unwrap();
+        assert!(record.has_trigger(record.triggers.first().unwrap()));
+        assert_eq!(write(&record).unwrap(), new);
+        assert_eq!(read(new.as_bytes()).unwrap(), record);
+    }
+
+    #[test]
+    fn what_is_no_finding_is_refused() {
+        for json in ["[]", "{}", r#"{"format": 1}"#, r#"{"format": 2, "signature": "s"}"#] {
+            assert!(read(json.as_bytes()).is_err(), "{json}");
+        }
+    }
+}
