@@ -124,9 +124,9 @@ fn what_is_excused_or_does_not_repeat_is_counted_and_listed() {
 #[test]
 fn a_queued_program_that_does_not_repeat_is_counted() {
     let mut campaign = Campaign::new();
-    let signature = Some("wrong result on jvm [lambda]".into());
+    let signature = Some("wrong result on jvm [tailrec]".into());
     campaign.config.known = vec![KnownBug { signature, pattern: None, ticket: "KT-1".into() }];
-    let healthy = entry("tailrec fun f() {}\nfun box() = run { \"OK\" }");
+    let healthy = entry("tailrec fun f(vararg x: Int) {}\nfun box() = \"OK\"");
     assert_eq!(campaign.submit(&campaign.open(), &healthy, &wrong_result()), Sighting::Queued);
     let triage = campaign.open();
     campaign.finish(&triage);

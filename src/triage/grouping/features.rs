@@ -52,9 +52,13 @@ impl Features {
             .map_or(0.0, |(own, other)| own.similarity(other))
     }
 
+    /// Nearly any program contains a plain one, so that alone does not make them alike.
     pub(super) fn is_like(&self, other: &Self, enough: f64) -> bool {
-        self.similarity(other) >= enough
-            || !self.constructs.is_empty() && self.constructs == other.constructs
+        let (own, others) = (&self.constructs, &other.constructs);
+        match own.iter().any(|name| others.contains(name)) {
+            true => own == others || self.similarity(other) >= enough,
+            false => own == others && self.similarity(other) >= enough,
+        }
     }
 }
 
