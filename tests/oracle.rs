@@ -1,191 +1,155 @@
-//! The oracles against the real compilers.
+//! The oracles against the real compilers. A cold compiler costs more than any scenario, so the
+//! scenarios are judged together, once, and each test looks at its own.
 
 mod common;
+#[path = "../benches/excuses/crossing.rs"]
+mod crossing;
+#[path = "oracle/scenarios.rs"]
+mod scenarios;
 
-use common::{Sandbox, in_repository};
+use common::Sandbox;
+use scenarios::{judged, judged_all};
 use std::collections::BTreeMap;
-use tce::internals::compiler::{Backend, Backends, Session};
-use tce::internals::config::{Config, DEFAULT_KOTLIN};
-use tce::internals::oracle::{Evidence, Judgement, Plan, Subject, Tracing, Verdict, judge, trace};
+use tce::internals::oracle::{Evidence, Judgement, Verdict};
 use tce::internals::portable::RULES;
-use tce::internals::skeleton::Entry;
-use tce::internals::syntax::Program;
 
-struct Bench {
-    backends: Vec<Backend>,
-    session: Session,
-}
-
-fn backends(kotlin: &str, names: &str) -> Vec<Backend> {
-    let mut config = Config { kotlin: kotlin.into(), ..Config::default() };
-    config.set_backends(names);
-    let backends = Backends::resolve(&config).unwrap();
-    assert!(backends.enabled.iter().all(|it| it.cannot_run.is_none()), "{:?}", backends.notices);
-    backends.enabled
-}
-
-impl Bench {
-    fn judge(&mut self, subjects: &[Subject], tracing: Tracing) -> Vec<Judgement> {
-        let plan = Plan { backends: &self.backends, tracing, pristine: false };
-        judge(&mut self.session, subjects, plan).unwrap()
-    }
-
-    fn judge_texts<const N: usize>(
-        &mut self,
-        texts: [&str; N],
-        tracing: Tracing,
-    ) -> [Judgement; N] {
-        let entries = texts.map(entry);
-        self.judge(&entries.each_ref().map(Subject::new), tracing).try_into().unwrap()
-    }
-}
-
-fn entry(text: &str) -> Entry {
-    Entry::untyped(Program::parse(text).unwrap())
-}
-
-fn fixture(path: &str) -> Entry {
-    let path = in_repository("tests/fixtures").join(path);
-    entry(
-        &std::fs::read_to_string(&path).unwrap_or_else(|_| panic!("{} is missing", path.display())),
-    )
-}
-
-/// The parts share a session, since a cold compiler costs more than any of them.
-#[test]
-fn permitted_differences_are_excused_and_others_are_caught() {
-    let session = Session::new(&Config { run_timeout: 2, ..Config::default() }).unwrap();
-    let mut bench = Bench { backends: vec![], session };
-    every_rule_excuses_its_program_and_tracing_adds_no_difference(&mut bench);
-    a_miscompiling_backend_is_caught(&mut bench);
-    bench.backends = backends("1.4.10", "jvm,jvm-ir,js");
-    the_tracer_shows_values_alike(&mut bench);
-    an_enum_entry_that_reads_itself_is_excused(&mut bench);
-}
-
-/// The rules that show only on other backends than today's defaults, with a release and those backends.
-const SHOWN_ELSEWHERE: [(&str, &str, &str); 2] = [
-    ("jvm-reflection", DEFAULT_KOTLIN, "jvm,jvm-class-lambdas"),
-    ("unit-text", "1.4.10", "jvm,js"),
-];
-
-fn every_rule_excuses_its_program_and_tracing_adds_no_difference(bench: &mut Bench) {
-    let program_of = |rule: &str| fixture(&format!("permitted/{rule}.kt"));
-    let mut rules: Vec<&str> = RULES.iter().map(|rule| rule.name).collect();
-    rules.retain(|rule| SHOWN_ELSEWHERE.iter().all(|(other, ..)| other != rule));
-    let mut entries: Vec<Entry> = rules.iter().map(|rule| program_of(rule)).collect();
-    rules.push("hash-code");
-    entries.push(entry("fun box() = if (true.hashCode() == 1) \"OK\" else \"out of date\""));
-    rules.push("function-text");
-    entries.push(entry("fun box() = println({})"));
-    // As a subject of its own, a traced program has its trace compared as output.
-    entries.push(Entry::untyped(trace(&fixture("traced.kt").program).unwrap().program));
-    bench.backends = backends(DEFAULT_KOTLIN, "native,jvm,js,wasm");
-    // As in a user's variant. With the checks an index cannot trap.
-    bench.backends[3].flags.push("-Xwasm-enable-array-range-checks=false".into());
-    let mut judged = bench.judge(&Vec::from_iter(entries.iter().map(Subject::new)), Tracing::Off);
-    let ordinary = judged.pop().unwrap();
-    for (rule, kotlin, names) in SHOWN_ELSEWHERE {
-        bench.backends = backends(kotlin, names);
-        rules.push(rule);
-        judged.extend(bench.judge(&[Subject::new(&program_of(rule))], Tracing::Off));
-    }
-    let problems: Vec<String> = (rules.iter().zip(&judged))
-        .filter(|(rule, it)| it.verdict.is_finding() || !it.excused.contains(rule))
-        .map(|(rule, judgement)| format!("{rule}: {judgement:?}"))
-        .collect();
+#[track_caller]
+fn assert_none(problems: impl Iterator<Item = (&'static str, &'static Judgement)>) {
+    let problems: Vec<String> = problems.map(|(name, it)| format!("{name}: {it:?}")).collect();
     assert!(problems.is_empty(), "{}", problems.join("\n"));
-    assert_eq!((ordinary.verdict, ordinary.ran.len()), (Verdict::Ok, 4), "{:?}", ordinary.symptoms);
-    assert_eq!(ordinary.excused, [""; 0]);
 }
 
-fn the_tracer_shows_values_alike(bench: &mut Bench) {
-    let text = "enum class E { A }\nfun take(value: Any?) {}\nfun box(): String {\n\
-                val letter = 'c'\nval half = 0.5\n\
-                for (it in listOf(null, \"a b\", letter, E.A, true, 1L, 2, half, Error())) take(it)\n\
-                return \"OK\"\n}";
-    let [traced] = bench.judge_texts([text], Tracing::On);
-    assert_eq!((traced.verdict, traced.ran.len()), (Verdict::Ok, 3), "{:?}", traced.symptoms);
-    assert_eq!(traced.excused, [""; 0]);
+#[test]
+fn every_rule_excuses_its_program() {
+    for rule in RULES {
+        judged(&format!("permitted/{}", rule.name));
+    }
+    assert_none(judged_all("permitted/").filter(|(name, it)| {
+        let rule = name.split('.').next().unwrap();
+        it.verdict.is_finding() || !it.excused.contains(&rule) || it.reason.is_none()
+    }));
 }
 
-/// Later releases reject the program.
-fn an_enum_entry_that_reads_itself_is_excused(bench: &mut Bench) {
-    let text = "enum class E {\n    A { override val text = \"O\" + E.A.text };\n\
-                abstract val text: String\n}\nfun box() { println(E.A.text) }";
-    let [judged] = bench.judge_texts([text], Tracing::Off);
-    assert!(!judged.verdict.is_finding() && judged.excused.contains(&"early-read"), "{judged:?}");
+#[test]
+fn no_rule_excuses_a_bug_beside_its_construct_or_inside_it() {
+    let constructs = crossing::constructs();
+    assert!(RULES.iter().all(|rule| constructs.contains_key(rule.name)));
+    assert_none(judged_all("crossed/").filter(|(_, it)| it.verdict != Verdict::Miscompilation));
 }
 
-/// Turns the string constant `left` into `lift` in the classes of the backend `jvm`.
-fn miscompile_left(session: &mut Session) {
-    session.tamper_with_code(|code| {
-        for file in code.files.iter().filter(|_| code.backend.name == "jvm") {
-            let mut bytes = std::fs::read(file).unwrap();
-            if let Some(at) = bytes.windows(7).position(|window| window == b"\x01\0\x04left") {
-                bytes[at + 4] = b'i';
-                std::fs::write(file, bytes).unwrap();
-            }
-        }
-    });
+#[test]
+fn no_rule_about_traps_excuses_a_trap_of_another_kind() {
+    assert_eq!(judged("trap beside a division").excused, ["wasm-bounds"]);
+    assert_eq!(judged("trap beside an index").excused, ["wasm-division"]);
 }
 
-fn a_miscompiling_backend_is_caught(bench: &mut Bench) {
-    bench.backends = backends(DEFAULT_KOTLIN, "jvm,jvm-no-opt,jvm-class-lambdas");
-    miscompile_left(&mut bench.session);
-    let unseen = "fun side() = \"left\"\nfun box() {\n    val word = side()\n}";
-    let [quiet] = bench.judge_texts([unseen], Tracing::Off);
-    assert_eq!(quiet.verdict, Verdict::Ok);
+#[test]
+fn a_test_from_after_wasm_is_not_excused_by_its_age() {
+    assert_eq!(judged("modern test").excused, ["comparison-size"]);
+}
 
-    let side = "fun side() = \"left\"\nfun isLeft() = side()[1] == 'e'\n";
-    let [value, printed, failed, dead_hazard, far_hazard, live_hazard, hang, endless] = bench.judge_texts(
-        [
-            unseen,
-            &format!("{side}fun box() {{ println(isLeft()) }}"),
-            &format!("{side}fun box() = if (isLeft()) \"OK\" else \"no\""),
-            &format!("{side}fun unused() = Any().hashCode()\nfun box() {{ println(isLeft()) }}"),
-            &format!("{side}fun box() {{ Any().hashCode(); println(isLeft()) }}"),
-            &format!("{side}fun box() {{ println(isLeft() || Any().hashCode() == 0) }}"),
-            &format!("{side}fun box() {{ while (!isLeft()) {{ }} }}"),
-            "// TCE_NOT_SELF_CHECKING\nfun box() { while (true) try { box() } catch (e: Throwable) { } }",
-        ],
-        Tracing::Both,
+#[test]
+fn a_word_in_a_comment_excuses_nothing() {
+    assert_eq!(judged("words").verdict, Verdict::Miscompilation);
+}
+
+#[test]
+fn a_self_check_is_judged_alike_with_and_without_a_witness() {
+    assert_eq!(judged("alone/bug").verdict, Verdict::Miscompilation);
+    assert_eq!(judged("alone/permitted").excused, ["js-bounds"]);
+}
+
+#[test]
+fn a_parent_that_passes_overturns_a_rule_about_platforms() {
+    assert_eq!(judged("passing parent").verdict, Verdict::Miscompilation);
+}
+
+#[test]
+fn a_portable_program_gets_no_excuse() {
+    assert_eq!(judged("portable").verdict, Verdict::Miscompilation);
+}
+
+#[test]
+fn a_difference_in_a_trace_is_excused_by_its_cause_only() {
+    let permitted = judged("traced/permitted");
+    assert!(
+        !permitted.verdict.is_finding() && permitted.excused == ["float-text"],
+        "{permitted:?}"
     );
-    let symptom = &value.symptoms[0];
-    assert!(symptom.traced && symptom.backends.len() + symptom.witnesses.len() == 3);
+    assert!(judged("traced/bug").symptoms[0].traced);
+}
+
+#[test]
+fn tracing_adds_no_difference() {
+    for (name, backends) in [("tracer", 4), ("old tracer", 3)] {
+        let it = judged(name);
+        assert_eq!(
+            (it.verdict, it.ran.len(), &it.reason),
+            (Verdict::Ok, backends, &None),
+            "{it:?}"
+        );
+    }
+}
+
+#[test]
+fn a_wrong_value_that_nothing_uses_shows_only_in_a_trace() {
+    assert_eq!(judged("unseen, untraced").verdict, Verdict::Ok);
     assert_eq!(
-        symptom.to_string(),
+        judged("unseen").symptoms[0].to_string(),
         "On jvm, the value first differs at line 3: `line 3: word = 'lift'` instead of \
          `line 3: word = 'left'`. Not so on jvm-no-opt, jvm-class-lambdas. \
          It shows only in the traced program."
     );
-    assert!(
-        matches!(&printed.symptoms[0].evidence, Evidence::Difference(it) if it.kind == "output")
-    );
-    assert!(matches!(failed.symptoms[0].evidence, Evidence::FailedSelfCheck { thrown: None, .. }));
-    assert_eq!(failed.symptoms[0].backends, ["jvm"]);
-    assert_eq!([dead_hazard.verdict, far_hazard.verdict], [Verdict::Miscompilation; 2]);
-    assert_eq!(
-        (live_hazard.verdict, live_hazard.excused),
-        (Verdict::Inconclusive, vec!["hash-code"])
-    );
-    assert_eq!(hang.verdict, Verdict::Hang);
-    assert_eq!(endless.verdict, Verdict::Inconclusive);
+}
 
-    let parent = entry("// TCE_NOT_SELF_CHECKING\nfun box() = \"one\"");
-    let failing_parent = entry("fun box() = \"one\"");
-    let mutants = [
-        entry("// TCE_NOT_SELF_CHECKING\nfun box() = run { \"one\" }"),
-        entry("// TCE_NOT_SELF_CHECKING\nfun box() = run { \"two\" }"),
-        entry("fun box() = run { \"one\" }"),
-    ];
-    let parents = [&parent, &parent, &failing_parent];
-    let subjects: Vec<Subject> = (mutants.iter().zip(parents))
-        .map(|(mutant, parent)| Subject { equivalent: Some(parent), ..Subject::new(mutant) })
-        .collect();
-    let verdicts: Vec<_> =
-        bench.judge(&subjects, Tracing::Off).iter().map(|it| it.verdict).collect();
-    assert_eq!(verdicts, [Verdict::Ok, Verdict::Miscompilation, Verdict::Inconclusive]);
+#[test]
+fn wrong_output_is_caught() {
+    let evidence = &judged("printed").symptoms[0].evidence;
+    assert!(matches!(evidence, Evidence::Difference(it) if it.kind == "output"));
+}
+
+#[test]
+fn a_failed_self_check_is_caught() {
+    let symptom = &judged("failed").symptoms[0];
+    assert!(matches!(symptom.evidence, Evidence::FailedSelfCheck { thrown: None, .. }));
+    assert_eq!(symptom.backends, ["jvm"]);
+}
+
+#[test]
+fn a_hash_that_is_not_the_cause_excuses_nothing() {
+    assert_none(judged_all("idle hash/").filter(|(_, it)| it.verdict != Verdict::Miscompilation));
+}
+
+#[test]
+fn a_program_that_hangs_on_one_backend_is_caught() {
+    assert_eq!(judged("hang").verdict, Verdict::Hang);
+    assert_eq!(judged("endless").verdict, Verdict::Inconclusive);
+}
+
+#[test]
+fn an_overflow_is_caught_if_another_backend_finishes_or_the_program_checks_itself() {
+    for name in ["overflow", "overflow everywhere"] {
+        let evidence = &judged(name).symptoms[0].evidence;
+        assert!(
+            matches!(evidence, Evidence::BadOutput { class, .. } if class == "StackOverflowError")
+        );
+    }
+}
+
+#[test]
+fn deep_recursion_that_ends_is_no_finding() {
+    let deep = judged("deep");
+    assert_eq!((deep.verdict, &deep.excused), (Verdict::Ok, &vec!["exhaustion"]), "{deep:?}");
+}
+
+#[test]
+fn a_mutant_is_compared_with_its_parent() {
+    let verdicts =
+        ["same", "other", "failing", "random"].map(|it| judged(&format!("parent/{it}")).verdict);
+    assert_eq!(
+        verdicts,
+        [Verdict::Ok, Verdict::Miscompilation, Verdict::Inconclusive, Verdict::Inconclusive]
+    );
 }
 
 #[test]

@@ -1,9 +1,8 @@
-//! What a run did, as events, and where two runs part.
+//! What a run did, as events, and where two runs diverge.
 
-use super::Difference;
-use super::trace::{MARKER, Probe, readable};
+use super::trace::{MARKER, TracePoint, readable};
+use super::verdict::Difference;
 use crate::compiler::{Ending, Run};
-use crate::portable::Reach;
 
 /// The events that a report shows before the first difference, and from it on.
 const EVENTS_BEFORE: usize = 6;
@@ -13,7 +12,7 @@ const EVENT_CHARS: usize = 200;
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum Event<'a> {
     Output(String),
-    Probe {
+    Point {
         id: usize,
         values: &'a str,
     },
@@ -26,28 +25,28 @@ pub struct Behaviour<'a> {
     events: Vec<Event<'a>>,
     /// `None` if the run was cut short, so that anything could have followed.
     ending: Option<&'a Ending>,
-    probes: &'a [Probe],
+    points: &'a [TracePoint],
     pub ran_out_of_fuel: bool,
 }
 
 /// Where two runs first differ.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Parting {
+pub struct Divergence {
     /// How many events they share.
     pub index: usize,
     pub kind: &'static str,
 }
 
 impl<'a> Behaviour<'a> {
-    /// `probes` is empty for an untraced run.
-    pub fn of(run: &'a Run, probes: &'a [Probe]) -> Self {
+    /// `points` is empty for an untraced run.
+    pub fn of(run: &'a Run, points: &'a [TracePoint]) -> Self {
         let has_ended = matches!(run.ending, Ending::Returned(_) | Ending::Threw { .. });
         let ending = has_ended.then_some(&run.ending);
-        let mut this = Self { events: vec![], ending, probes, ran_out_of_fuel: false };
+        let mut this = Self { events: vec![], ending, points, ran_out_of_fuel: false };
         // The last line of a run that was cut short may be half of one.
         let whole_lines = run.output.rfind('\n').map_or("", |end| &run.output[..=end]);
         for line in if has_ended { &run.output } else { whole_lines }.lines() {
-            let (output, traced) = match line.split_once(MARKER).filter(|_| !probes.is_empty()) {
+            let (output, traced) = match line.split_once(MARKER).filter(|_| !points.is_empty()) {
                 Some((output, traced)) => (output, Some(traced)),
                 None => (line, None),
             };
@@ -57,7 +56,7 @@ impl<'a> Behaviour<'a> {
             let Some(traced) = traced else { continue };
             let (head, values) = traced.split_once(' ').unwrap_or((traced, ""));
             match head.parse() {
-                Ok(id) if id < probes.len() => this.events.push(Event::Probe { id, values }),
+                Ok(id) if id < points.len() => this.events.push(Event::Point { id, values }),
                 _ if head == "fuel" => return Self { ending: None, ran_out_of_fuel: true, ..this },
                 _ => this.events.push(Event::Hash(values)),
             }
@@ -69,13 +68,8 @@ impl<'a> Behaviour<'a> {
         self.ending.is_some()
     }
 
-    /// Whether some of its events are only in a hash.
-    pub fn is_long(&self) -> bool {
-        self.ran_out_of_fuel || self.events.iter().any(|event| matches!(event, Event::Hash(_)))
-    }
-
     /// `None` if nothing that is known of the two runs differs.
-    pub fn parting(&self, other: &Self) -> Option<Parting> {
+    pub fn divergence(&self, other: &Self) -> Option<Divergence> {
         let index = self.events.iter().zip(&other.events).take_while(|(a, b)| a == b).count();
         let is_unknown = |run: &Self| index == run.events.len() && run.ending.is_none();
         if is_unknown(self) || is_unknown(other) {
@@ -83,7 +77,7 @@ impl<'a> Behaviour<'a> {
         }
         let kind = match (self.events.get(index), other.events.get(index)) {
             (None, None) if have_same_ending(self.ending?, other.ending?) => return None,
-            (Some(Event::Probe { id: a, .. }), Some(Event::Probe { id: b, .. })) if a == b => {
+            (Some(Event::Point { id: a, .. }), Some(Event::Point { id: b, .. })) if a == b => {
                 "value"
             }
             _ if self.ends_by_throwing_at(index) || other.ends_by_throwing_at(index) => "exception",
@@ -91,63 +85,11 @@ impl<'a> Behaviour<'a> {
             (Some(Event::Output(_)), _) | (_, Some(Event::Output(_))) => "output",
             _ => "path",
         };
-        Some(Parting { index, kind })
+        Some(Divergence { index, kind })
     }
 
     fn ends_by_throwing_at(&self, index: usize) -> bool {
         index == self.events.len() && matches!(self.ending, Some(Ending::Threw { .. }))
-    }
-
-    /// The class of the exception that is caught, or ends the run, at this event.
-    pub fn exception_at(&self, index: usize) -> Option<&'a str> {
-        match (self.events.get(index), self.ending) {
-            (Some(Event::Probe { values, .. }), _) => values.split(' ').next()?.strip_prefix('!'),
-            (None, Some(Ending::Threw { class, .. })) => Some(class),
-            _ => None,
-        }
-    }
-
-    pub fn exceptions(&self) -> impl Iterator<Item = &'a str> + '_ {
-        (0..=self.events.len()).filter_map(|index| self.exception_at(index))
-    }
-
-    /// The strings that are printed, held or returned at this event.
-    pub fn texts_at(&self, index: usize) -> Vec<String> {
-        match (self.events.get(index), self.ending) {
-            (Some(Event::Output(line)), _) => vec![line.clone()],
-            (Some(Event::Probe { values, .. }), _) => {
-                values.split(' ').filter(|value| value.starts_with('\'')).map(readable).collect()
-            }
-            (None, Some(Ending::Returned(result))) => result.iter().cloned().collect(),
-            (None, Some(Ending::Threw { class, detail })) if class == "AssertionError" => {
-                detail.split_once(": ").map(|(_, message)| message.into()).into_iter().collect()
-            }
-            _ => vec![],
-        }
-    }
-
-    pub fn texts(&self) -> Vec<String> {
-        (0..=self.events.len()).flat_map(|index| self.texts_at(index)).collect()
-    }
-
-    /// Whether event `index` could be the work of the code in `reach`. To end well is no one's work.
-    pub fn may_stem_from(&self, index: usize, reach: &Reach) -> bool {
-        match (self.events.get(index), self.ending) {
-            (Some(Event::Probe { id, .. }), _) => reach.includes(self.probes[*id].offset),
-            (Some(Event::Output(_)), _) => reach.prints,
-            (None, Some(Ending::Returned(result))) => result.as_ref().is_some_and(|it| it != "OK"),
-            _ => true,
-        }
-    }
-
-    /// The probes among the first `count` events; `None` if a hash hides some of them.
-    pub fn probes_before(&self, count: usize) -> Option<Vec<usize>> {
-        let ids = self.events.iter().take(count).filter_map(|event| match event {
-            Event::Probe { id, .. } => Some(Some(*id)),
-            Event::Hash(_) => Some(None),
-            Event::Output(_) => None,
-        });
-        ids.collect()
     }
 
     /// Event `index` for people, or the ending after the last one.
@@ -155,7 +97,7 @@ impl<'a> Behaviour<'a> {
         let text = match (self.events.get(index), self.ending) {
             (Some(Event::Output(line)), _) => format!("prints {line:?}"),
             (Some(Event::Hash(hash)), _) => format!("many more steps, with the hash {hash}"),
-            (Some(Event::Probe { id, values }), _) => describe_probe(&self.probes[*id], values),
+            (Some(Event::Point { id, values }), _) => describe_point(&self.points[*id], values),
             _ if index > self.events.len() => return None,
             (None, Some(Ending::Returned(Some(result)))) => format!("returns {result:?}"),
             (None, Some(Ending::Threw { class, detail })) => format!("throws {class} ({detail})"),
@@ -165,38 +107,38 @@ impl<'a> Behaviour<'a> {
         Some(text.lines().next().unwrap_or_default().chars().take(EVENT_CHARS).collect())
     }
 
-    /// The line of event `index`, or else of the last probe before it.
+    /// The line of event `index`, or else of the last point before it.
     fn line_at(&self, index: usize) -> Option<usize> {
         self.events.iter().take(index + 1).rev().find_map(|event| match event {
-            Event::Probe { id, .. } => Some(self.probes[*id].line),
+            Event::Point { id, .. } => Some(self.points[*id].line),
             _ => None,
         })
     }
 
     /// How this run, the odd one out, differs from `expected`.
-    pub fn difference_from(&self, expected: &Self, parting: Parting) -> Difference {
-        let shown = parting.index.saturating_sub(EVENTS_BEFORE)..parting.index + EVENTS_AFTER;
+    pub fn difference_from(&self, expected: &Self, divergence: Divergence) -> Difference {
+        let shown = divergence.index.saturating_sub(EVENTS_BEFORE)..divergence.index + EVENTS_AFTER;
         let events = |run: &Self| shown.clone().filter_map(|index| run.describe(index)).collect();
         Difference {
-            kind: parting.kind.into(),
-            line: self.line_at(parting.index),
+            kind: divergence.kind.into(),
+            line: self.line_at(divergence.index),
             expected: events(expected),
             actual: events(self),
         }
     }
 }
 
-fn describe_probe(probe: &Probe, values: &str) -> String {
-    let named = probe.names.iter().zip(values.split(' '));
+fn describe_point(point: &TracePoint, values: &str) -> String {
+    let named = point.names.iter().zip(values.split(' '));
     let mut parts: Vec<String> =
         named.map(|(name, value)| format!("{name} = {}", readable(value))).collect();
-    if probe.block.is_some() {
+    if point.block.is_some() {
         parts.insert(0, "enters".into());
     }
-    format!("line {}: {}", probe.line, parts.join(", "))
+    format!("line {}: {}", point.line, parts.join(", "))
 }
 
-fn have_same_ending(a: &Ending, b: &Ending) -> bool {
+pub fn have_same_ending(a: &Ending, b: &Ending) -> bool {
     match (a, b) {
         (Ending::Threw { class: a, .. }, Ending::Threw { class: b, .. }) => a == b,
         (Ending::Returned(Some(a)), Ending::Returned(Some(b))) => {
@@ -207,7 +149,7 @@ fn have_same_ending(a: &Ending, b: &Ending) -> bool {
 }
 
 /// Each platform has its own stand-in for half a surrogate pair, and its own way with a NUL.
-fn without_broken_characters(text: &str) -> String {
+pub fn without_broken_characters(text: &str) -> String {
     text.replace([char::REPLACEMENT_CHARACTER, '?', '\0'], "?")
 }
 
@@ -216,15 +158,19 @@ mod tests {
     use super::*;
     use crate::syntax::Span;
 
-    fn parting(a: (&str, Ending), b: (&str, Ending)) -> Option<(usize, &'static str)> {
-        let probes =
-            vec![
-                Probe { offset: 0, line: 1, block: Some(Span::at(0)), names: vec!["x".into()] };
-                2
-            ];
+    fn divergence(a: (&str, Ending), b: (&str, Ending)) -> Option<(usize, &'static str)> {
+        let points = vec![
+            TracePoint {
+                offset: 0,
+                line: 1,
+                block: Some(Span::at(0)),
+                names: vec!["x".into()]
+            };
+            2
+        ];
         let [a, b] = [a, b].map(|(text, ending)| Run { ending, output: text.replace('#', MARKER) });
-        let found = Behaviour::of(&a, &probes).parting(&Behaviour::of(&b, &probes));
-        found.map(|parting| (parting.index, parting.kind))
+        let found = Behaviour::of(&a, &points).divergence(&Behaviour::of(&b, &points));
+        found.map(|divergence| (divergence.index, divergence.kind))
     }
 
     fn ok() -> Ending {
@@ -237,24 +183,24 @@ mod tests {
 
     #[test]
     fn each_kind_of_difference_is_named() {
-        assert_eq!(parting(("#0 1\n", ok()), ("#0 2\n", ok())), Some((0, "value")));
-        assert_eq!(parting(("a#0 1\n", ok()), ("a#1 1\n", ok())), Some((1, "path")));
-        assert_eq!(parting(("a\n", ok()), ("", ok())), Some((0, "output")));
-        assert_eq!(parting(("", ok()), ("", Ending::Returned(None))), Some((0, "result")));
-        assert_eq!(parting(("", ok()), ("", threw("Error", ""))), Some((0, "exception")));
+        assert_eq!(divergence(("#0 1\n", ok()), ("#0 2\n", ok())), Some((0, "value")));
+        assert_eq!(divergence(("a#0 1\n", ok()), ("a#1 1\n", ok())), Some((1, "path")));
+        assert_eq!(divergence(("a\n", ok()), ("", ok())), Some((0, "output")));
+        assert_eq!(divergence(("", ok()), ("", Ending::Returned(None))), Some((0, "result")));
+        assert_eq!(divergence(("", ok()), ("", threw("Error", ""))), Some((0, "exception")));
     }
 
     #[test]
     fn only_the_class_of_an_exception_counts() {
-        assert_eq!(parting(("", threw("Error", "a")), ("", threw("Error", "b"))), None);
+        assert_eq!(divergence(("", threw("Error", "a")), ("", threw("Error", "b"))), None);
     }
 
     #[test]
     fn a_run_that_was_cut_short_counts_as_far_as_it_went() {
-        assert_eq!(parting(("a\nb", Ending::TimedOut), ("a\nbc\n", ok())), None);
-        assert_eq!(parting(("#0 1\n#fuel\n#1 1\n", ok()), ("#0 1\n#0 2\n", ok())), None);
+        assert_eq!(divergence(("a\nb", Ending::TimedOut), ("a\nbc\n", ok())), None);
+        assert_eq!(divergence(("#0 1\n#fuel\n#1 1\n", ok()), ("#0 1\n#0 2\n", ok())), None);
         assert_eq!(
-            parting(("a\n", Ending::Exhausted(String::new())), ("", ok())),
+            divergence(("a\n", Ending::Exhausted(String::new())), ("", ok())),
             Some((0, "output"))
         );
     }

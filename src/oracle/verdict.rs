@@ -34,7 +34,7 @@ impl fmt::Display for Verdict {
 pub struct Judgement {
     /// That of the first symptom, if there is one.
     pub verdict: Verdict,
-    /// Why, for `rejected`, `inconclusive` and `known`.
+    /// Why, unless it is a finding. For `ok`, what differed all the same, if anything did.
     pub reason: Option<String>,
     /// The backends that executed the program.
     pub ran: Vec<String>,
@@ -48,11 +48,14 @@ pub struct Judgement {
     pub excuses: Vec<Excuse>,
     /// The time that went into proving excuses.
     pub proving: Duration,
+    /// Some run overflowed its stack, whether or not that is a symptom.
+    pub overflowed: bool,
 }
 
 /// A symptom that a permitted difference accounts for.
 #[derive(Debug, Clone)]
 pub struct Excuse {
+    /// `untested` if a rule could be the cause and that could not be tested.
     pub rule: &'static str,
     /// The rule's words, and the evidence that its construct is the cause.
     pub reason: String,
@@ -125,7 +128,7 @@ pub enum Evidence {
     CompilerHang(Option<Slowness>),
     /// The program does not finish on this backend alone.
     ProgramHang,
-    /// The output fails to verify or link, or dies by a signal.
+    /// The output fails to verify or link, dies by a signal, or overflows its stack.
     BadOutput {
         class: String,
         detail: String,

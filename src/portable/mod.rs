@@ -1,23 +1,33 @@
 //! Where Kotlin's platforms may differ, and the limits that each has. No I/O.
 //!
-//! A rule finds its hazards in the source alone. Whether one of them excuses a given difference is
-//! for the oracle to say, which knows what ran.
+//! A rule finds its constructs in a typed program and says how to test each. Whether one of them
+//! caused a given difference is for the oracle to prove, which can run programs.
 
-mod initialisation;
+mod flow;
 mod limits;
 mod names;
-mod reach;
-mod rendering;
+mod observation;
+mod permits;
 mod rule;
+mod site;
+mod sites;
 mod source;
 mod table;
 mod types;
-mod values;
 
 pub use limits::{Peer, compiler_limit, explains_rejection, run_time_limit};
 pub use names::{is_unportable, renders_its_operands};
-pub use reach::Reach;
-pub use rule::{Effect, Hazard, Observed, Rule, hazards, rules_in};
-pub use source::{child, children};
-pub use table::RULES;
+pub use observation::{EXHAUSTED, Observation, Observed, Signs, Value};
+pub use rule::{Fix, Hazard, Rule, Scope};
+pub use site::{Joint, Operand, Site, Test};
+pub use source::Source;
+pub use table::{RULES, hazards, rules_of};
 pub use types::{has_stable_identity, renders_portably};
+
+// BRIDGE
+pub fn rules_in(
+    _: &crate::syntax::Program,
+    _: Option<&crate::skeleton::Skeleton>,
+) -> std::collections::BTreeSet<&'static str> {
+    Default::default()
+}

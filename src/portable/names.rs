@@ -73,7 +73,7 @@ pub const JVM_REFLECTION: Patterns = &[
     "java.lang.reflect.*",
     "kotlin.reflect.jvm.*",
     "kotlin.reflect.full.*",
-    "Serializable",
+    "Class",
     "ObjectOutputStream",
     "Thread",
     "StackTraceElement",
@@ -113,6 +113,101 @@ pub const SORTING: Patterns = &[
     "sortedArray",
     "sortedArrayWith",
 ];
+
+/// These compare or hash values of any type.
+pub const COMPARING: Patterns = &[
+    ".equals",
+    ".compareTo",
+    "assertEquals",
+    "assertNotEquals",
+    ".contains",
+    ".containsKey",
+    ".indexOf",
+    ".distinct",
+    ".setOf",
+    ".toSet",
+    ".mapOf",
+];
+/// These take an index into an array or a string.
+pub const INDEXING: Patterns = &[
+    ".get",
+    ".set",
+    ".substring",
+    ".subSequence",
+    ".slice",
+    ".sliceArray",
+    ".copyOfRange",
+    ".copyInto",
+    ".fill",
+    ".elementAt",
+    ".component1",
+    ".component2",
+    ".component3",
+    ".component4",
+    ".component5",
+];
+/// These take a size, as the constructors of arrays do.
+pub const ALLOCATING: Patterns = &[
+    ".arrayOfNulls",
+    ".copyOf",
+    ".ArrayList.<init>",
+    ".StringBuilder.<init>",
+    "kotlin.collections.List",
+    "kotlin.collections.MutableList",
+];
+/// These take any argument, or throw because the program asks them to.
+pub const NEVER_REFUSING: Patterns = &[
+    "kotlin.test.*",
+    "kotlin.io.*",
+    "kotlin.error",
+    "kotlin.TODO",
+    "kotlin.to",
+    "kotlin.require",
+    "kotlin.check",
+    ".append",
+    ".equals",
+    ".plus",
+    ".listOf",
+    ".mutableListOf",
+    ".arrayOf",
+    ".toString",
+];
+/// These change a collection.
+pub const CHANGING: Patterns = &[
+    ".add",
+    ".addAll",
+    ".addFirst",
+    ".addLast",
+    ".put",
+    ".putAll",
+    ".getOrPut",
+    ".set",
+    ".plusAssign",
+    ".minusAssign",
+    ".remove",
+    ".removeAt",
+    ".removeAll",
+    ".removeFirst",
+    ".removeLast",
+    ".retainAll",
+    ".clear",
+    ".sort",
+    ".sortBy",
+    ".sortWith",
+];
+/// These have an effect that other code can see.
+pub const ACTING: Patterns =
+    &[".print", ".println", ".append", ".add", ".put", ".set", ".plusAssign"];
+/// The library calls the members of a program's class that extends one of these.
+pub const CONTAINERS: Patterns = &["kotlin.collections.*", "java.util.*", "kotlin.CharSequence"];
+/// These catch what their lambda throws.
+pub const CATCHING: Patterns =
+    &["runCatching", "mapCatching", "recoverCatching", "assertFails", "assertFailsWith"];
+/// These hand what a coroutine throws to its completion.
+pub const COROUTINES: Patterns =
+    &["startCoroutine", "createCoroutine", "createCoroutineUnintercepted"];
+pub const SCOPE_FUNCTIONS: Patterns =
+    &["kotlin.let", "kotlin.run", "kotlin.also", "kotlin.apply", "kotlin.with"];
 
 /// Deterministic, but generated code gains nothing by them that is worth a doubt.
 const NOT_WORTH_GENERATING: Patterns = &["kotlin.reflect.KClass.*", "kotlin.io.*"];

@@ -1,142 +1,216 @@
-//! A program as the rules look at it: syntax always, types where a compiler gave them.
+//! A typed program as the rules look at it. Holes are named by their indices.
 
-use super::names::{Patterns, matches};
-use crate::skeleton::{Skeleton, Target};
-use crate::syntax::{Program, Span, SyntaxTree, descendants, is_misread};
-use crate::types::Type;
-use std::collections::{BTreeMap, BTreeSet};
-use tree_sitter::Node;
+use super::names::{self, Patterns, matches};
+use super::site::{Joint, Operand, Site, Test};
+use crate::skeleton::{Construct, Hole, Place, Reference, Skeleton, Target, VariableKind};
+use crate::syntax::{Node, Program, Span, Tree};
+use crate::types::{Callable, Type};
+use std::collections::{HashMap, HashSet};
 
 pub struct Source<'a> {
     pub program: &'a Program,
-    pub skeleton: Option<&'a Skeleton>,
-    nodes: Vec<Node<'a>>,
-    words: BTreeSet<&'a str>,
-    types: BTreeMap<Span, &'a Type>,
+    pub(super) skeleton: &'a Skeleton,
+    tree: &'a Tree,
+    /// The outermost expression or declaration of each span.
+    code: HashMap<Span, Node<'a>>,
+    /// For each hole, what it reads or calls itself.
+    used: Vec<Vec<&'a Reference>>,
 }
-
-const IDENTIFIERS: &[&str] = &["simple_identifier", "type_identifier", "interpolated_identifier"];
 
 impl<'a> Source<'a> {
-    pub fn new(
-        program: &'a Program,
-        skeleton: Option<&'a Skeleton>,
-        trees: &'a [SyntaxTree],
-    ) -> Self {
-        let nodes: Vec<Node> = trees.iter().flat_map(|tree| descendants(tree.root())).collect();
-        let identifiers = nodes.iter().filter(|node| IDENTIFIERS.contains(&node.kind()));
-        let words = identifiers.map(|&node| program.slice(node.into())).collect();
-        let holes = skeleton.iter().flat_map(|skeleton| &skeleton.holes);
-        let types = holes.map(|hole| (hole.span, &hole.ty)).collect();
-        Self { program, skeleton, nodes, words, types }
+    pub fn new(program: &'a Program, skeleton: &'a Skeleton, tree: &'a Tree) -> Self {
+        let mut code = HashMap::new();
+        for node in tree.nodes().filter(|node| node.is_code() && node.kind() != "BLOCK") {
+            code.entry(node.span()).or_insert(node);
+        }
+        let types = tree.nodes().filter(|node| node.kind() == "USER_TYPE");
+        let type_names: HashSet<Span> =
+            types.filter_map(|ty| Some(ty.child("REFERENCE_EXPRESSION")?.span())).collect();
+        let mut used = vec![vec![]; skeleton.holes.len()];
+        for reference in &skeleton.references {
+            if !reference.is_declaration
+                && !type_names.contains(&reference.span)
+                && let Some(hole) = skeleton.holes_round(reference.span).next()
+            {
+                used[hole].push(reference);
+            }
+        }
+        Self { program, skeleton, tree, code, used }
     }
 
-    pub fn text(&self, node: Node) -> &'a str {
-        self.program.slice(node.into())
+    /// Whether the program can stop an exception on its way out of `box`.
+    pub fn may_catch(&self) -> bool {
+        self.nodes(&["TRY"]).next().is_some()
+            || self.calls(names::CATCHING).chain(self.calls(names::COROUTINES)).next().is_some()
     }
 
-    pub fn nodes(&self, kinds: &'static [&str]) -> impl Iterator<Item = Node<'a>> + '_ {
-        self.nodes.iter().copied().filter(|node| kinds.contains(&node.kind()))
+    /// Whether some of its classes could be collections, whose members run its own code.
+    pub fn has_own_collections(&self) -> bool {
+        let supertypes = self.skeleton.declarations.classes.iter().flat_map(|it| &it.supertypes);
+        let mut ids = supertypes.filter_map(Type::class_id);
+        self.program.kotlin_files().count() < self.program.files().len()
+            || ids.any(|id| matches(names::CONTAINERS, &id.dotted()))
     }
 
-    /// The hazard of a rule that has no place of its own.
-    pub fn everywhere(&self) -> Vec<Span> {
-        vec![Span::new(0, self.program.text().len())]
+    pub(super) fn nodes(&self, kinds: &'static [&str]) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.tree.nodes().filter(|node| kinds.contains(&node.kind()))
     }
 
-    pub fn is_misread(&self) -> bool {
-        self.nodes.iter().any(|&node| is_misread(self.program, node))
+    pub(super) fn hole(&self, hole: usize) -> &'a Hole {
+        &self.skeleton.holes[hole]
     }
 
-    /// Everywhere, if the grammar could not read all of a program that has one of these words.
-    pub fn unread(&self, words: &[&str]) -> Vec<Span> {
-        let is_unread =
-            self.is_misread() && words.iter().any(|word| self.program.text().contains(word));
-        if is_unread { self.everywhere() } else { vec![] }
+    pub(super) fn holes_where(&self, test: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.skeleton.holes.len()).filter(move |&hole| test(hole))
     }
 
-    pub fn has_word(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.words.contains(word))
+    /// The hole of an expression, which may stand in parentheses.
+    pub(super) fn hole_of(&self, mut node: Node) -> Option<usize> {
+        while node.kind() == "PARENTHESIZED" {
+            node = node.operands().next()?;
+        }
+        self.hole_at(node.span())
     }
 
-    /// Each identifier that is one of `words`.
-    pub fn words(&self, words: &[&str]) -> Vec<Span> {
-        let found = self.nodes(IDENTIFIERS).filter(|&node| words.contains(&self.text(node)));
-        found.map(Span::from).collect()
+    pub(super) fn hole_at(&self, span: Span) -> Option<usize> {
+        self.skeleton.holes_round(span).next().filter(|&hole| self.hole(hole).span == span)
     }
 
-    pub fn identifiers_in(&self, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
-        descendants(node).filter(|inner| IDENTIFIERS.contains(&inner.kind()))
+    pub(super) fn node(&self, hole: usize) -> Option<Node<'a>> {
+        self.code.get(&self.hole(hole).span).copied()
     }
 
-    /// Each use of a library declaration that matches.
-    pub fn uses(&self, patterns: Patterns) -> Vec<Span> {
-        let Some(skeleton) = self.skeleton else {
-            let last_part = |pattern: &&'static str| {
-                pattern.trim_end_matches(".*").rsplit('.').next().unwrap_or_default()
-            };
-            return self.words(&patterns.iter().map(last_part).collect::<Vec<_>>());
+    pub(super) fn operator(&self, hole: usize) -> &'a str {
+        self.node(hole).map_or("", Node::operator)
+    }
+
+    pub(super) fn operands(&self, hole: usize) -> Vec<usize> {
+        self.skeleton.children(hole).collect()
+    }
+
+    pub(super) fn operand_types(&self, hole: usize) -> impl Iterator<Item = &'a Type> {
+        self.skeleton.children(hole).map(|operand| &self.hole(operand).ty)
+    }
+
+    pub(super) fn targets(&self, hole: usize) -> impl Iterator<Item = &'a Target> {
+        self.used[hole].iter().map(|reference| &reference.target)
+    }
+
+    pub(super) fn callable(&self, index: usize) -> &'a Callable {
+        &self.skeleton.declarations.callables[index]
+    }
+
+    /// The dotted names of the library declarations that a hole reads or calls.
+    pub(super) fn library_names(&self, hole: usize) -> impl Iterator<Item = &'a str> {
+        self.targets(hole).filter_map(|target| match target {
+            Target::Library(name) => Some(&**name),
+            _ => None,
+        })
+    }
+
+    pub(super) fn uses(&self, hole: usize, patterns: Patterns) -> bool {
+        self.library_names(hole).any(|name| matches(patterns, name))
+    }
+
+    pub(super) fn uses_library(&self, hole: usize) -> bool {
+        self.library_names(hole).next().is_some()
+    }
+
+    /// The holes that read or call a library declaration that matches.
+    pub(super) fn calls(&self, patterns: Patterns) -> impl Iterator<Item = usize> {
+        self.holes_where(move |hole| self.uses(hole, patterns))
+    }
+
+    /// Whether a value of one of these built-in types occurs anywhere.
+    pub(super) fn has_values_of(&self, names: &[&str]) -> bool {
+        let is_named = |ty: &Type| {
+            ty.builtin_name().is_some_and(|name| names.contains(&name.trim_end_matches("Array")))
         };
-        let is_match = |target: &Target| match target {
-            Target::Library(name) => matches(patterns, name),
+        self.skeleton.holes.iter().any(|hole| hole.ty.contains(&is_named))
+    }
+
+    pub(super) fn has_floats(&self) -> bool {
+        self.has_values_of(&["Float", "Double"])
+    }
+
+    /// Whether a hole is a variable or a constant, so that evaluating it again changes nothing.
+    pub(super) fn is_simple(&self, hole: usize) -> bool {
+        let is_plain = |target: &Target| match target {
+            Target::Variable(index) => {
+                let kind = self.skeleton.variables[*index].kind;
+                matches!(kind, VariableKind::Val | VariableKind::Var | VariableKind::Parameter)
+            }
             _ => false,
         };
-        let references = skeleton.references.iter();
-        references.filter(|found| is_match(&found.target)).map(|found| found.span).collect()
-    }
-
-    pub fn type_of(&self, mut node: Node) -> Option<&'a Type> {
-        while node.kind() == "parenthesized_expression" {
-            node = node.named_child(0)?;
+        match self.hole(hole).construct {
+            Construct::Variable => self.targets(hole).all(is_plain),
+            construct => matches!(construct, Construct::This | Construct::Literal),
         }
-        self.types.get(&node.into()).copied()
     }
 
-    /// Whether a value of one of these built-in types, or an array of them, occurs anywhere.
-    pub fn has_values_of(&self, names: &[&str]) -> bool {
-        let is_named =
-            |word: &str| names.contains(&word.trim_start_matches("to").trim_end_matches("Array"));
-        let has_type = |ty: &Type| ty.builtin_name().is_some_and(is_named);
-        self.words.iter().any(|word| is_named(word))
-            || self.types.values().any(|ty| ty.contains(&has_type))
+    /// The site that shows a hole's value, and on which another backend's can be replayed.
+    pub(super) fn value_site(&self, hole: usize) -> Site {
+        let operands = self.operands(hole);
+        let code = self.hole(hole);
+        if code.crossings.smart_cast_out
+            && code.ty.is_boolean()
+            && let Some(&first) = operands.first()
+            && operands.iter().all(|&operand| self.is_simple(operand))
+        {
+            let joint = if self.operator(hole).starts_with('!') { Joint::Or } else { Joint::And };
+            let [input, text] =
+                [first, hole].map(|it| self.program.slice(self.hole(it).span).into());
+            return Site::new(code.span, Test::Evaluate { input, code: text, joint });
+        }
+        let has_value = !code.ty.is_unit() && !code.ty.is_nothing();
+        self.watch(hole, has_value.then(|| code.ty.clone()), true)
     }
 
-    pub fn has_floats(&self) -> bool {
-        self.has_values_of(&["Float", "Double"]) || self.nodes(&["real_literal"]).next().is_some()
+    /// The site that shows only whether a hole throws. `is_replayed` suits one without effects.
+    pub(super) fn exception_site(&self, hole: usize, is_replayed: bool) -> Site {
+        self.watch(hole, None, is_replayed)
     }
 
-    /// The returned or thrown expressions that begin with a text other than `OK`.
-    pub fn failure_reports(&self) -> Vec<Span> {
-        let is_report = |node: &Node| {
-            let text = self.text(*node);
-            let wording = text.strip_prefix("return").map(str::trim_start);
-            let in_box = std::iter::successors(node.parent(), Node::parent)
-                .find(|outer| outer.kind() == "function_declaration")
-                .is_some_and(|function| self.name_of(function) == Some("box"));
-            let wording = wording.and_then(|text| text.strip_prefix('"')).filter(|_| in_box);
-            text.starts_with("throw AssertionError")
-                || wording.is_some_and(|text| !text.starts_with(['O', '$', '"']))
-        };
-        self.nodes(&["jump_expression"]).filter(is_report).map(Span::from).collect()
+    /// The site that shows whether some statements throw, whatever they are made of.
+    pub(super) fn region(&self, span: Span) -> Site {
+        Site::new(span, Test::Watch { operands: vec![], value: None, is_replayed: false })
     }
 
-    /// The name that a declaration introduces.
-    pub fn name_of(&self, declaration: Node) -> Option<&'a str> {
-        let named = child(declaration, "variable_declaration").unwrap_or(declaration);
-        let name = child(named, "simple_identifier").or_else(|| child(named, "type_identifier"));
-        name.map(|name| self.text(name))
+    pub(super) fn block_region(&self, block: Node) -> Option<Site> {
+        let (first, last) = (block.operands().next()?, block.operands().next_back()?);
+        Some(self.region(Span::new(first.span().start, last.span().end)))
     }
 
-    pub fn has_modifier(&self, declaration: Node, modifier: &str) -> bool {
-        child(declaration, "modifiers")
-            .is_some_and(|all| self.text(all).split_whitespace().any(|word| word == modifier))
+    fn watch(&self, hole: usize, value: Option<Type>, is_replayed: bool) -> Site {
+        let code = self.hole(hole);
+        if code.construct == Construct::CallableReference || !can_be_wrapped(code) {
+            return Site::new(code.span, Test::None);
+        }
+        let mut operands = Vec::new();
+        for operand in self.skeleton.children(hole) {
+            match self.hole(operand).place {
+                Place::AssignmentTarget => operands.extend(self.skeleton.children(operand)),
+                _ => operands.push(operand),
+            }
+        }
+        // A call round these would change what they mean.
+        operands.retain(|&operand| {
+            let operand = self.hole(operand);
+            can_be_wrapped(operand)
+                && !(operand.is_constant || operand.needs_expected_type || operand.ty.is_nothing())
+                && !matches!(operand.place, Place::Statement | Place::Branch)
+        });
+        let operand =
+            |hole| Operand { span: self.hole(hole).span, is_variable: self.is_simple(hole) };
+        let operands = operands.into_iter().map(operand).collect();
+        Site::new(code.span, Test::Watch { operands, value, is_replayed })
     }
 }
 
-pub fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    node.children(&mut node.walk()).collect::<Vec<_>>().into_iter()
-}
-
-pub fn child<'a>(node: Node<'a>, kind: &str) -> Option<Node<'a>> {
-    children(node).find(|inner| inner.kind() == kind)
+pub(super) fn can_be_wrapped(hole: &Hole) -> bool {
+    use Place::{AssignmentTarget, SpreadArgument, TrailingLambda};
+    !(hole.must_be_constant
+        || hole.is_pinned
+        || matches!(hole.place, AssignmentTarget | TrailingLambda | SpreadArgument)
+        || matches!(hole.construct, Construct::Declaration | Construct::Lambda))
 }

@@ -39,3 +39,35 @@ pub fn has_stable_identity(ty: &Type) -> bool {
         None => matches!(&ty.shape, Shape::Class { id, .. } if !id.0.starts_with("java/")),
     }
 }
+
+/// Whether values of this type, or its elements, are held in boxes whose class it does not tell.
+pub fn is_general(ty: &Type) -> bool {
+    ty.contains(&|part| {
+        matches!(part.shape, Shape::Parameter(_) | Shape::Intersection(_) | Shape::Unknown)
+            || matches!(part.builtin_name(), Some("Any" | "Number" | "Comparable"))
+    })
+}
+
+pub fn is_scalar(ty: &Type) -> bool {
+    ty.is_primitive() || ty.is_unsigned() || ty.is_string()
+}
+
+/// Whether platforms disagree on what is an instance of the library class with this dotted name.
+pub fn is_platform_class(name: &str) -> bool {
+    const PREFIXES: [&str; 9] = [
+        "Function",
+        "SuspendFunction",
+        "Mutable",
+        "Linked",
+        "Hash",
+        "KFunction",
+        "KProperty",
+        "KMutable",
+        "KCallable",
+    ];
+    let simple = name.rsplit('.').next().unwrap_or_default();
+    (name.starts_with("kotlin.") || name.starts_with("java."))
+        && (simple.ends_with("Array")
+            || PREFIXES.iter().any(|prefix| simple.starts_with(prefix))
+            || ["ArrayList", "RandomAccess", "Cloneable", "Comparable", "Number"].contains(&simple))
+}

@@ -107,6 +107,7 @@ mod tests {
             excused: vec![],
             excuses: vec![],
             proving: Default::default(),
+            overflowed: false,
         }
     }
 

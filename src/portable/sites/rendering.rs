@@ -1,10 +1,11 @@
-//! Finds the places where a value becomes text, and what kind of text that can be.
+//! The places where a value becomes text, and what kind of text that can be.
 
-use super::names::renders_its_operands;
-use super::source::{Source, children};
-use super::types::{renders_portably, standard_name};
-use crate::skeleton::{Construct, Place, Skeleton, Target};
-use crate::syntax::Span;
+use crate::portable::flow::is_unused;
+use crate::portable::names::renders_its_operands;
+use crate::portable::site::{Site, Test};
+use crate::portable::source::{Source, can_be_wrapped};
+use crate::portable::types::{renders_portably, standard_name};
+use crate::skeleton::{Construct, Place, Target};
 use crate::types::{CallableKind, Class, ClassKind, Declarations, Modifier, Shape, Type};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,86 +22,76 @@ pub enum Text {
 /// Deeper types than this count as open, which also ends recursive data classes.
 const MAX_DEPTH: usize = 5;
 
-/// The places that can make this kind of text.
-pub fn places(source: &Source, wanted: Text) -> Vec<Span> {
-    let Some(skeleton) = source.skeleton else {
-        return if wanted == Text::Open { untyped_places(source) } else { vec![] };
+/// The sites that can make this kind of text.
+pub fn places(source: &Source, wanted: Text) -> Vec<Site> {
+    let renders = |ty: &Type| kinds(ty, &source.skeleton.declarations, MAX_DEPTH).contains(&wanted);
+    let operand = |hole: usize| {
+        let code = source.hole(hole);
+        let is_shown = renders(&code.ty) && !code.must_be_constant;
+        // A compiler may write a constant or a Unit otherwise once it has been through a call.
+        let shows_operand = !code.is_constant && !code.ty.is_unit();
+        let test = if can_be_wrapped(code) || code.construct == Construct::Lambda {
+            Test::Render { shows_operand }
+        } else {
+            Test::None
+        };
+        is_shown.then(|| Site::new(code.span, test))
     };
-    let renders = |ty: &Type| kinds(ty, &skeleton.declarations, MAX_DEPTH).contains(&wanted);
-    let operands = rendered_operands(source, skeleton).into_iter();
-    operands.filter(|(_, ty)| renders(ty)).map(|(span, _)| span).collect()
+    let mut sites = Vec::new();
+    for (hole, code) in source.skeleton.holes.iter().enumerate() {
+        if matches!(code.place, Place::TemplateEntry | Place::ShortTemplateEntry) {
+            sites.extend(operand(hole));
+        }
+        let operands = source.operands(hole);
+        if ["+", "+="].contains(&source.operator(hole)) {
+            let is_string = source
+                .operand_types(hole)
+                .next()
+                .is_some_and(|it| it.builtin_name() == Some("String"));
+            sites.extend(operands.get(1).filter(|_| is_string).and_then(|&right| operand(right)));
+            continue;
+        }
+        let Some(name) = renderer(source, hole) else { continue };
+        if code.construct == Construct::Call
+            && code.ty.builtin_name() != Some("String")
+            && !name.contains(".joinTo")
+        {
+            sites.extend(operands.into_iter().filter_map(operand));
+            continue;
+        }
+        let by_element = name.contains(".joinTo") || name.contains(".content");
+        let transform =
+            source.operand_types(hole).find(|ty| by_element && ty.as_function().is_some());
+        let is_shown = match transform {
+            Some(transform) => renders(&element(transform)),
+            None if operands.is_empty() => renders(&Type::any()),
+            None if by_element => source.operand_types(hole).any(|ty| renders(&element(ty))),
+            None => source.operand_types(hole).any(renders),
+        };
+        if is_shown && !is_unused(source, hole) {
+            sites.push(source.value_site(hole));
+        }
+    }
+    sites
 }
 
-/// The places where the text of a general type is a receiver, so that only pieces of it may show.
-pub fn dissected(source: &Source) -> Vec<Span> {
-    let Some(skeleton) = source.skeleton else { return vec![] };
-    let mut operands = places(source, Text::Open);
-    operands.retain(|&operand| {
-        let mut round = skeleton.holes_round(operand).map(|hole| &skeleton.holes[hole]);
-        round.find(|hole| hole.span != operand).is_some_and(|text| text.place == Place::Receiver)
-    });
-    operands
+/// The name of the function by which a hole turns its operands into text.
+fn renderer<'a>(source: &Source<'a>, hole: usize) -> Option<&'a str> {
+    source.targets(hole).find_map(|target| match target {
+        Target::Library(name) if renders_its_operands(name) => Some(&**name),
+        Target::Callable(index) if &*source.callable(*index).name == "toString" => Some("toString"),
+        _ => None,
+    })
 }
 
-pub fn floats(source: &Source) -> Vec<Span> {
+pub fn floats(source: &Source) -> Vec<Site> {
     if !source.has_floats() {
         return vec![];
     }
-    let parsed = source.uses(&[
-        "kotlin.text.toDouble",
-        "kotlin.text.toFloat",
-        "toDoubleOrNull",
-        "toFloatOrNull",
-    ]);
+    let parsers =
+        &["kotlin.text.toDouble", "kotlin.text.toFloat", "toDoubleOrNull", "toFloatOrNull"];
+    let parsed = source.calls(parsers).map(|hole| source.value_site(hole)).collect();
     [places(source, Text::Float), places(source, Text::Open), parsed].concat()
-}
-
-fn untyped_places(source: &Source) -> Vec<Span> {
-    let calls = ["toString", "print", "println", "append", "joinToString", "contentToString"];
-    let entries = source.nodes(&["interpolated_expression", "interpolated_identifier"]);
-    let sums = source
-        .nodes(&["additive_expression", "assignment"])
-        .filter(|&sum| children(sum).any(|part| ["+", "+="].contains(&part.kind())));
-    entries.chain(sums).map(Span::from).chain(source.words(&calls)).collect()
-}
-
-fn rendered_operands(source: &Source, skeleton: &Skeleton) -> Vec<(Span, Type)> {
-    let mut operands = Vec::new();
-    for (index, hole) in skeleton.holes.iter().enumerate() {
-        if matches!(hole.place, Place::TemplateEntry | Place::ShortTemplateEntry) {
-            operands.push((hole.span, hole.ty.clone()));
-        }
-        if matches!(hole.construct, Construct::Operator | Construct::Assignment) {
-            let parts: Vec<_> =
-                skeleton.children(index).map(|part| &skeleton.holes[part]).collect();
-            if let [left, right] = parts[..]
-                && left.ty.builtin_name() == Some("String")
-                && source.program.slice(Span::new(left.span.end, right.span.start)).contains('+')
-            {
-                operands.push((right.span, right.ty.clone()));
-            }
-        }
-    }
-    for reference in &skeleton.references {
-        let name = match &reference.target {
-            Target::Library(name) if renders_its_operands(name) => &**name,
-            Target::Callable(_) if source.program.slice(reference.span) == "toString" => "toString",
-            _ => continue,
-        };
-        let call = skeleton.holes_round(reference.span).next();
-        let Some(call) = call.filter(|_| !reference.is_declaration) else { continue };
-        let by_element = name.contains(".joinTo") || name.contains(".content");
-        let parts: Vec<_> = skeleton.children(call).map(|part| &skeleton.holes[part]).collect();
-        if name.ends_with("toString") && parts.is_empty() {
-            operands.push((reference.span, Type::any()));
-        }
-        operands.extend(
-            parts.iter().map(|part| {
-                (part.span, if by_element { element(&part.ty) } else { part.ty.clone() })
-            }),
-        );
-    }
-    operands
 }
 
 /// What joining renders of a container, or of the function that transforms its elements.

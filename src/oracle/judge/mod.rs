@@ -1,0 +1,13 @@
+//! From the outcomes of a case to its verdict. No I/O: what is missing is asked for, and the case is
+//! judged again once it is there.
+
+mod compilation;
+mod conclusion;
+mod differences;
+mod failures;
+mod report;
+#[cfg(test)]
+mod tests;
+
+pub use conclusion::conclude;
+pub use report::Needs;
