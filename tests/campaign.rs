@@ -6,11 +6,15 @@ use common::{Ran, Sandbox, in_repository};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use std::fs::File;
+use std::path::PathBuf;
 use std::process::{Child, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// Only a bound on a broken test; nothing here is timed.
 const PATIENCE: Duration = Duration::from_secs(900);
+
+const SEEDS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/campaign/seeds");
 
 struct Running<'a> {
     sandbox: &'a Sandbox,
@@ -19,12 +23,11 @@ struct Running<'a> {
 
 impl<'a> Running<'a> {
     fn start(sandbox: &'a Sandbox, arguments: &[&str]) -> Self {
-        let seeds = in_repository("tests/fixtures/campaign/seeds");
         let _ = std::fs::remove_file(sandbox.path("out/stats.json"));
         std::fs::create_dir_all(sandbox.path("tmp")).unwrap();
         let mut command =
-            sandbox.command(&["fuzz", "--out", "out", "--jobs", "1", "--time", "1200", "--seeds"]);
-        command.arg(seeds).args(arguments).env("TMPDIR", sandbox.path("tmp"));
+            sandbox.command(&["fuzz", "--out", "out", "--jobs", "1", "--time", "1200"]);
+        command.args(arguments).env("TMPDIR", sandbox.path("tmp"));
         command.stdout(Stdio::null()).stderr(File::create(sandbox.path("log")).unwrap());
         Self { sandbox, child: command.spawn().unwrap() }
     }
@@ -94,65 +97,157 @@ fn count(stats: &Value, field: &str) -> u64 {
     stats[field].as_u64().unwrap()
 }
 
-#[test]
-fn a_campaign_finds_crashes_grows_its_corpus_and_resumes() {
+/// What is seen of one campaign on two backends, which is interrupted, resumed and killed.
+struct Observed {
+    stats: Value,
+    ended: Ran,
+    rival: Ran,
+    scratch_files: usize,
+    /// Each with the text of its program.
+    findings: Vec<(Value, String)>,
+    corpus: Vec<PathBuf>,
+    corpus_verdicts: Vec<Value>,
+    resumed_stats: Value,
+    corpus_after_kill: Vec<PathBuf>,
+}
+
+static CAMPAIGN: LazyLock<Observed> = LazyLock::new(|| {
     let sandbox = Sandbox::new();
     for name in ["native.kt", "jvm.kt"] {
-        let crash =
-            std::fs::read_to_string(in_repository("tests/fixtures/campaign/crashes").join(name))
-                .unwrap();
+        let crash = in_repository("tests/fixtures/campaign/crashes").join(name);
+        let crash = std::fs::read_to_string(crash).unwrap();
         sandbox.write(&format!("more/{name}"), &crash);
         sandbox.write(&format!("more/again-{name}"), crash + "val another = 1\n");
     }
     sandbox.write("more/rejected.kt", "fun box(): String = 1");
     sandbox.write("more/picture.kt", [0x89, b'P', b'N', b'G', 0]);
-    let arguments = ["--backends", "native,jvm", "--seeds", "more"];
+    let arguments = ["--backends", "native,jvm", "--seeds", SEEDS, "--seeds", "more"];
 
     let mut campaign = Running::start(&sandbox, &arguments);
-    let stats = campaign
-        .wait_until(|stats| count(stats, "kept") > 0 && !sandbox.list("out/corpus").is_empty());
-    assert!(count(&stats, "seed_coverage") > 50_000 && count(&stats, "compared") > 0, "{stats}");
-    let second = sandbox.tce(&["fuzz", "--out", "out", "--backends", "jvm"]).exits(2);
-    assert!(second.stderr.contains("another campaign is using out"), "{}", second.stderr);
-    let ended = campaign.stop(Signal::INT).exits(1);
-    assert!(
-        ended.stderr.contains("new finding") && ended.stderr.contains("done:"),
-        "{}",
-        ended.stderr
-    );
-    assert_eq!(sandbox.list("tmp"), Vec::<std::path::PathBuf>::new());
-
+    let stats =
+        campaign.wait_until(|it| count(it, "kept") > 0 && !sandbox.list("out/corpus").is_empty());
+    let rival = sandbox.tce(&["fuzz", "--out", "out", "--backends", "jvm"]);
+    let ended = campaign.stop(Signal::INT);
+    let (scratch_files, corpus) = (sandbox.list("tmp").len(), sandbox.list("out/corpus"));
     let findings = sandbox.tce(&["findings", "--out", "out", "--json"]).json_lines();
-    for (backend, marker) in [("native", "BREAK_OR_CONTINUE"), ("jvm", "NO_VALUE_FOR_PARAMETER")] {
-        let shows =
-            |finding: &&Value| sandbox.read(finding["file"].as_str().unwrap()).contains(marker);
-        let stored: Vec<&Value> = findings.iter().filter(shows).collect();
-        assert_eq!(stored.len(), 1, "{findings:?}");
-        assert_eq!(
-            (&stored[0]["verdict"], &stored[0]["backend"]),
-            (&"crash".into(), &backend.into())
-        );
-    }
-    let corpus = sandbox.list("out/corpus");
+    let with_text = |it: &Value| (it.clone(), sandbox.read(it["file"].as_str().unwrap()));
+    let findings = findings.iter().map(with_text).collect();
     let checked = sandbox.tce(&["check", "--json", "--backends", "jvm", "out/corpus"]).json_lines();
-    assert_eq!(checked.len(), corpus.len());
-    assert!(checked.iter().all(|line| line["verdict"] != "rejected"), "{checked:?}");
 
     let mut resumed = Running::start(&sandbox, &arguments);
-    let again = resumed.wait_until(|stats| count(stats, "seed_coverage") > 0);
-    assert!(count(&again, "seed_coverage") > count(&stats, "seed_coverage"), "{again}");
+    let resumed_stats = resumed.wait_until(|stats| count(stats, "seed_coverage") > 0);
+    resumed.stop(Signal::KILL);
+    Observed {
+        stats,
+        ended,
+        rival,
+        scratch_files,
+        findings,
+        corpus,
+        corpus_verdicts: checked.iter().map(|line| line["verdict"].clone()).collect(),
+        resumed_stats,
+        corpus_after_kill: sandbox.list("out/corpus"),
+    }
+});
+
+#[test]
+fn each_crash_among_the_seeds_is_one_finding() {
+    let Observed { findings, ended, .. } = &*CAMPAIGN;
+    assert!(ended.code == Some(1) && ended.stderr.contains("new finding"), "{}", ended.stderr);
+    for (backend, marker) in [("native", "BREAK_OR_CONTINUE"), ("jvm", "NO_VALUE_FOR_PARAMETER")] {
+        let stored = Vec::from_iter(findings.iter().filter(|(_, text)| text.contains(marker)));
+        let [(finding, _)] = stored[..] else { panic!("{findings:?}") };
+        assert_eq!((&finding["verdict"], &finding["backend"]), (&"crash".into(), &backend.into()));
+    }
+}
+
+#[test]
+fn the_corpus_grows_by_valid_programs() {
+    let Observed { corpus, corpus_verdicts: verdicts, .. } = &*CAMPAIGN;
+    assert!(!corpus.is_empty() && verdicts.len() == corpus.len());
+    assert!(verdicts.iter().all(|verdict| verdict != "rejected"), "{verdicts:?}");
+}
+
+#[test]
+fn the_statistics_account_for_every_mutant_and_its_time() {
+    let stats = &CAMPAIGN.stats;
+    assert!(count(stats, "seed_coverage") > 50_000 && count(stats, "compared") > 0, "{stats}");
+    let sources = || stats["sources"].as_object().unwrap().values();
+    assert_eq!(sources().map(|it| count(it, "programs")).sum::<u64>(), count(stats, "programs"));
+    assert!(sources().map(|it| it["cpu_seconds"].as_f64().unwrap()).sum::<f64>() > 1.0, "{stats}");
+    assert!(stats["seconds_spent"]["excuses"].is_f64() && stats["unconfirmed"].is_u64(), "{stats}");
+    assert_eq!(count(stats, "mutator_panics"), 0);
+}
+
+#[test]
+fn an_interrupted_campaign_sums_up_and_leaves_no_scratch_files() {
+    let log = &CAMPAIGN.ended.stderr;
+    assert!(log.contains("done:") && log.contains("have not met every backend"), "{log}");
+    assert!(!log.contains("no mutant"), "{log}");
+    assert_eq!(CAMPAIGN.scratch_files, 0);
+}
+
+#[test]
+fn a_second_campaign_on_the_directory_is_refused() {
+    let Ran { code, stderr, .. } = &CAMPAIGN.rival;
+    assert!(*code == Some(2) && stderr.contains("another campaign is using out"), "{stderr}");
+}
+
+#[test]
+fn a_resumed_campaign_has_the_corpus_and_calls_no_old_finding_new() {
+    let Observed { stats, resumed_stats: again, findings, .. } = &*CAMPAIGN;
+    assert!(count(again, "seed_coverage") > count(stats, "seed_coverage"), "{again}");
     assert_eq!(
-        (count(&again, "findings"), count(&again, "new_findings")),
+        (count(again, "findings"), count(again, "new_findings")),
         (findings.len() as u64, 0)
     );
-    resumed.stop(Signal::KILL);
-    assert!(corpus.iter().all(|entry| entry.exists()));
+}
+
+#[test]
+fn a_killed_campaign_loses_no_entry() {
+    assert!(CAMPAIGN.corpus.iter().all(|entry| CAMPAIGN.corpus_after_kill.contains(entry)));
+}
+
+#[test]
+fn a_campaign_that_ends_while_loading_fails_and_counts_the_seeds_left() {
+    let sandbox = Sandbox::new();
+    // The comment keeps the seed out of the cache.
+    sandbox.write("seeds/new.kt", format!("fun box() = \"OK\" // {:?}", sandbox.path("")));
+    let ran =
+        sandbox.tce(&["fuzz", "--backends", "jvm", "--seeds", "seeds", "--time", "0"]).exits(2);
+    for words in
+        ["no mutant was judged", "while it loaded", "1 seeds and 0 corpus entries have not"]
+    {
+        assert!(ran.stderr.contains(words), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_campaign_whose_strategy_makes_nothing_fails() {
+    let sandbox = Sandbox::new();
+    sandbox.write("seeds/no-variables.kt", "fun box() = \"OK\"");
+    let arguments = ["--backends", "jvm", "--strategy", "spe", "--seeds", "seeds"];
+    let mut campaign = Running::start(&sandbox, &arguments);
+    campaign.wait_until(|stats| stats["seconds_spent"]["fuzzing"].is_f64());
+    let log = campaign.stop(Signal::INT).exits(2).stderr;
+    assert!(log.contains("no mutant was judged: the strategy made nothing"), "{log}");
+}
+
+#[test]
+fn a_generator_fuzzes_without_seeds() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("none")).unwrap();
+    let arguments = ["--backends", "jvm", "--strategy", "g", "--seeds", "none"];
+    let mut campaign = Running::start(&sandbox, &arguments);
+    let stats = campaign.wait_until(|it| count(it, "programs") > 0);
+    assert_eq!(stats["sources"]["derive"]["programs"], stats["programs"]);
 }
 
 #[test]
 fn a_killed_compiler_is_replaced_and_is_no_finding() {
     let sandbox = Sandbox::new();
-    let mut campaign = Running::start(&sandbox, &["--backends", "jvm", "--strategy", "tce"]);
+    let mut campaign =
+        Running::start(&sandbox, &["--backends", "jvm", "--strategy", "tce", "--seeds", SEEDS]);
     let before = campaign.wait_until(|stats| count(stats, "programs") > 0);
     let jvms: Vec<i32> =
         campaign.children().into_iter().filter(|&pid| command_line(pid).contains("java")).collect();
@@ -178,7 +273,7 @@ fn a_full_disk_ends_the_campaign_with_the_cause_and_is_no_finding() {
             ls -A disk; cat "$1/stats.json" >last.json; "$0" findings --out "$1" --json; exit $status"#;
         let mut command = sandbox.program("unshare");
         command.args(["--map-root-user", "--mount", "sh", "-c", script, env!("CARGO_BIN_EXE_tce")]);
-        command.args([out, scratch]).arg(in_repository("tests/fixtures/campaign/seeds"));
+        command.args([out, scratch]).arg(SEEDS);
         let ran = Ran::from(command.output().unwrap()).exits(2);
         let says_why = |line: &str| {
             line.contains(full) && (line.contains("is full") || line.contains("No space left"))

@@ -162,7 +162,7 @@ impl Bench {
         for (event, has_come) in [
             (
                 "loaded",
-                (|stats| stats.seed_coverage > 0) as fn(&tce::internals::engine::Stats) -> bool,
+                (|stats| stats.seed_coverage > 0) as fn(&tce::internals::report::Stats) -> bool,
             ),
             ("first batch judged", |stats| stats.programs > 0),
         ] {

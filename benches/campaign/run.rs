@@ -7,7 +7,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use tce::internals::engine::Stats;
+use tce::internals::report::Stats;
 
 pub struct Setting<'a> {
     pub out: PathBuf,

@@ -1,21 +1,20 @@
 //! `tce fuzz --replay`: the corpus and the seeds meet every oracle, and nothing is mutated.
 
-use super::campaign::{affordable_jobs, claim_directory};
-use super::progress::announce;
-use super::sightings::submit_symptoms;
-use super::{lock, seeds};
+use super::seeds::{self, InputFile};
+use super::stages::assess::Assessor;
+use super::tuning::TRIAGE_SLICE;
+use super::workers::{self, lock};
 use crate::compiler::typing::read_entry;
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
-use crate::oracle::{Plan, Subject, Tracing, Verdict, judge};
-use crate::triage::Triage;
-use anyhow::{Result, anyhow, ensure};
-use seeds::InputFile;
+use crate::oracle::{Subject, Tracing};
+use crate::triage::{Summary, Triage};
+use anyhow::{Result, ensure};
+use std::fs::File;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 const FILES_AT_ONCE: usize = 80;
-const TRIAGE_SLICE: Duration = Duration::from_secs(10);
 
 struct Replay<'a> {
     backends: &'a Backends,
@@ -23,14 +22,22 @@ struct Replay<'a> {
     deadline: Option<Instant>,
     waiting: Mutex<std::slice::Chunks<'a, InputFile>>,
     total: usize,
-    /// The files that have been judged, and how many of them some backend accepted.
-    counts: Mutex<(usize, usize)>,
+    counts: Mutex<Counts>,
 }
 
-/// Stores what it finds as a campaign would.
-pub fn replay(config: &Config, backends: &Backends, time: Option<Duration>) -> Result<()> {
+#[derive(Default)]
+struct Counts {
+    taken: usize,
+    /// By some backend.
+    accepted: usize,
+    /// A file that holds no program can show no bug, but one that cannot be opened might.
+    unreadable: usize,
+}
+
+/// Stores what it finds as a campaign would. Gives the number of files that were not judged.
+pub fn replay(config: &Config, backends: &Backends, time: Option<Duration>) -> Result<usize> {
     let out = config.out();
-    let _only_campaign = claim_directory(&out)?;
+    let _only_campaign = workers::claim_directory(&out)?;
     backends.notices.iter().for_each(|notice| eprintln!("tce: {notice}"));
     let mut files = seeds::files_in(&[out.join("corpus")]);
     eprintln!(
@@ -48,28 +55,24 @@ pub fn replay(config: &Config, backends: &Backends, time: Option<Duration>) -> R
         total: files.len(),
         counts: Mutex::default(),
     };
-    let jobs = config.jobs.unwrap_or_else(affordable_jobs).max(1);
     std::thread::scope(|scope| {
-        let start = |_| {
-            let thread = std::thread::Builder::new().stack_size(super::STACK_BYTES);
-            thread.spawn_scoped(scope, || replay.work(&mut Session::new(config)?))
-        };
-        let workers = (0..jobs).map(start).collect::<Result<Vec<_>, _>>()?;
-        workers.into_iter().try_for_each(|worker| {
-            worker.join().unwrap_or_else(|_| Err(anyhow!("a bug in tce stopped a worker")))
-        })
+        let work = || workers::panic_as_error(|| replay.work(&mut Session::new(config)?));
+        let threads =
+            (0..workers::count(config)).map(|_| workers::thread().spawn_scoped(scope, work));
+        let threads = threads.collect::<Result<Vec<_>, _>>()?;
+        threads.into_iter().flat_map(|thread| thread.join()).collect::<Result<()>>()
     })?;
     eprintln!("tce: report: {}", crate::report::write(&out)?.display());
-    let (judged, accepted) = *lock(&replay.counts);
-    if judged < replay.total {
-        eprintln!("tce: time is up; {} files were not replayed", replay.total - judged);
-    } else {
-        ensure!(
-            accepted > 0,
-            "the compiler accepts none of the {judged} files; `tce import` says why"
-        );
+    let Counts { taken, accepted, unreadable } = *lock(&replay.counts);
+    let late = replay.total - taken;
+    if late > 0 {
+        eprintln!("tce: time is up; {late} files were not replayed");
     }
-    Ok(())
+    ensure!(
+        accepted > 0 || late > 0,
+        "the compiler accepts none of the {taken} files; `tce import` says why"
+    );
+    Ok(late + unreadable)
 }
 
 impl Replay<'_> {
@@ -82,17 +85,18 @@ impl Replay<'_> {
     }
 
     fn work(&self, session: &mut Session) -> Result<()> {
+        let mut assessor = Assessor::new(&self.triage, session);
         while let Some(files) = self.next_files() {
-            self.judge(session, files)?;
+            self.judge(&mut assessor, files)?;
         }
-        let triage = &self.triage;
-        while self.has_time() && triage.has_work() && triage.new_findings() + triage.pending() > 0 {
-            triage.work(session, Instant::now() + TRIAGE_SLICE)?.iter().for_each(announce);
+        let has_news = |it: Summary| it.backlog.is_some() && it.new_findings + it.pending > 0;
+        while self.has_time() && has_news(self.triage.summary()) {
+            assessor.reduce_until(Instant::now() + TRIAGE_SLICE)?;
         }
         Ok(())
     }
 
-    fn judge(&self, session: &mut Session, files: &[InputFile]) -> Result<()> {
+    fn judge(&self, assessor: &mut Assessor, files: &[InputFile]) -> Result<()> {
         let mut entries = Vec::new();
         for InputFile { path, name } in files {
             match read_entry(path) {
@@ -104,16 +108,12 @@ impl Replay<'_> {
             }
         }
         let subjects: Vec<Subject> = entries.iter().map(Subject::new).collect();
-        let plan =
-            Plan { backends: &self.backends.enabled, tracing: Tracing::Both, pristine: false };
-        let mut accepted = 0;
-        for (subject, judgement) in subjects.iter().zip(judge(session, &subjects, plan)?) {
-            accepted += usize::from(judgement.verdict != Verdict::Rejected);
-            submit_symptoms(&self.triage, session, subject, &judgement)?;
-        }
+        let assessments = assessor.assess(&subjects, &self.backends.enabled, Tracing::Both)?;
         let mut counts = lock(&self.counts);
-        *counts = (counts.0 + files.len(), counts.1 + accepted);
-        eprintln!("tce: replayed {} of {}", counts.0, self.total);
+        counts.taken += files.len();
+        counts.accepted += assessments.iter().filter(|it| !it.is_rejected).count();
+        counts.unreadable += files.iter().filter(|it| File::open(&it.path).is_err()).count();
+        eprintln!("tce: replayed {} of {}", counts.taken, self.total);
         Ok(())
     }
 }

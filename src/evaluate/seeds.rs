@@ -5,7 +5,7 @@ use super::experiment::{Experiment, FAILING_SEEDS, USABLE_SEEDS};
 use super::{bugs, stored};
 use crate::compiler::typing::{self, Cause};
 use crate::compiler::{Backends, Session};
-use crate::engine::seed_directories;
+use crate::engine::seeds::directories as seed_directories;
 use crate::files::{program_files, write_atomically};
 use crate::oracle::{Plan, Subject, Tracing, judge};
 use crate::skeleton::Entry;
@@ -53,9 +53,7 @@ pub fn sift(experiment: &Experiment, backends: &Backends, files: &[PathBuf]) -> 
         let plan = Plan { backends: &backends.enabled, tracing: Tracing::Both, pristine: false };
         let judgements = judge(&mut session, &subjects, plan)?;
         for ((name, subject), judgement) in names.iter().zip(&subjects).zip(judgements) {
-            for symptom in &judgement.symptoms {
-                triage.submit(&mut session, subject, symptom)?;
-            }
+            triage.submit_judgement(&mut session, subject, &judgement)?;
             if !judgement.symptoms.is_empty() {
                 sifted.failing += 1;
             } else if subject.entry.skeleton.is_some() {

@@ -2,10 +2,11 @@
 
 use super::stored;
 use crate::config::Config;
-use crate::engine::{BRIEF, Stats, supervise};
+use crate::engine::{BRIEF, supervise};
 use crate::interrupt;
 use crate::linux::cpu;
 use crate::mutate::Strategy;
+use crate::report::Stats;
 use crate::triage::Store;
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
@@ -93,7 +94,7 @@ pub fn run(config: Config, budget: Duration) -> Result<()> {
         (watcher.join(), ended)
     });
     watched.map_err(|_| anyhow!("a bug in tce stopped the trial's clock"))??;
-    clock.note(&ended?)
+    clock.note(&ended?.stats)
 }
 
 struct Clock<'a> {

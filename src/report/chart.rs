@@ -1,6 +1,6 @@
 //! The geometry of the chart of coverage over time.
 
-use crate::engine::Sample;
+use super::stats::Sample;
 use minijinja::{Value, context};
 
 /// The plot's size in SVG units, without its labels.

@@ -1,6 +1,6 @@
 //! The campaign's totals and its tables by package and by mutator.
 
-use crate::engine::Stats;
+use super::stats::Stats;
 use crate::triage::Sample;
 use minijinja::{Value, context};
 use std::cmp::Reverse;

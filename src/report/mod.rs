@@ -6,8 +6,10 @@ mod chart;
 mod figures;
 mod finding;
 mod highlight;
+mod stats;
 
-use crate::engine::{Stats, read_history};
+pub use stats::{PackageCoverage, Sample, Stats, read_history};
+
 use crate::files::write_atomically;
 use crate::triage::{self, Listing, Store};
 use anyhow::{Context, Result, ensure};

@@ -12,7 +12,7 @@ use crate::engine::{replay, supervise};
 use crate::interrupt;
 use crate::mutate::Strategy;
 use anyhow::Result;
-use review::{Results, Review};
+use review::{Results, Review, Standing};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -28,7 +28,7 @@ Examples:
   tce fuzz --replay --kotlin ~/kotlin/dist/kotlinc        the corpus and old findings on a new build
 
 A campaign resumes from the corpus and findings in its directory.
-Exit status: 0 nothing new, 1 a new finding (with --replay, also an old one that is still there), 2 a broken set-up
+Exit status: 0 nothing new, 1 a new finding (with --replay, also an old one that is still there), 2 a broken set-up, no mutant judged
 (with --replay, also a finding that cannot be read or judged)")]
 pub struct Arguments {
     /// Stop after this long, loading the seeds included
@@ -86,10 +86,18 @@ fn run_and_review(config: &Config, is_replay: bool, time: Option<Duration>) -> R
     let review = Review::prepare(config)?;
     if is_replay {
         let backends = Backends::resolve(config)?;
-        replay(config, &backends, time)?;
-        return review.after_replay(&backends, 0); // BRIDGE: the files that `replay` left out
+        let left_out = replay(config, &backends, time)?;
+        return review.after_replay(&backends, left_out);
     }
-    supervise(config.clone(), time)?;
+    let ended = supervise(config.clone(), time)?;
     interrupt::withdraw();
-    review.after_campaign()
+    let results = review.after_campaign()?;
+    // No later run would call a seed's finding new, so it is reported even now.
+    let has_failure = results.findings.iter().any(|it| matches!(it.standing, Standing::Fails(_)));
+    match ended.no_mutant {
+        Some(why) if !has_failure => return Err(why.into()),
+        Some(why) => eprintln!("tce: {why}"),
+        None => {}
+    }
+    Ok(results)
 }

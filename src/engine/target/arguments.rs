@@ -1,6 +1,6 @@
 //! libFuzzer's command line: what it asks for, and the defaults that this target needs.
 
-use crate::engine::link;
+use crate::engine::campaign::socket;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -81,7 +81,7 @@ impl Arguments {
             return Mode::Bundle(directory.into());
         }
         let inputs = self.inputs();
-        match self.with_prefix(link::FLAG) {
+        match self.with_prefix(socket::FLAG) {
             _ if is_on("help") || is_on("minimize_crash") => Mode::Nothing,
             _ if self.with_prefix("--tce-set-up").is_some() => Mode::SetUp,
             Some(socket) => Mode::Join(socket.to_owned()),

@@ -2,7 +2,7 @@
 //! ClusterFuzzLite drops a crash that takes over 30 seconds to reproduce.
 
 use crate::compiler::{Backend, Backends};
-use crate::syntax::Program;
+use crate::syntax::{Platform, Program};
 use crate::triage::{Finding, Record, Store, read_entry};
 use anyhow::Result;
 use std::path::Path;
@@ -32,6 +32,11 @@ pub fn named_beside(file: &Path, backends: &Backends) -> Vec<Backend> {
     finding().map_or(vec![], |found| with_names(&needed_by(&found.record, backends), backends))
 }
 
+/// Orders backends by what a cold compile costs.
+pub fn cost_rank(backend: &Backend) -> (bool, bool, Platform) {
+    (backend.is_variant, backend.platform != Platform::Jvm, backend.platform)
+}
+
 fn with_names(names: &[&str], backends: &Backends) -> Vec<Backend> {
     backends.enabled.iter().filter(|it| names.contains(&it.name.as_str())).cloned().collect()
 }
@@ -42,7 +47,7 @@ fn needed_by<'a>(record: &Record, backends: &'a Backends) -> Vec<&'a str> {
     let among = |names: &[String]| -> Vec<&Backend> {
         let mut found: Vec<_> = backends.enabled.iter().collect();
         found.retain(|backend| names.contains(&backend.name));
-        found.sort_by_key(|backend| super::reproduce::cost_rank(backend));
+        found.sort_by_key(|backend| cost_rank(backend));
         found
     };
     let (mut failing, mut witnesses) = (among(&record.backends), among(&record.witnesses));

@@ -1,14 +1,14 @@
 //! The target during a campaign, which the top process hosts.
 
 use super::arguments::Arguments;
+use super::role::{Role, exit_with, fail};
 use super::unattended::Watch;
-use super::{Role, exit_with, fail};
 use crate::bundle::Bundle;
 use crate::compiler::{Backends, Probes};
 use crate::config::Config;
-use crate::engine::campaign::{BRIEF, Campaign};
-use crate::engine::link::{self, Delivery, Failure, Link, Question};
-use crate::engine::{lock, seeds};
+use crate::engine::campaign::socket::{self, Connection, Failure, Question};
+use crate::engine::campaign::{Delivery, NoMutant, host::Campaign, loading};
+use crate::engine::{seeds, tuning::BRIEF, workers::lock};
 use crate::interrupt;
 use crate::triage::Store;
 use anyhow::{Context, Result, ensure};
@@ -23,7 +23,13 @@ const BRIEF_RUNS: u32 = 4000;
 const BUILD_CHECK_RUNS: u32 = 4;
 
 /// libFuzzer ends by calling `exit`, and an exit handler takes no argument.
-static HOSTED: OnceLock<Arc<Campaign>> = OnceLock::new();
+static HOSTED: OnceLock<Hosted> = OnceLock::new();
+
+struct Hosted {
+    campaign: Arc<Campaign>,
+    /// With `-runs`, libFuzzer may rightly spend every run on the corpus.
+    has_counted_runs: bool,
+}
 
 /// Starts the campaign, loads its corpus, and adds the seeds and the socket to `arguments`.
 pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
@@ -48,9 +54,12 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
         || arguments.runs().is_some_and(|runs| runs <= BRIEF_RUNS);
     let corpus = arguments.inputs().remove(0);
     let campaign = Campaign::start(config, backends, corpus, is_brief)?;
-    HOSTED.get_or_init(|| campaign.clone());
+    HOSTED.get_or_init(|| Hosted {
+        campaign: campaign.clone(),
+        has_counted_runs: arguments.runs().is_some(),
+    });
     std::thread::spawn(|| {
-        let _ = HOSTED.wait().wait_for(|_| None::<()>);
+        HOSTED.wait().campaign.wait_for_stop();
         if finish_campaign() {
             signal_hook::low_level::exit(0);
         }
@@ -61,7 +70,7 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
     if let Some(deadline) = deadline {
         campaign.deadline.get_or_init(|| deadline);
     }
-    if let Err(error) = campaign.load(&inputs.to_load) {
+    if let Err(error) = loading::load(&campaign, &inputs.to_load) {
         campaign.fail(error);
         wait_for_exit();
     }
@@ -77,10 +86,10 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
         campaign.deadline.get_or_init(|| Instant::now() + time);
     }
     let watch = Mutex::new(watch);
-    let socket = link::serve(campaign, move |campaign| {
+    let socket = socket::serve(campaign, move |campaign| {
         lock(&watch).as_mut().map_or(Ok(None), |watch| watch.next_failure(campaign))
     })?;
-    arguments.push(format!("{}{socket}", link::FLAG));
+    arguments.push(format!("{}{socket}", socket::FLAG));
     Client::connect(&socket)
 }
 
@@ -128,8 +137,13 @@ impl Inputs {
 
 /// Ends the campaign that this process hosts, with its summary. Says whether it was still running.
 pub fn finish_campaign() -> bool {
-    let finished = HOSTED.get().and_then(|campaign| campaign.finish());
-    finished.map(|result| result.unwrap_or_else(|error| exit_with(&error))).is_some()
+    let Some(hosted) = HOSTED.get() else { return false };
+    let Some(ended) = hosted.campaign.finish() else { return false };
+    match ended.unwrap_or_else(|error| exit_with(&error)).no_mutant {
+        Some(NoMutant::NotBegun) if hosted.has_counted_runs => true,
+        Some(why) => exit_with(&why.into()),
+        None => true,
+    }
 }
 
 /// Another thread is ending the campaign, and then the process.
@@ -140,7 +154,7 @@ fn wait_for_exit() -> ! {
 }
 
 pub struct Client {
-    link: Link,
+    connection: Connection,
     /// The mutant that libFuzzer runs next.
     delivered: Option<Delivery>,
     /// Or else the artifact that it runs next.
@@ -149,12 +163,12 @@ pub struct Client {
 
 impl Client {
     pub fn connect(socket: &str) -> Result<Self> {
-        Ok(Self { link: Link::connect(socket)?, delivered: None, failure: None })
+        Ok(Self { connection: Connection::connect(socket)?, delivered: None, failure: None })
     }
 
     /// The campaign hangs up only when it ends.
     fn ask<Answer: serde::de::DeserializeOwned>(&mut self, question: &Question) -> Answer {
-        self.link.ask(question).unwrap_or_else(|_| match HOSTED.get() {
+        self.connection.ask(question).unwrap_or_else(|_| match HOSTED.get() {
             Some(_) => {
                 interrupt::request();
                 wait_for_exit()
@@ -171,7 +185,7 @@ impl Role for Client {
 
     fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
         if let Some(failure) = self.failure.take_if(|it| it.artifact.as_bytes() == input) {
-            finish_campaign();
+            HOSTED.get().and_then(|hosted| hosted.campaign.finish());
             fail(&failure.report);
         }
         Ok(match self.delivered.take() {

@@ -2,11 +2,11 @@
 //! then replaces the corpus. So all compiling happens in the parent, where a failure stops the
 //! merge, and the child only reads the results.
 
-use super::Role;
 use super::arguments::Arguments;
+use super::role::Role;
 use crate::compiler::{Backends, Probes, Session};
 use crate::config::Config;
-use crate::engine::measure::Measurer;
+use crate::engine::coverage::Profiler;
 use crate::engine::seeds::files_in;
 use crate::skeleton::Entry;
 use anyhow::{Context, Result, ensure};
@@ -15,14 +15,14 @@ use anyhow::{Context, Result, ensure};
 const INPUTS_AT_ONCE: usize = 400;
 
 pub struct Merge {
-    measurer: Measurer,
+    profiler: Profiler,
     backends: Backends,
 }
 
 impl Merge {
     pub fn open(config: &Config) -> Result<Self> {
         let backends = Backends::resolve(config)?;
-        Ok(Self { measurer: Measurer::new(config, &backends)?, backends })
+        Ok(Self { profiler: Profiler::new(config, &backends)?, backends })
     }
 
     pub fn prepare(config: &Config, arguments: &Arguments) -> Result<Self> {
@@ -44,7 +44,7 @@ impl Merge {
                 let bytes = std::fs::read(&file.path)
                     .with_context(|| format!("cannot read {}", file.path.display()))?;
                 let key = blake3::hash(&bytes);
-                match merge.measurer.memory.recall(&key) {
+                match merge.profiler.cache.profile(&key) {
                     Some(remembered) => accepted += usize::from(remembered.is_some()),
                     None => {
                         unknown.extend(Entry::from_bytes(&bytes).ok().map(|entry| (key, entry)))
@@ -52,10 +52,10 @@ impl Merge {
                 }
             }
             accepted += merge
-                .measurer
+                .profiler
                 .load(&mut session, unknown)?
                 .iter()
-                .filter(|measured| measured.is_accepted())
+                .filter(|(_, compiled)| compiled.is_accepted())
                 .count();
             eprintln!(
                 "tce: measured {} of {} inputs",
@@ -78,10 +78,10 @@ impl Role for Merge {
 
     fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
         Ok(self
-            .measurer
-            .memory
-            .recall(&blake3::hash(input))
+            .profiler
+            .cache
+            .profile(&blake3::hash(input))
             .flatten()
-            .map(|measurement| measurement.probes))
+            .map(|profile| profile.probes))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::arguments::Arguments;
 use super::reproduce::Reproduce;
-use super::{Role, fail};
+use super::role::{Role, fail};
 use crate::compiler::{Backends, Probes, Session};
 use crate::config::Config;
 use crate::oracle::Symptom;

@@ -6,6 +6,7 @@ mod fuzz;
 mod merge;
 mod minimize;
 mod reproduce;
+mod role;
 mod set_up;
 mod unattended;
 
@@ -15,6 +16,7 @@ use crate::config::Config;
 use crate::skeleton::Entry;
 use anyhow::Result;
 use arguments::{Arguments, Mode};
+use role::{Role, or_exit};
 use std::ffi::OsString;
 
 pub use fuzz::finish_campaign;
@@ -23,29 +25,6 @@ pub use fuzz::finish_campaign;
 const DISTINCT_COUNTERS: usize = 1 << 18;
 /// One value from each of libFuzzer's eight buckets of hit counts, which keeps those counters apart.
 const BUCKETS: [u8; 8] = [1, 2, 3, 4, 8, 16, 32, 128];
-
-/// libFuzzer's own status for a failure.
-const FAILURE: i32 = 77;
-
-trait Role: Send {
-    fn probe_count(&mut self) -> Result<usize> {
-        Ok(0)
-    }
-
-    /// The probes of an input; `None` if it must not be kept.
-    fn execute(&mut self, _input: &[u8]) -> Result<Option<Probes>> {
-        Ok(None)
-    }
-
-    fn mutate(
-        &mut self,
-        _parent: &[u8],
-        _partner: Option<&[u8]>,
-        _seed: u32,
-    ) -> Result<Option<String>> {
-        Ok(None)
-    }
-}
 
 struct Idle;
 
@@ -137,20 +116,4 @@ fn role(arguments: &mut Arguments) -> Result<Box<dyn Role>> {
         Mode::Reproduce => Box::new(reproduce::Files::prepare(Config::load()?, arguments)?),
         Mode::MinimizeStep => Box::new(minimize::Minimize::prepare(Config::load()?, arguments)?),
     })
-}
-
-/// Ends the process as a crash. libFuzzer's exit handler stores the current input.
-fn fail(report: &str) -> ! {
-    eprintln!("{report}");
-    std::process::exit(FAILURE)
-}
-
-fn or_exit<T>(result: Result<T>) -> T {
-    result.unwrap_or_else(|error| exit_with(&error))
-}
-
-/// Skips the exit handlers: libFuzzer's would store the current input as a crash.
-fn exit_with(error: &anyhow::Error) -> ! {
-    eprintln!("tce: {error:#}");
-    signal_hook::low_level::exit(2)
 }

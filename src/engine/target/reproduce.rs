@@ -1,14 +1,14 @@
 //! The target on given files, where a finding must fail as libFuzzer expects.
 
 use super::arguments::Arguments;
-use super::{Role, artifact, fail};
+use super::artifact::{self, cost_rank};
+use super::role::{Role, fail};
 use crate::compiler::{
     Backend, Backends, Compilation, Outcome, Probes, Request, Session, Stage, typing,
 };
 use crate::config::Config;
 use crate::oracle::{Plan, Subject, Symptom, Tracing, judge, reason_not_to_run};
 use crate::skeleton::Entry;
-use crate::syntax::Platform;
 use crate::triage::{Finding, KnownBugs, libfuzzer_failure};
 use anyhow::Result;
 use std::collections::HashMap;
@@ -18,11 +18,6 @@ pub struct Reproduce {
     config: Config,
     backends: Backends,
     known: KnownBugs,
-}
-
-/// Orders backends by what a cold compile costs.
-pub fn cost_rank(backend: &Backend) -> (bool, bool, Platform) {
-    (backend.is_variant, backend.platform != Platform::Jvm, backend.platform)
 }
 
 impl Reproduce {

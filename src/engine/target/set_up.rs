@@ -3,7 +3,7 @@
 use crate::bundle::Bundle;
 use crate::compiler::{Backends, Session};
 use crate::config::{Config, DEFAULT_KOTLIN};
-use crate::engine::{load_resources, seeds};
+use crate::engine::{resources::load_resources, seeds};
 use crate::toolchain::Version;
 use anyhow::{Result, ensure};
 use std::path::Path;

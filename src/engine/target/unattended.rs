@@ -3,8 +3,8 @@
 use super::artifact;
 use super::reproduce::Reproduce;
 use crate::compiler::Session;
-use crate::engine::campaign::Campaign;
-use crate::engine::link::Failure;
+use crate::engine::campaign::host::Campaign;
+use crate::engine::campaign::socket::Failure;
 use crate::skeleton::Entry;
 use crate::triage::{Store, libfuzzer_failure};
 use anyhow::Result;
@@ -27,17 +27,17 @@ impl Watch {
     /// A new finding. Its report comes from reproducing its artifact as the platform will, so the
     /// two land in one bucket.
     pub fn next_failure(&mut self, campaign: &Campaign) -> Result<Option<Failure>> {
-        let new_findings = campaign.triage.new_findings();
+        let new_findings = campaign.tools.triage.summary().new_findings;
         if std::mem::replace(&mut self.new_findings, new_findings) == new_findings {
             return Ok(None);
         }
-        let reproduce = Reproduce::new(campaign.config.clone(), campaign.backends.clone())?;
+        let reproduce = Reproduce::new(campaign.config.clone(), campaign.tools.backends.clone())?;
         let mut session = Session::new(&campaign.config)?;
         for finding in self.store.folders()? {
             if !self.seen.insert(finding.id.clone()) || reproduce.is_listed(&finding) {
                 continue;
             }
-            let entry = Entry::untyped(artifact::of_finding(&finding, &campaign.backends)?);
+            let entry = Entry::untyped(artifact::of_finding(&finding, &campaign.tools.backends)?);
             if let Some(symptom) = reproduce.symptom(&mut session, &entry, None)? {
                 let report = libfuzzer_failure(&symptom);
                 return Ok(Some(Failure { artifact: entry.to_text(), report }));

@@ -1,7 +1,8 @@
 //! The socket between libFuzzer's processes and the campaign, which outlives them.
 
-use super::campaign::Campaign;
-use crate::compiler::Probes;
+use super::host::Campaign;
+use super::loading::coverage_of;
+use crate::engine::workers;
 use crate::linux;
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
@@ -19,7 +20,7 @@ pub enum Question {
     ProbeCount,
     /// Answered with its probes, or `None` if it is not a valid program.
     Coverage(Vec<u8>),
-    /// Answered with a [`Delivery`], or `None` once time is up.
+    /// Answered with a `Delivery`, or `None` once time is up.
     Mutant { parent: Vec<u8>, partner: Option<Vec<u8>>, seed: u32 },
     /// Answered with a [`Failure`], if the target should now end as a crash.
     Failure,
@@ -30,14 +31,6 @@ pub struct Failure {
     /// The input for libFuzzer to store.
     pub artifact: String,
     pub report: String,
-}
-
-/// A mutant that has been compiled and judged.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Delivery {
-    pub text: String,
-    /// `None` if it must not be kept; empty if it reaches nothing new.
-    pub probes: Option<Probes>,
 }
 
 /// Serves `campaign` from background threads, and gives the socket's name.
@@ -54,7 +47,7 @@ pub fn serve(
         for mut stream in listener.incoming().flatten().filter(linux::is_from_this_user) {
             let (campaign, next_failure) = (campaign.clone(), next_failure.clone());
             let serve = move || while answer(&campaign, &*next_failure, &mut stream).is_ok() {};
-            let _ = std::thread::Builder::new().stack_size(super::STACK_BYTES).spawn(serve);
+            let _ = workers::thread().spawn(serve);
         }
     });
     Ok(name)
@@ -66,8 +59,8 @@ fn answer(
     stream: &mut UnixStream,
 ) -> Result<()> {
     match receive(stream)? {
-        Question::ProbeCount => send(stream, &campaign.probe_count()),
-        Question::Coverage(bytes) => send(stream, &campaign.coverage_of(bytes)?),
+        Question::ProbeCount => send(stream, &campaign.probe_count),
+        Question::Coverage(bytes) => send(stream, &coverage_of(campaign, &bytes)?),
         Question::Mutant { parent, partner, seed } => {
             send(stream, &campaign.next_mutant(&parent, partner.as_deref(), seed.into())?)
         }
@@ -78,9 +71,9 @@ fn answer(
     }
 }
 
-pub struct Link(UnixStream);
+pub struct Connection(UnixStream);
 
-impl Link {
+impl Connection {
     pub fn connect(name: &str) -> Result<Self> {
         let stream = UnixStream::connect_addr(&linux::fileless_socket(name)?);
         Ok(Self(stream.context("the campaign that started this process has ended")?))

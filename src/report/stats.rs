@@ -1,12 +1,12 @@
 //! A campaign's figures: `stats.json`, and `history.jsonl` for their course over time.
 
 use crate::files::write_atomically;
-use crate::oracle::Judgement;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 const STATS: &str = "stats.json";
 const HISTORY: &str = "history.jsonl";
@@ -16,7 +16,7 @@ const HISTORY: &str = "history.jsonl";
 #[serde(default)]
 pub struct Stats {
     pub seconds: u64,
-    /// Distinct mutants compiled.
+    /// Distinct mutants judged.
     pub programs: u64,
     /// Their sizes, added up.
     pub bytes: u64,
@@ -41,10 +41,15 @@ pub struct Stats {
     /// Distinct findings in the store, and how many of them this run added.
     pub findings: usize,
     pub new_findings: usize,
+    /// Symptoms that did not repeat alone on the stock compiler.
+    pub unconfirmed: u64,
+    pub mutator_panics: u64,
     /// The compiler's version.
     pub kotlin: String,
     pub backends: Vec<String>,
     pub mutators: BTreeMap<String, MutatorStats>,
+    /// What each mutator and generator has cost and found.
+    pub sources: BTreeMap<String, SourceStats>,
     /// By the compiler's packages, without `org.jetbrains.kotlin.`.
     pub packages: BTreeMap<String, PackageCoverage>,
     /// How often each rule of permitted differences excused something.
@@ -61,10 +66,19 @@ pub struct MutatorStats {
     pub kept: u64,
     /// Mutants that showed a bug, new or not.
     pub hits: u64,
-    /// New findings.
+    /// The findings in the store that it was the first to show.
     pub findings: u64,
-    /// What its mutants took to make, compile and judge on the regular backends.
+    /// What its mutants took to make, compile and judge on the primary backends.
     pub milliseconds: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SourceStats {
+    pub programs: u64,
+    /// What they took to make, compile and judge on the primary backends.
+    pub cpu_seconds: f64,
+    pub new_findings: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,11 +111,8 @@ impl Stats {
         write_atomically(&out.join(STATS), serde_json::to_string_pretty(self)? + "\n")
     }
 
-    pub(super) fn count_judgement(&mut self, judgement: &Judgement) {
-        self.compared += u64::from(judgement.compared);
-        for &rule in &judgement.excused {
-            *self.excused.entry(rule.into()).or_default() += 1;
-        }
+    pub fn count_time(&mut self, activity: &str, time: Duration) {
+        *self.seconds_spent.entry(activity.into()).or_default() += time.as_secs_f64();
     }
 
     /// Adds a line to the history, whose last line before this run was `earlier`.

@@ -1,9 +1,10 @@
 //! `tce fuzz`: libFuzzer runs once a process and ends by calling `exit`, so it runs in a child.
 
-use super::campaign::{BRIEF, Campaign};
-use super::{Stats, link, seeds};
+use super::host::{Campaign, Ended};
+use super::{loading, socket};
 use crate::compiler::Backends;
 use crate::config::Config;
+use crate::engine::{seeds, tuning::BRIEF};
 use crate::{interrupt, linux};
 use anyhow::{Context, Result, bail};
 use std::os::unix::process::CommandExt;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// Runs a campaign until `time` is up or it is interrupted.
-pub fn supervise(config: Config, time: Option<Duration>) -> Result<Stats> {
+pub fn supervise(config: Config, time: Option<Duration>) -> Result<Ended> {
     let backends = Backends::resolve(&config)?;
     let corpus = config.out().join("corpus");
     let directories =
@@ -26,7 +27,7 @@ pub fn supervise(config: Config, time: Option<Duration>) -> Result<Stats> {
     let run = || {
         std::fs::create_dir_all(&corpus)
             .with_context(|| format!("cannot make {}", corpus.display()))?;
-        campaign.load(&directories)?;
+        loading::load(&campaign, &directories)?;
         run_libfuzzer(&campaign, &directories)
     };
     if let Err(error) = run() {
@@ -37,20 +38,20 @@ pub fn supervise(config: Config, time: Option<Duration>) -> Result<Stats> {
 
 fn run_libfuzzer(campaign: &Arc<Campaign>, directories: &[PathBuf]) -> Result<()> {
     let mut command = Command::new(linux::THIS_EXECUTABLE);
-    let socket = link::serve(campaign.clone(), |_| Ok(None))?;
-    command.arg(format!("{}{socket}", link::FLAG)).arg("-verbosity=0");
+    let socket = socket::serve(campaign.clone(), |_| Ok(None))?;
+    command.arg(format!("{}{socket}", socket::FLAG)).arg("-verbosity=0");
     for directory in directories {
         // Absolute, so that libFuzzer cannot take one for a flag.
         command.arg(std::path::absolute(directory)?);
     }
-    let log = campaign.out.join("libfuzzer.log");
+    let log = campaign.config.out().join("libfuzzer.log");
     command.stdin(Stdio::null()).stderr(std::fs::File::create(&log)?).process_group(0);
     let mut child = command.spawn().context("cannot start libFuzzer")?;
     loop {
         if let Some(status) = child.try_wait()? {
             bail!("libFuzzer stopped early ({status}); see {}", log.display());
         }
-        let is_over = campaign.is_out_of_time() && campaign.state().ready.is_empty();
+        let is_over = campaign.is_out_of_time() && campaign.state().corpus.ready.is_empty();
         // The pause also lets libFuzzer write the entry that it took last.
         std::thread::sleep(Duration::from_millis(200));
         if is_over || interrupt::check().is_err() {

@@ -2,9 +2,7 @@
 //! repeats, so a program is kept only for a probe that it hits in two compiles.
 
 use crate::compiler::Probes;
-
-/// A probe is rare until this many programs have hit it.
-const COMMON: usize = 6;
+use crate::engine::tuning::COMMON_HITS;
 
 #[derive(Debug, Default)]
 pub struct Novelty {
@@ -15,7 +13,7 @@ pub struct Novelty {
     /// Failed to repeat once. That may have been a batch crediting the wrong program.
     doubted: Probes,
     /// Those that more than 0, 1, 2 ... programs have hit.
-    hit_by_more_than: [Probes; COMMON],
+    hit_by_more_than: [Probes; COMMON_HITS],
 }
 
 impl Novelty {
@@ -29,12 +27,12 @@ impl Novelty {
     }
 
     pub fn is_rare(&self, probe: usize) -> bool {
-        !self.hit_by_more_than[COMMON - 1].contains(probe)
+        !self.hit_by_more_than[COMMON_HITS - 1].contains(probe)
     }
 
     /// Counts one program's hits.
     pub fn count(&mut self, probes: &Probes) {
-        let mut again = probes.without(&self.hit_by_more_than[COMMON - 1]);
+        let mut again = probes.without(&self.hit_by_more_than[COMMON_HITS - 1]);
         for level in &mut self.hit_by_more_than {
             if again.is_empty() {
                 break;
@@ -101,7 +99,7 @@ mod tests {
     #[test]
     fn a_probe_is_rare_until_several_programs_hit_it() {
         let mut novelty = Novelty::default();
-        (1..COMMON).for_each(|_| novelty.count(&probes(&[1, 100])));
+        (1..COMMON_HITS).for_each(|_| novelty.count(&probes(&[1, 100])));
         assert!(novelty.is_rare(1) && novelty.hit().contains(100));
         novelty.count(&probes(&[1]));
         assert!(!novelty.is_rare(1) && novelty.is_rare(100));

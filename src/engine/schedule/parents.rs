@@ -1,42 +1,26 @@
 //! The parents that libFuzzer offered lately, and how many mutants each deserves.
 
-use super::measure::Key;
-use super::memory::Measurement;
-use super::novelty::Novelty;
-use super::regions::Regions;
-use super::seeds::chosen_by;
 use crate::compiler::Probes;
+use crate::engine::coverage::{Key, Novelty, Profile, Regions};
+use crate::engine::seeds::chosen_by;
+use crate::engine::tuning::*;
 use crate::mutate::Random;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-/// Several batches' worth, so that a batch has many parents and a poor one can be passed over.
-const WINDOW: usize = 256;
-/// Places in the window that any input may take: libFuzzer favours its newest entries, and would
-/// in time forget the seeds.
-const STAND_INS: usize = WINDOW;
-/// How many offers are weighed against each other for one mutant.
-const RIVALS: usize = 24;
-/// The size at which a parent's weight falls to a quarter: compile time grows with size, and bugs do not.
-const QUARTERING_BYTES: f64 = 2500.0;
-/// What rare blocks of the backend can multiply a weight by, and how many of them give half of that.
-const RARITY_BOOST: f64 = 6.0;
-const HALF_BOOST_PROBES: f64 = 5.0;
-/// The weight of the parent that reaches least of the focus, against the one that reaches most.
-const OUT_OF_FOCUS: f64 = 0.01;
-
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Offer {
-    pub parent: Key,
+    /// `None` if the corpus has none to give, which leaves the generators.
+    pub parent: Option<Key>,
     pub partner: Option<Key>,
     /// Where the mutant's randomness starts.
     pub seed: u64,
 }
 
 #[derive(Debug, Default)]
-struct Record {
+struct Parent {
     /// From its size and ancestry; zero once it is retired.
     merit: f64,
     /// The probes that it was the first in the corpus to hit.
@@ -44,6 +28,7 @@ struct Record {
     /// Those of them that are in the backend, and were rare when last looked at.
     rare: Vec<u32>,
     probes_in_focus: usize,
+    is_seed: bool,
     mutants: u32,
     wasted: u32,
 }
@@ -54,7 +39,7 @@ pub struct Parents {
     /// Without guidance, every parent that is not retired weighs the same.
     is_guided: bool,
     known: Vec<Key>,
-    records: HashMap<Key, Record>,
+    records: HashMap<Key, Parent>,
     probes_in_focus: Option<RangeInclusive<usize>>,
     window: Vec<Offer>,
     offers: usize,
@@ -67,24 +52,24 @@ impl Parents {
 
     /// Adds an input that the compiler accepts. Small ones, close to a seed, that check themselves
     /// are favoured.
-    pub fn add(&mut self, key: Key, measurement: &Measurement, own: &Probes) {
+    pub fn add(&mut self, key: Key, profile: &Profile, own: &Probes) {
         if self.records.contains_key(&key) {
             return;
         }
-        let traits = &measurement.traits;
-        let smallness = (QUARTERING_BYTES / (QUARTERING_BYTES + traits.bytes as f64)).powi(2);
-        let freshness = 3.0 / (3.0 + f64::from(traits.generation));
-        let oracle = if traits.kind.checks_itself { 1.0 } else { 0.3 };
+        let smallness = (QUARTERING_BYTES / (QUARTERING_BYTES + profile.bytes as f64)).powi(2);
+        let freshness = HALVING_GENERATION / (HALVING_GENERATION + f64::from(profile.generation));
+        let oracle = if profile.batch_key.returns_ok { 1.0 } else { TRACED_WEIGHT };
         let listed = |probes: &Probes| probes.iter().map(|probe| probe as u32).collect();
-        let in_focus = self.regions.focus.intersection(&measurement.probes).count();
+        let in_focus = self.regions.focus.intersection(&profile.probes).count();
         let (least, most) = self.probes_in_focus.take().map_or((in_focus, 0), |it| it.into_inner());
         self.probes_in_focus = Some(least.min(in_focus)..=most.max(in_focus));
-        let record = Record {
-            merit: if measurement.broke_compiler { 0.0 } else { smallness * freshness * oracle },
+        let record = Parent {
+            merit: if profile.broke_compiler { 0.0 } else { smallness * freshness * oracle },
             own: listed(own),
             rare: listed(&own.intersection(&self.regions.backend)),
             probes_in_focus: in_focus,
-            ..Record::default()
+            is_seed: profile.generation == 0,
+            ..Parent::default()
         };
         self.records.insert(key, record);
         self.known.push(key);
@@ -92,6 +77,10 @@ impl Parents {
 
     pub fn is_empty(&self) -> bool {
         self.known.is_empty()
+    }
+
+    pub fn is_seed(&self, key: &Key) -> bool {
+        self.records.get(key).is_some_and(|record| record.is_seed)
     }
 
     /// What an input adds to the coverage of those before it; `None` if it has not been added.
@@ -107,8 +96,8 @@ impl Parents {
         let Some((parent, seed)) = accepted(parent).map(|key| (key, seed)).or_else(foreign) else {
             return;
         };
-        let offer = Offer { parent, partner: partner.and_then(accepted), seed };
-        match self.window.get_mut(self.offers % WINDOW) {
+        let offer = Offer { parent: Some(parent), partner: partner.and_then(accepted), seed };
+        match self.window.get_mut(self.offers % OFFERS) {
             Some(oldest) => *oldest = offer,
             None => self.window.push(offer),
         }
@@ -116,21 +105,22 @@ impl Parents {
     }
 
     /// The next parent to mutate, by weight.
-    pub fn draw(&mut self, novelty: &Novelty, random: &mut Random) -> Option<Offer> {
+    pub fn draw(&mut self, novelty: &Novelty, random: &mut Random) -> Offer {
         let mut rivals = Vec::new();
         for _ in 0..RIVALS {
-            let offer = match self.window.get(random.random_range(0..WINDOW + STAND_INS)) {
+            let offer = match self.window.get(random.random_range(0..OFFERS + STAND_INS)) {
                 Some(&offer) => offer,
                 None => Offer {
-                    parent: *self.known.choose(random)?,
+                    parent: self.known.choose(random).copied(),
                     partner: self.known.choose(random).copied(),
                     seed: 0,
                 },
             };
-            rivals.push((offer, self.weigh(&offer.parent, novelty)));
+            rivals.push((offer, offer.parent.map_or(0.0, |key| self.weigh(&key, novelty))));
         }
-        let &(offer, _) = rivals.choose_weighted(random, |(_, weight)| *weight).ok()?;
-        Some(Offer { seed: offer.seed ^ random.random::<u64>(), ..offer })
+        let chosen = rivals.choose_weighted(random, |(_, weight)| *weight);
+        let offer = chosen.map_or(Offer::default(), |&(offer, _)| offer);
+        Offer { seed: offer.seed ^ random.random::<u64>(), ..offer }
     }
 
     fn weigh(&mut self, key: &Key, novelty: &Novelty) -> f64 {
@@ -140,7 +130,7 @@ impl Parents {
         let focus = self.probes_in_focus.as_ref().map_or(1.0, |range| {
             let above_least = record.probes_in_focus - range.start();
             let share = above_least as f64 / (range.end() - range.start()).max(1) as f64;
-            OUT_OF_FOCUS + share.powi(3)
+            OUT_OF_FOCUS + share.powi(STEEPNESS)
         });
         if !self.is_guided {
             return focus;
@@ -148,8 +138,9 @@ impl Parents {
         record.rare.retain(|&probe| novelty.is_rare(probe as usize));
         let rare = record.rare.len() as f64;
         let rarity = 1.0 + (RARITY_BOOST - 1.0) * rare / (rare + HALF_BOOST_PROBES);
-        let useful = f64::from(record.mutants - record.wasted + 2) / f64::from(record.mutants + 2);
-        record.merit * focus * rarity * useful.powi(3)
+        let useful =
+            1.0 - f64::from(record.wasted) / f64::from(record.mutants + PRIOR_USEFUL_MUTANTS);
+        record.merit * focus * rarity * useful.powi(STEEPNESS)
     }
 
     /// A mutant is wasted if it is invalid, or only shows a bug that is already stored.
@@ -171,7 +162,6 @@ impl Parents {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::memory::Traits;
     use rand::SeedableRng;
 
     /// The parents `a`, `b` and `c`, of which each is the first to hit its own ten probes.
@@ -179,7 +169,7 @@ mod tests {
         let mut parents = Parents::new(regions, true);
         for (bytes, first) in [(b"a", 0), (b"b", 10), (b"c", 20)] {
             let probes: Probes = (first..first + 10).collect();
-            let found = Measurement { probes, traits: Traits::default(), broke_compiler: false };
+            let found = Profile { probes, ..Profile::default() };
             parents.add(blake3::hash(bytes), &found, &found.probes);
         }
         parents
@@ -188,14 +178,14 @@ mod tests {
     /// Out of a thousand.
     fn draws_of(parents: &mut Parents, novelty: &Novelty, bytes: &[u8]) -> usize {
         let mut random = Random::seed_from_u64(1);
-        let drawn = (0..1000).filter_map(|_| parents.draw(novelty, &mut random));
-        drawn.filter(|offer| offer.parent == blake3::hash(bytes)).count()
+        let drawn = (0..1000).map(|_| parents.draw(novelty, &mut random));
+        drawn.filter(|offer| offer.parent == Some(blake3::hash(bytes))).count()
     }
 
     #[test]
     fn offers_decide_the_parents_and_waste_lowers_their_share() {
         let (mut parents, novelty) = (parents(Regions::default()), Novelty::default());
-        for seed in 0..WINDOW as u64 {
+        for seed in 0..OFFERS as u64 {
             parents.offer(if seed % 2 == 0 { b"a" } else { b"b" }, None, seed);
         }
         assert!((120..220).contains(&draws_of(&mut parents, &novelty, b"c")));

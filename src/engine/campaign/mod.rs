@@ -1,0 +1,13 @@
+//! A running campaign: its state, its threads, and its connection to libFuzzer.
+
+mod corpus;
+mod dispatcher;
+pub mod host;
+pub mod loading;
+mod progress;
+pub mod socket;
+pub mod supervisor;
+mod supply;
+
+pub use corpus::Delivery;
+pub use progress::NoMutant;

@@ -1,0 +1,84 @@
+//! What compiling one program for its coverage has given so far.
+
+use crate::compiler::{Backend, Compilation, Outcome, Probes};
+use crate::oracle::Subject;
+use crate::skeleton::Entry;
+
+/// An entry on its way through the compilers that give coverage.
+#[derive(Debug)]
+pub struct Compiled {
+    pub entry: Entry,
+    /// What each compile hit, with the place of its backend among the profiler's.
+    pub coverage: Vec<(usize, Probes)>,
+    /// The probes that two compiles hit.
+    pub repeated: Probes,
+    /// By backend name.
+    pub outcomes: Vec<(String, Outcome)>,
+}
+
+impl Compiled {
+    pub fn new(entry: Entry) -> Self {
+        Self { entry, coverage: vec![], repeated: Probes::default(), outcomes: vec![] }
+    }
+
+    pub fn probes(&self) -> Probes {
+        let mut all = Probes::default();
+        self.coverage.iter().for_each(|(_, probes)| all.add_all(probes));
+        all
+    }
+
+    pub fn has_met(&self, backend: &Backend) -> bool {
+        self.outcomes.iter().any(|(name, _)| *name == backend.name)
+    }
+
+    pub fn is_for(&self, backend: &Backend) -> bool {
+        self.entry.program.platforms().contains(backend.platform)
+    }
+
+    fn any(&self, test: impl Fn(&Compilation) -> bool) -> bool {
+        self.outcomes.iter().any(|(_, outcome)| test(&outcome.compilation))
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.any(|compilation| *compilation == Compilation::Accepted)
+    }
+
+    pub fn is_rejected(&self) -> bool {
+        !self.is_accepted()
+            && self.any(|compilation| matches!(compilation, Compilation::Rejected(_)))
+    }
+
+    /// No backend failed on it, and one accepted it.
+    pub fn is_sound(&self) -> bool {
+        self.is_accepted() && !self.broke_compiler()
+    }
+
+    /// For the judge, which then need not compile it again.
+    pub fn subject<'a>(&'a self, equivalent: Option<&'a Entry>) -> Subject<'a> {
+        Subject { entry: &self.entry, known_outcomes: self.outcomes.clone(), equivalent }
+    }
+
+    /// The compiler crashed or hung on it.
+    pub fn broke_compiler(&self) -> bool {
+        self.any(|compilation| {
+            matches!(compilation, Compilation::Crashed(_)) || compilation.is_hang()
+        })
+    }
+
+    /// How many fills made it, and how many of those hold an error: at least one, if it is invalid.
+    pub fn count_fills(&self) -> (u64, u64) {
+        let fills = || self.entry.lineage.steps.iter().filter(|step| step.is_fill());
+        let errors = self.outcomes.iter().flat_map(|(_, outcome)| match &outcome.compilation {
+            Compilation::Rejected(errors) => &errors[..],
+            _ => &[],
+        });
+        let offsets: Vec<usize> = errors.filter_map(|error| error.offset).collect();
+        let faulty = fills().filter(|step| offsets.iter().any(|at| step.span.range().contains(at)));
+        (fills().count() as u64, if self.is_valid() { 0 } else { faulty.count().max(1) as u64 })
+    }
+
+    /// Its frontend accepted it, whatever came after.
+    pub fn is_valid(&self) -> bool {
+        self.is_accepted() || self.any(|compilation| matches!(compilation, Compilation::Crashed(crash) if crash.after_frontend))
+    }
+}

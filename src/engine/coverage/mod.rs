@@ -1,0 +1,13 @@
+//! Which of the compiler's probes a program hits, and which of those are new.
+
+mod compiled;
+mod novelty;
+mod profile;
+mod profiler;
+mod regions;
+
+pub use compiled::Compiled;
+pub use novelty::Novelty;
+pub use profile::{BatchKey, Key, Profile, ProfileCache};
+pub use profiler::Profiler;
+pub use regions::Regions;

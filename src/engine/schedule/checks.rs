@@ -1,0 +1,192 @@
+//! The programs that each backend has yet to run. Every mutant meets the primary backends. The
+//! secondary ones take corpus entries first, and fill their batches with mutants that were not kept.
+
+use crate::compiler::Backend;
+use crate::engine::coverage::{BatchKey, Key, Profile};
+use crate::engine::tuning::{BATCH, LINKED_BATCH};
+use crate::skeleton::Entry;
+use crate::syntax::Platform;
+use anyhow::{Context, Result};
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// A program to check, and its parent if it must behave as that does.
+pub type Paired<T> = (T, Option<Key>);
+
+/// Programs for one backend that can share a compile.
+#[derive(Debug)]
+pub struct CheckBatch {
+    /// An index into the enabled backends.
+    pub backend: usize,
+    pub returns_ok: bool,
+    pub kept: Vec<Paired<Key>>,
+    pub spares: Vec<Paired<Entry>>,
+}
+
+/// One backend's part of the corpus.
+#[derive(Debug)]
+struct Queue {
+    platform: Platform,
+    is_primary: bool,
+    batch_size: usize,
+    /// Each with the number of batches that have gone before it.
+    waiting: BTreeMap<BatchKey, (Vec<Paired<Key>>, usize)>,
+    /// Waiting, or being checked.
+    owed: HashSet<Key>,
+    /// By this or an earlier campaign, as `log` records.
+    checked: HashSet<Key>,
+    log: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Checks {
+    queues: Vec<Queue>,
+    spares: BTreeMap<BatchKey, VecDeque<Paired<Entry>>>,
+}
+
+impl Queue {
+    fn open(platform: Platform, is_primary: bool, batch_size: usize, log: PathBuf) -> Self {
+        let logged = std::fs::read_to_string(&log).unwrap_or_default();
+        let checked = logged.lines().filter_map(|line| line.parse().ok()).collect();
+        let (waiting, owed) = Default::default();
+        Self { platform, is_primary, batch_size, waiting, owed, checked, log }
+    }
+}
+
+impl Checks {
+    pub fn open(out: &Path, enabled: &[Backend], primary: &[Backend]) -> Self {
+        let queue = |backend: &Backend| {
+            let setting = (&backend.name, &backend.flags, &backend.toolchain.fingerprint);
+            let name = blake3::hash(format!("{setting:?}").as_bytes());
+            let is_primary = primary.iter().any(|it| it.name == backend.name);
+            let batch_size = if backend.has_dear_link() { LINKED_BATCH } else { BATCH };
+            let log = out.join(".checked").join(&name.to_hex()[..16]);
+            Queue::open(backend.platform, is_primary, batch_size, log)
+        };
+        Self { queues: enabled.iter().map(queue).collect(), spares: BTreeMap::new() }
+    }
+
+    /// Queues a corpus entry for each backend that has yet to run it.
+    pub fn add_kept(&mut self, entry: Paired<Key>, profile: &Profile, has_met_primary: bool) {
+        for queue in &mut self.queues {
+            let has_met = has_met_primary && queue.is_primary || queue.checked.contains(&entry.0);
+            if profile.platforms.contains(queue.platform) && !has_met && queue.owed.insert(entry.0)
+            {
+                queue.waiting.entry(profile.batch_key.clone()).or_default().0.push(entry);
+            }
+        }
+    }
+
+    pub fn add_spare(&mut self, key: &BatchKey, spare: Paired<Entry>) {
+        if self.queues.iter().any(|queue| !queue.is_primary) {
+            let spares = self.spares.entry(key.clone()).or_default();
+            spares.push_front(spare);
+            spares.truncate(LINKED_BATCH);
+        }
+    }
+
+    /// Each corpus entry, once for every backend that has yet to run it.
+    pub fn owed(&self) -> impl Iterator<Item = &Key> {
+        self.queues.iter().flat_map(|queue| &queue.owed)
+    }
+
+    /// The backends that have a batch.
+    pub fn ready(&self) -> Vec<usize> {
+        (0..self.queues.len()).filter(|&backend| self.next_key(backend).is_some()).collect()
+    }
+
+    /// The longest group goes first, and a short one once it has been passed over often enough.
+    fn next_key(&self, backend: usize) -> Option<&BatchKey> {
+        let queue = &self.queues[backend];
+        let of_corpus =
+            queue.waiting.iter().max_by_key(|(_, (keys, waited))| keys.len() * (1 + waited));
+        let of_spares = self.spares.iter().max_by_key(|(_, spares)| spares.len());
+        let of_spares = of_spares
+            .filter(|(_, spares)| !queue.is_primary && spares.len() >= queue.batch_size / 2);
+        of_corpus.map(|(key, _)| key).or(of_spares.map(|(key, _)| key))
+    }
+
+    pub fn take(&mut self, backend: usize) -> Option<CheckBatch> {
+        let key = self.next_key(backend)?.clone();
+        let queue = &mut self.queues[backend];
+        queue.waiting.values_mut().for_each(|(_, waited)| *waited += 1);
+        let (mut older, _) = queue.waiting.remove(&key).unwrap_or_default();
+        // The newest first: mutants are likelier than seeds to show a bug.
+        let kept = older.split_off(older.len().saturating_sub(queue.batch_size));
+        if !older.is_empty() {
+            queue.waiting.insert(key.clone(), (older, 0));
+        }
+        let room = if queue.is_primary { 0 } else { queue.batch_size - kept.len() };
+        let returns_ok = key.returns_ok;
+        let spares = self.spares.entry(key).or_default();
+        let spares = spares.drain(..room.min(spares.len())).collect();
+        Some(CheckBatch { backend, returns_ok, kept, spares })
+    }
+
+    /// Remembers, for later campaigns too, that a backend has run these entries.
+    pub fn record(&mut self, backend: usize, entries: &[Key]) -> Result<()> {
+        let Queue { owed, checked, log, .. } = &mut self.queues[backend];
+        checked.extend(entries.iter().filter_map(|key| owed.take(key)));
+        let lines: String = entries.iter().map(|key| format!("{key}\n")).collect();
+        let append = || {
+            std::fs::create_dir_all(log.parent().unwrap_or(log))?;
+            std::fs::File::options()
+                .append(true)
+                .create(true)
+                .open(&log)?
+                .write_all(lines.as_bytes())
+        };
+        append().with_context(|| format!("cannot write {}", log.display()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::Platforms;
+
+    /// 300 entries for the JVM as the primary backend, and for JS and Native as secondary ones.
+    fn checks(directory: &Path) -> Checks {
+        let queue = |platform: Platform| {
+            Queue::open(platform, platform == Platform::Jvm, BATCH, directory.join(platform.name()))
+        };
+        let queues = [Platform::Jvm, Platform::Js, Platform::Native].map(queue).into();
+        let mut checks = Checks { queues, spares: BTreeMap::new() };
+        for number in 0..300u32 {
+            let batch_key =
+                BatchKey { modules: 1 + usize::from(number == 0), ..BatchKey::default() };
+            let profile = Profile { batch_key, platforms: Platforms::ALL, ..Profile::default() };
+            let key = blake3::hash(&number.to_le_bytes());
+            checks.add_kept((key, Some(blake3::hash(b"parent"))), &profile, true);
+        }
+        checks
+    }
+
+    fn check_one_batch(checks: &mut Checks, backend: usize) -> usize {
+        let kept = checks.take(backend).unwrap().kept;
+        assert!(kept.iter().all(|(_, parent)| *parent == Some(blake3::hash(b"parent"))));
+        checks.record(backend, &Vec::from_iter(kept.iter().map(|&(key, _)| key))).unwrap();
+        kept.len()
+    }
+
+    #[test]
+    fn every_kept_entry_meets_every_secondary_backend_once_with_its_parent() {
+        let directory = tempfile::tempdir().unwrap();
+        let (mut checks, mut met) = (checks(directory.path()), [0; 3]);
+        while let Some(&backend) = checks.ready().first() {
+            met[backend] += check_one_batch(&mut checks, backend);
+        }
+        assert_eq!((met, checks.owed().count()), ([0, 300, 300], 0));
+    }
+
+    #[test]
+    fn a_check_that_was_cut_short_is_still_owed_in_the_next_campaign() {
+        let directory = tempfile::tempdir().unwrap();
+        let mut first = checks(directory.path());
+        check_one_batch(&mut first, 1);
+        first.take(2).unwrap();
+        let owed = [first, checks(directory.path())].map(|checks| checks.owed().count());
+        assert_eq!(owed, [600 - BATCH; 2]);
+    }
+}

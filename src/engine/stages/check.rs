@@ -1,0 +1,83 @@
+//! The stage that runs corpus entries and spare mutants on a backend that they have yet to meet.
+
+use super::assess::Assessor;
+use super::tools::Tools;
+use crate::compiler::{Compilation, Ending, Outcome, Request, Stage};
+use crate::engine::coverage::Key;
+use crate::engine::schedule::checks::CheckBatch;
+use crate::oracle::{Subject, Tracing};
+use crate::skeleton::Entry;
+use crate::syntax::Platform;
+use anyhow::Result;
+
+pub struct Checked {
+    pub backend: usize,
+    /// The corpus entries of the batch, and those of them that should have no more mutants.
+    pub entries: Vec<Key>,
+    pub unfit: Vec<Key>,
+    /// How many programs may have shown a new bug.
+    pub finds: usize,
+}
+
+struct Item {
+    entry: Entry,
+    /// Its name in the corpus.
+    key: Option<Key>,
+    parent: Option<Key>,
+    outcomes: Vec<(String, Outcome)>,
+}
+
+pub fn check(batch: CheckBatch, tools: &Tools, assessor: &mut Assessor) -> Result<Checked> {
+    let (cache, backend) = (&tools.profiler.cache, &tools.backends.enabled[batch.backend]);
+    let kept = batch
+        .kept
+        .iter()
+        .filter_map(|&(key, parent)| Some((cache.entry(&key)?, Some(key), parent)));
+    let spares = batch.spares.into_iter().map(|(entry, parent)| (entry, None, parent));
+    let mut items: Vec<Item> = (kept.chain(spares))
+        .filter(|(entry, ..)| entry.program.platforms().contains(backend.platform))
+        .map(|(entry, key, parent)| Item { entry, key, parent, outcomes: vec![] })
+        .collect();
+
+    let mut references = Vec::from_iter(tools.primary.iter().filter(|it| it.name != backend.name));
+    let tracing = if batch.returns_ok {
+        let programs = Vec::from_iter(items.iter().map(|item| &item.entry.program));
+        let outcomes = assessor.session.compile(backend, &programs, Request::to(Stage::Run))?;
+        for (item, outcome) in items.iter_mut().zip(outcomes) {
+            item.outcomes.push((backend.name.clone(), outcome));
+        }
+        items.retain(|item| !passes(&item.outcomes[0].1));
+        Tracing::Off
+    } else {
+        // One trace to compare with is enough, and the JVM's is the cheapest.
+        references.sort_by_key(|reference| reference.platform != Platform::Jvm);
+        references.truncate(1);
+        Tracing::On
+    };
+    references.push(backend);
+    let backends = tools.backends_where(|it| references.iter().any(|own| own.name == it.name));
+
+    let parent_of = |item: &Item| cache.entry(&item.parent.filter(|_| batch.returns_ok)?);
+    let parents: Vec<Option<Entry>> = items.iter().map(parent_of).collect();
+    let subjects = items.iter().zip(&parents).map(|(item, parent)| Subject {
+        entry: &item.entry,
+        known_outcomes: item.outcomes.clone(),
+        equivalent: parent.as_ref(),
+    });
+    let assessments = assessor.assess(&Vec::from_iter(subjects), &backends, tracing)?;
+    let unfit = items.iter().zip(&assessments).filter(|(_, found)| found.is_unfit_parent());
+    Ok(Checked {
+        backend: batch.backend,
+        entries: batch.kept.iter().map(|&(key, _)| key).collect(),
+        unfit: unfit.filter_map(|(item, _)| item.key).collect(),
+        finds: assessments.iter().filter(|found| found.may_be_new).count(),
+    })
+}
+
+/// A program that returns `OK` needs no second opinion. Any other ending goes to the judge.
+fn passes(outcome: &Outcome) -> bool {
+    match &outcome.run {
+        Some(run) => run.ending == Ending::Returned(Some("OK".into())),
+        None => outcome.compilation == Compilation::Accepted,
+    }
+}

@@ -1,0 +1,22 @@
+//! What the stages work with. It is set up once, and all workers share it.
+
+use crate::compiler::{Backend, Backends};
+use crate::engine::coverage::Profiler;
+use crate::mutate::Resources;
+use crate::triage::Triage;
+
+pub struct Tools {
+    pub backends: Backends,
+    /// Those of them that every mutant meets.
+    pub primary: Vec<Backend>,
+    pub resources: Resources,
+    pub profiler: Profiler,
+    pub triage: Triage,
+}
+
+impl Tools {
+    /// In the order in which they were enabled.
+    pub fn backends_where(&self, is_wanted: impl Fn(&Backend) -> bool) -> Vec<Backend> {
+        self.backends.enabled.iter().filter(|backend| is_wanted(backend)).cloned().collect()
+    }
+}
