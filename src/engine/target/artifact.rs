@@ -51,7 +51,7 @@ fn needed_by<'a>(record: &Record, backends: &'a Backends) -> Vec<&'a str> {
         found
     };
     let (mut failing, mut witnesses) = (among(&record.backends), among(&record.witnesses));
-    if record.verdict == "crash" {
+    if record.signature.failure.is_crash() {
         // The others may crash elsewhere.
         (failing, witnesses) = (among(&record.backends[..record.backends.len().min(1)]), vec![]);
     }
