@@ -190,15 +190,19 @@ fn confirmed(
     })
 }
 
+fn traced(session: &mut Session, program: &Program) -> Option<Program> {
+    let tree = session.parse(&[program]).ok()?.pop()??;
+    Some(trace_for_batches(&tree)?.program)
+}
+
 fn note_rejected_traces(
     session: &mut Session,
     jvm: &Backend,
     entries: Vec<(&Entry, &mut Record)>,
 ) -> Result<()> {
-    let traced =
-        |(entry, record): (&Entry, _)| Some((trace_for_batches(&entry.program)?.program, record));
-    let (programs, records): (Vec<Program>, Vec<&mut Record>) =
-        entries.into_iter().filter_map(traced).unzip();
+    let (programs, records): (Vec<Program>, Vec<&mut Record>) = (entries.into_iter())
+        .filter_map(|(entry, record)| Some((traced(session, &entry.program)?, record)))
+        .unzip();
     let programs: Vec<&Program> = programs.iter().collect();
     let outcomes = session.compile(jvm, &programs, Request::to(Stage::Check))?;
     for (outcome, record) in outcomes.into_iter().zip(records) {
@@ -229,8 +233,8 @@ fn count_fills(
             ]
         });
         let announced = entry.program.edited(&edits.collect::<Vec<_>>())?;
-        let traced = trace_for_batches(&announced).filter(|_| !fills.is_empty())?;
-        Some((traced.program, (fills.len(), record)))
+        let traced = traced(session, &announced).filter(|_| !fills.is_empty())?;
+        Some((traced, (fills.len(), record)))
     };
     let (programs, counts): (Vec<Program>, Vec<(usize, &mut Record)>) =
         entries.into_iter().filter_map(announce).unzip();

@@ -128,8 +128,10 @@ fn choose_faults(
         |program: &Program, site: &str| program.with_directive(&format!("{DIRECTIVE}{site}"));
     let plain: Vec<Program> =
         programs.iter().map(|it| with_fault(it, SURVEY)).collect::<Result<_, _>>()?;
+    let trees = session.parse(&Vec::from_iter(&plain))?;
+    let traced = trees.iter().map(|tree| trace_for_batches(tree.as_ref()?));
     let traced: Vec<Program> =
-        plain.iter().map(|it| trace_for_batches(it).map_or(it.clone(), |it| it.program)).collect();
+        traced.zip(&plain).map(|(it, plain)| it.map_or(plain.clone(), |it| it.program)).collect();
     let all: Vec<&Program> = plain.iter().chain(&traced).collect();
     let outcomes = session.compile(jvm, &all, Request::to(Stage::Run))?;
     let sites = sites.lock().expect("one thread");

@@ -6,7 +6,7 @@ use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::files::program_files;
 use crate::oracle::{Judgement, Plan, Subject, Symptom, Tracing, Verdict, judge};
-use crate::triage::{KnownBugs, confirm, constructs, signature};
+use crate::triage::{Features, KnownBugs, confirm, signature};
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -173,11 +173,11 @@ impl Checker<'_> {
     ) -> Result<Checked> {
         let Judgement { verdict, reason, ran, excused, symptoms, .. } = judgement;
         let mut checked = Checked { verdict, reason, ran, excused, ..blank };
-        if !symptoms.is_empty() {
-            checked.verdict = Verdict::Inconclusive;
-            checked.reason = Some(format!("this did not repeat alone: {}", symptoms[0]));
-        }
-        let ticket = |symptom: &Symptom| self.known.ticket(symptom, &subject.entry.program);
+        let Some(first) = symptoms.first() else { return Ok(checked) };
+        checked.verdict = Verdict::Inconclusive;
+        checked.reason = Some(format!("this did not repeat alone: {first}"));
+        let features = Features::of(session, &subject.entry.program)?;
+        let ticket = |symptom: &Symptom| self.known.ticket_of_program(symptom, &features);
         for symptom in symptoms {
             let seen = match ticket(&symptom) {
                 Some(_) => Some(symptom),
@@ -186,8 +186,7 @@ impl Checker<'_> {
             let Some(symptom) = seen else { continue };
             let signature = signature(&symptom);
             checked.signature = Some(signature.to_string());
-            checked.full_signature =
-                Some(signature.with_constructs(&constructs(&subject.entry.program)));
+            checked.full_signature = Some(signature.of_reduced(&features.constructs).to_string());
             checked.backend = symptom.backends.first().cloned();
             (checked.verdict, checked.reason) = match ticket(&symptom) {
                 Some(ticket) => (Verdict::Known, Some(format!("{ticket}: {symptom}"))),
