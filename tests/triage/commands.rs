@@ -34,58 +34,12 @@ fn sandbox_with_stored_finding() -> Sandbox {
 }
 
 #[test]
-fn stored_findings_are_listed_whatever_lies_beside_them() {
-    let sandbox = sandbox_with_stored_finding();
-    sandbox.write("tce-out/findings/damaged/finding.json", "{");
-    sandbox.write("tce-out/findings/future/finding.json", r#"{"format": 99, "signature": "s"}"#);
-    sandbox.write(
-        "tce-out/findings/twin/finding.json",
-        sandbox.read("tce-out/findings/old/finding.json"),
-    );
-    let ran = sandbox.tce(&["findings", "--json"]).exits(0);
-    let [listed] = &ran.json_lines()[..] else { panic!("{}", ran.stdout) };
-    assert_eq!(listed["file"], "tce-out/findings/old/reduced.kt");
-    assert_eq!(
-        (&listed["verdict"], &listed["backend"], &listed["hits"]),
-        (&"miscompilation".into(), &"jvm".into(), &6.into())
-    );
-    assert!(ran.stderr.contains("damaged") && ran.stderr.contains("a newer tce"), "{}", ran.stderr);
-
-    sandbox.write("tce.toml", "[[known]]\npattern = 'result on jvm.*elvis'\nticket = 'KT-1'");
-    assert!(sandbox.tce(&["findings"]).exits(0).stdout.contains("known as KT-1"));
-}
-
-#[test]
 fn a_recheck_says_what_is_fixed() {
     let ran = sandbox_with_stored_finding()
         .tce(&["findings", "--recheck", "--json", "--backends", "jvm"])
         .exits(0);
     assert_eq!(ran.json_lines()[0]["recheck"], "absent");
     assert!(ran.stderr.contains("1 of 1 fixed"), "{}", ran.stderr);
-}
-
-#[test]
-fn bad_input_is_named() {
-    let sandbox = sandbox_with_stored_finding();
-    assert!(
-        sandbox
-            .tce(&["findings", "--out", "nowhere"])
-            .exits(2)
-            .stderr
-            .contains("no campaign in nowhere")
-    );
-    assert!(
-        sandbox
-            .tce(&["reduce", "No.kt", "--out", "a.kt"])
-            .exits(2)
-            .stderr
-            .contains("cannot read No.kt")
-    );
-    for (entry, problem) in [("pattern = '('", "bad pattern"), ("", "needs either")] {
-        sandbox.write("tce.toml", format!("[[known]]\nticket = 'KT-2'\n{entry}"));
-        let stderr = sandbox.tce(&["findings"]).exits(2).stderr;
-        assert!(stderr.contains("KT-2") && stderr.contains(problem), "{stderr}");
-    }
 }
 
 #[test]

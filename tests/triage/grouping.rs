@@ -133,3 +133,16 @@ fn a_queued_program_that_does_not_repeat_is_counted() {
     assert_eq!((triage.summary().pending, triage.summary().unconfirmed), (0, 1));
     assert_eq!(Sample::read_all(&campaign.sandbox.path("tce-out")).unwrap().len(), 1);
 }
+
+#[test]
+fn an_entry_with_the_validators_boilerplate_matches_a_new_sighting() {
+    let mut campaign = Campaign::new();
+    let signature = "crash in validation: IrValidationError (The frontend generated invalid) [anonymous function, accessor]";
+    campaign.config.known =
+        vec![KnownBug { signature: Some(signature.into()), pattern: None, ticket: "KT-1".into() }];
+    let file = crate::common::in_repository(
+        "tests/fixtures/old-campaign/findings/crash-3811582925/reduced.kt",
+    );
+    let sighting = campaign.show(&campaign.open(), &read_entry(&file).unwrap());
+    assert_eq!(sighting, Sighting::Known { ticket: "KT-1".into() });
+}

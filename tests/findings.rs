@@ -1,0 +1,126 @@
+//! Reading a campaign's directory, which takes no compiler. `fixtures/old-campaign` was written by
+//! the last version with format 1; all but three of its corpus entries and packages were cut.
+
+mod common;
+
+use common::{Sandbox, in_repository};
+use tce::internals::files::copy_tree;
+use tce::internals::triage::read_entry;
+
+fn old_campaign() -> Sandbox {
+    let sandbox = Sandbox::new();
+    copy_tree(&in_repository("tests/fixtures/old-campaign"), &sandbox.path("tce-out"), |_| true)
+        .unwrap();
+    sandbox
+}
+
+#[test]
+fn an_old_campaigns_findings_are_listed_with_todays_signatures() {
+    let ran = old_campaign().tce(&["findings", "--json"]).exits(0);
+    assert_eq!(ran.stderr, "");
+    let listed = ran.json_lines();
+    assert_eq!(
+        Vec::from_iter(listed.iter().map(|it| &it["signature"])),
+        [
+            "crash in validation: IrValidationError (The following element references a type parameter) [anonymous function, accessor]",
+            "crash in codegen: IllegalStateException at ExpressionCodegen.visitCall",
+            "unexpected ClassCastException on jvm",
+        ]
+    );
+    assert_eq!(Vec::from_iter(listed.iter().map(|it| &it["reduced"])), [true, true, false]);
+    assert_eq!(listed[2]["ran"][0], "jvm");
+}
+
+#[test]
+fn an_old_campaigns_known_entries_still_match() {
+    let sandbox = old_campaign();
+    sandbox.write("tce.toml", sandbox.read("tce-out/tce.toml"));
+    let listed = sandbox.tce(&["findings", "--json"]).exits(0).json_lines();
+    let tickets = Vec::from_iter(listed.iter().map(|it| it["ticket"].as_str()));
+    assert_eq!(tickets, [Some("KT-1"), Some("KT-2"), None]);
+}
+
+#[test]
+fn an_old_campaigns_entries_keep_their_types_and_lineage() {
+    let entries = old_campaign();
+    let files = entries.list("tce-out/corpus");
+    assert_eq!(files.len(), 3);
+    for file in files {
+        let entry = read_entry(&file).unwrap();
+        assert!(entry.skeleton.is_some() && entry.lineage.seed.is_some(), "{}", file.display());
+        assert!(!entry.lineage.steps.is_empty(), "{}", file.display());
+    }
+}
+
+#[test]
+fn an_old_campaigns_figures_are_reported() {
+    let sandbox = old_campaign();
+    assert_eq!(sandbox.tce(&["report"]).exits(0).stderr, "");
+    let page = sandbox.read("tce-out/report.html");
+    for part in [
+        "3 findings in Kotlin 2.4.20",
+        "<b>80</b> programs",
+        "<polyline",
+        "<td>merge-and-fill</td>",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+    assert!(!page.contains("class=\"problem\""));
+}
+
+/// A campaign's directory with the finding that the first format wrote.
+fn sandbox_with_stored_finding() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in ["finding.json", "original.kt", "reduced.kt"] {
+        let stored =
+            std::fs::read(in_repository("tests/fixtures/findings/format-1").join(name)).unwrap();
+        sandbox.write(&format!("tce-out/findings/old/{name}"), stored);
+    }
+    sandbox
+}
+
+#[test]
+fn stored_findings_are_listed_whatever_lies_beside_them() {
+    let sandbox = sandbox_with_stored_finding();
+    sandbox.write("tce-out/findings/damaged/finding.json", "{");
+    sandbox.write("tce-out/findings/future/finding.json", r#"{"format": 99, "signature": "s"}"#);
+    sandbox.write(
+        "tce-out/findings/twin/finding.json",
+        sandbox.read("tce-out/findings/old/finding.json"),
+    );
+    let ran = sandbox.tce(&["findings", "--json"]).exits(0);
+    let [listed] = &ran.json_lines()[..] else { panic!("{}", ran.stdout) };
+    assert_eq!(listed["file"], "tce-out/findings/old/reduced.kt");
+    assert_eq!(
+        (&listed["verdict"], &listed["backend"], &listed["hits"]),
+        (&"miscompilation".into(), &"jvm".into(), &6.into())
+    );
+    assert!(ran.stderr.contains("damaged") && ran.stderr.contains("a newer tce"), "{}", ran.stderr);
+
+    sandbox.write("tce.toml", "[[known]]\npattern = 'result on jvm.*elvis'\nticket = 'KT-1'");
+    assert!(sandbox.tce(&["findings"]).exits(0).stdout.contains("known as KT-1"));
+}
+
+#[test]
+fn bad_input_is_named() {
+    let sandbox = sandbox_with_stored_finding();
+    assert!(
+        sandbox
+            .tce(&["findings", "--out", "nowhere"])
+            .exits(2)
+            .stderr
+            .contains("no campaign in nowhere")
+    );
+    assert!(
+        sandbox
+            .tce(&["reduce", "No.kt", "--out", "a.kt"])
+            .exits(2)
+            .stderr
+            .contains("cannot read No.kt")
+    );
+    for (entry, problem) in [("pattern = '('", "bad pattern"), ("", "needs either")] {
+        sandbox.write("tce.toml", format!("[[known]]\nticket = 'KT-2'\n{entry}"));
+        let stderr = sandbox.tce(&["findings"]).exits(2).stderr;
+        assert!(stderr.contains("KT-2") && stderr.contains(problem), "{stderr}");
+    }
+}
