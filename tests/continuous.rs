@@ -84,6 +84,7 @@ fn an_unreadable_finding_fails_a_replay() {
     sandbox.write("tce-out/findings/future/finding.json", r#"{"format": 99, "hits": []}"#);
     replay(&sandbox, &[]).exits(2);
     let cases = junit(&sandbox);
+    assert!(sandbox.read("tce.xml").contains(r#"tests="3" failures="0" errors="2" skipped="0""#));
     assert!(cases.contains("damaged error: cannot read"), "{cases}");
     assert!(cases.contains("future error: ") && cases.contains("a newer tce"), "{cases}");
 }

@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::oracle::Verdict;
 use crate::triage::{Finding, KnownBugs, Listing, Presence, Sample, Store, UNCONFIRMED};
 use anyhow::{Result, ensure};
-use serde::Serialize;
+use serde_json::json;
 use std::io::Write;
 
 /// List a campaign's findings
@@ -32,26 +32,6 @@ pub struct Arguments {
     /// Also list the samples of differences that were excused and of symptoms that did not repeat
     #[arg(long)]
     all: bool,
-}
-
-/// A finding's line of JSON.
-#[derive(Serialize)]
-struct Listed<'a> {
-    file: String,
-    verdict: Verdict,
-    ran: Vec<String>,
-    signature: String,
-    backend: Option<&'a String>,
-    id: &'a str,
-    title: &'a str,
-    hits: u64,
-    reduced: bool,
-    in_frontend: bool,
-    on_invalid_code: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ticket: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    recheck: Option<&'static str>,
 }
 
 pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
@@ -115,7 +95,7 @@ fn print_sample(sample: &Sample, as_json: bool) -> Result<()> {
     let Sample { kind, reason, signature, summary, .. } = sample;
     let (file, rule) = (sample.file.display().to_string(), (kind != UNCONFIRMED).then_some(kind));
     if as_json {
-        let listed = serde_json::json!({
+        let listed = json!({
             "file": file,
             "verdict": "inconclusive",
             "status": if rule.is_some() { "excused" } else { UNCONFIRMED },
@@ -143,22 +123,22 @@ fn print(
     let (record, file) = (&finding.record, finding.smallest_file().display().to_string());
     if as_json {
         let has_run = !record.signature.failure.shows_in_compiling();
-        let listed = Listed {
-            file,
-            verdict: if ticket.is_some() { Verdict::Known } else { record.verdict() },
-            ran: if has_run { [&record.backends[..], &record.witnesses].concat() } else { vec![] },
-            signature: record.signature.to_string(),
-            backend: record.backends.first(),
-            id: &finding.id,
-            title: &record.title,
-            hits: record.hits,
-            reduced: record.reduced,
-            in_frontend: record.in_frontend,
-            on_invalid_code: record.on_invalid_code,
-            ticket,
-            recheck: presence.as_ref().map(Presence::name),
-        };
-        return Ok(writeln!(out, "{}", serde_json::to_string(&listed)?)?);
+        let mut listed = json!({
+            "file": file,
+            "verdict": if ticket.is_some() { Verdict::Known } else { record.verdict() },
+            "ran": Vec::from_iter(record.backends.iter().chain(&record.witnesses).filter(|_| has_run)),
+            "signature": record.signature.to_string(),
+            "backend": record.backends.first(),
+            "id": finding.id,
+            "title": record.title,
+            "hits": record.hits,
+            "reduced": record.reduced,
+            "in_frontend": record.in_frontend,
+            "on_invalid_code": record.on_invalid_code,
+        });
+        ticket.inspect(|&ticket| listed["ticket"] = ticket.into());
+        presence.inspect(|presence| listed["recheck"] = presence.name().into());
+        return Ok(writeln!(out, "{listed}")?);
     }
     let notes = [
         Some(format!("{} hit{}", record.hits, if record.hits == 1 { "" } else { "s" })),

@@ -5,9 +5,10 @@ use super::trial::Measures;
 use super::{experiment::FAILING_SEEDS, stored};
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
+use crate::files::copy_tree;
 use crate::oracle::Verdict;
 use crate::triage::{Finding, Record, Signature, Store, Triage};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -52,17 +53,8 @@ pub fn share_those_of_seeds(out: &Path, trial: &Path) -> Result<()> {
     let source = out.join(FAILING_SEEDS);
     for finding in Store::of(&source).folders()?.iter().filter(|found| found.record.reduced) {
         let copy = trial.join(finding.directory.strip_prefix(&source)?);
-        let copy_files = || -> std::io::Result<()> {
-            std::fs::create_dir_all(&copy)?;
-            for file in std::fs::read_dir(&finding.directory)?.flatten() {
-                let target = copy.join(file.file_name());
-                if file.path().is_file() && !target.exists() {
-                    std::fs::copy(file.path(), target)?;
-                }
-            }
-            Ok(())
-        };
-        copy_files().with_context(|| format!("cannot write {}", copy.display()))?;
+        let is_missing = |file: &Path| !file.file_name().is_some_and(|it| copy.join(it).exists());
+        copy_tree(&finding.directory, &copy, is_missing)?;
     }
     Ok(())
 }

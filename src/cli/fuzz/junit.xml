@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
+{%- macro count(element) %}{{ cases | selectattr("element", "eq", element) | list | length }}{% endmacro %}
 <testsuites>
-  <testsuite name="tce" tests="{{ cases | length }}" failures="{{ failures }}" errors="{{ errors }}" skipped="{{ skipped }}" time="{{ seconds }}">
+  <testsuite name="tce" tests="{{ cases | length }}" failures="{{ count('failure') }}" errors="{{ count('error') }}" skipped="{{ count('skipped') }}" time="{{ seconds }}">
   {%- for case in cases %}
     <testcase classname="{{ case.class }}" name="{{ case.name }}">
     {%- if case.element %}
