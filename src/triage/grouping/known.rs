@@ -66,7 +66,8 @@ impl KnownBugs {
     /// The ticket of the bug that is listed with this signature, with or without its constructs.
     pub fn ticket_of(&self, signature: &Signature, detail: &str) -> Option<&str> {
         self.find(signature, detail, |listed, own| {
-            listed == own || *listed == Signature { constructs: None, ..own.clone() }
+            let bare = Signature { constructs: None, ..own.clone() };
+            [own, &bare].map(Signature::to_string).contains(&listed.to_string())
         })
     }
 

@@ -3,10 +3,10 @@
 use super::screen::{self, is_the_crash, is_valid};
 use crate::compiler::{Backend, Compilation, Outcome, Request, Session, Stage};
 use crate::oracle::{Evidence, Subject, Symptom, judge};
-use crate::portable::rules_in;
+use crate::portable::{self, Source};
 use crate::skeleton::{Entry, Skeleton};
 use crate::syntax::{Platform, Program};
-use crate::triage::ask::{cost_rank, in_batches};
+use crate::triage::ask::{cost_rank, in_batches, parse};
 use crate::triage::shrink::{Answer, Costs, FAILURE};
 use crate::triage::symptom::{describe::fails_alike, is_overflow, signature};
 use crate::triage::tuning;
@@ -74,9 +74,15 @@ impl InterestingnessTest {
         (self.symptom, self.wants_same_words) = (symptom, !self.ignores_meaning());
     }
 
-    /// Takes in the rules that only the original's types reveal.
-    pub fn allow_rules_of(&mut self, program: &Program, skeleton: Option<&Skeleton>) {
-        self.rules.extend(rules_in(program, skeleton));
+    /// Lets candidates fall under the rules that this program does.
+    pub fn allow_rules_of(
+        &mut self,
+        session: &mut Session,
+        program: &Program,
+        skeleton: Option<&Skeleton>,
+    ) -> Result<()> {
+        self.rules.extend(rules_of(session, program, skeleton)?);
+        Ok(())
     }
 
     /// For programs that are right by construction: only the failing backend is asked.
@@ -136,7 +142,8 @@ impl InterestingnessTest {
             let skeleton =
                 if facts.is_empty() { None } else { Skeleton::build(program, facts).ok() };
             let is_compared = self.stage == Stage::Run && keeps_rules;
-            if !is_compared || rules_in(program, skeleton.as_ref()).is_subset(&self.rules) {
+            if !is_compared || rules_of(session, program, skeleton.as_ref())?.is_subset(&self.rules)
+            {
                 typed.push((index, Entry { skeleton, ..Entry::untyped(program.clone()) }, known));
             }
         }
@@ -223,6 +230,19 @@ impl InterestingnessTest {
         witnesses.extend(own.filter(|name| !self.symptom.witnesses.contains(name)));
         Symptom { evidence: seen.evidence, witnesses, ..self.symptom.clone() }
     }
+}
+
+/// None for a program without types. The oracle still proves or refutes each excuse that it could have.
+fn rules_of(
+    session: &mut Session,
+    program: &Program,
+    skeleton: Option<&Skeleton>,
+) -> Result<BTreeSet<&'static str>> {
+    let Some(skeleton) = skeleton else { return Ok(BTreeSet::new()) };
+    let tree = parse(session, program)?;
+    Ok(tree
+        .map(|tree| portable::rules_of(&Source::new(program, skeleton, &tree)))
+        .unwrap_or_default())
 }
 
 /// Whether reduction has put its own words in place of the program's.

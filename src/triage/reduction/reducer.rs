@@ -275,13 +275,12 @@ fn shrink(
         search.expect_every_answer();
     }
     let Some(winner) = search.answer(batch, &answers(&replies)) else { return Ok(None) };
-    Ok(replies.swap_remove(winner).ok().map(|shown| {
-        if is_opening {
-            test.allow_rules_of(programs[winner], shown.skeleton.as_ref());
-        }
-        search.set_skeleton(shown.skeleton);
-        (programs[winner].clone(), shown.symptom)
-    }))
+    let Ok(shown) = replies.swap_remove(winner) else { return Ok(None) };
+    if is_opening {
+        test.allow_rules_of(session, programs[winner], shown.skeleton.as_ref())?;
+    }
+    search.set_skeleton(shown.skeleton);
+    Ok(Some((programs[winner].clone(), shown.symptom)))
 }
 
 /// The functions that the start of the compiler's messages names: one is often at fault.

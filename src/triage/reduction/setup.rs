@@ -6,7 +6,7 @@ use crate::compiler::{Backend, Backends, Request, Session, Stage};
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::Entry;
 use crate::syntax::{Platform, Program};
-use crate::triage::ask::{cheapest, compile_one, cost_rank};
+use crate::triage::ask::{cheapest, compile_one, cost_rank, typed};
 use crate::triage::recheck::needs_witness;
 use crate::triage::symptom::{is_overflow, signature};
 use anyhow::{Context, Result};
@@ -34,8 +34,10 @@ impl InterestingnessTest {
             rules: BTreeSet::new(),
             wants_same_words: false,
         };
-        test.allow_rules_of(program, None);
-        test.allow_rules_of(program, entry.skeleton.as_ref());
+        if !is_in_compiling {
+            let skeleton = typed(session, failing, entry)?.skeleton;
+            test.allow_rules_of(session, program, skeleton.as_ref())?;
+        }
         match &symptom.evidence {
             // Much can be cut before a witness that takes a slow link is needed.
             _ if seeks_witness(symptom) => {

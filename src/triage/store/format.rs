@@ -3,6 +3,7 @@
 
 use super::notation::{parse_signature, parse_trigger, renewed_signature};
 use super::record::{Divergence, MutationStep, Record, Trigger};
+use crate::oracle::Verdict;
 use crate::triage::symptom::{Failure, Signature};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -44,10 +45,15 @@ fn migrate_from_1(json: &mut Value) -> Result<()> {
     ensure!(!signature.is_empty(), "it describes no finding");
     let messages = format!("{detail}\n{summary}");
     let typed = |text: &String| renewed_signature(parse_signature(text), &messages);
-    if matches!(typed(&signature).failure, Failure::Crash { phase, .. } if phase == "frontend") {
-        json["in_frontend"] = true.into();
+    let mut signature = typed(&signature);
+    match &mut signature.failure {
+        Failure::Crash { phase, .. } if phase == "frontend" => json["in_frontend"] = true.into(),
+        Failure::Other { verdict, .. } => {
+            *verdict = from_value(json["verdict"].take()).unwrap_or(*verdict)
+        }
+        _ => {}
     }
-    json["symptom"] = json!(typed(&signature));
+    json["symptom"] = json!(signature);
     json["other_symptoms"] = json!(Vec::from_iter(aliases.iter().map(typed)));
     json["triggers"] = json!(Vec::from_iter(triggers.iter().map(|text| parse_trigger(text))));
     Ok(())
@@ -105,7 +111,7 @@ enum StoredFailure {
     Unexpected { class: String },
     DifferentException,
     WrongResult,
-    Other { words: String },
+    Other { words: String, verdict: Verdict },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Reading signatures that come as text: from `[[known]]` entries, and from format 1.
 
 use super::record::Trigger;
+use crate::oracle::Verdict;
 use crate::triage::symptom::{Failure, Signature, stack};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -47,7 +48,7 @@ fn parse_failure(text: &str) -> Failure {
     readings
         .into_iter()
         .find(|it| it.to_string() == text)
-        .unwrap_or(Failure::Other { words: text.into() })
+        .unwrap_or(Failure::Other { words: text.into(), verdict: Verdict::Miscompilation })
 }
 
 fn split(text: &str, separator: &str) -> Vec<String> {

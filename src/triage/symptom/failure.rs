@@ -37,6 +37,7 @@ pub enum Failure {
     /// Words that someone wrote in a signature, and that match no symptom.
     Other {
         words: String,
+        verdict: Verdict,
     },
 }
 
@@ -46,6 +47,7 @@ impl Failure {
             Self::Crash { .. } | Self::Validation { .. } => Verdict::Crash,
             Self::CompilerHang | Self::ProgramHang => Verdict::Hang,
             Self::Rejected { .. } => Verdict::Disagreement,
+            Self::Other { verdict, .. } => *verdict,
             _ => Verdict::Miscompilation,
         }
     }
@@ -88,7 +90,7 @@ impl fmt::Display for Failure {
             Self::Unexpected { class } => write!(f, "unexpected {class}"),
             Self::DifferentException => write!(f, "different exception"),
             Self::WrongResult => write!(f, "wrong result"),
-            Self::Other { words } => write!(f, "{words}"),
+            Self::Other { words, .. } => write!(f, "{words}"),
         }
     }
 }
