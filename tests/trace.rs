@@ -105,6 +105,7 @@ fn syntax_of_every_release_is_traced() {
             "fun f() { val g = fun() = 1 }",
             "fun f() {<>;  val g = fun() = when { else -> { <>; 1 } } }",
         ),
+        ("fun f() = fun() {}()", "fun f() = when { else -> { <>; (fun() {<>; }()) } }"),
         ("fun f() { while (g()); }", "fun f() {<>;  while (g()){ <> }; }"),
     ] {
         assert_eq!(traced(text), expected);

@@ -1,9 +1,9 @@
-//! Kotlin's tokens, with their brackets paired. Any text has some.
+//! Kotlin's tokens, for code that has no compiler at hand. Any text has some.
 
 use super::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// A name or a keyword.
     Word,
     /// A number or a character.
@@ -11,76 +11,92 @@ pub enum Kind {
     /// The plain part of a string.
     Text,
     Symbol,
-    /// A bracket, a quote or `${`, with the index of the token that closes it.
-    Open(usize),
-    /// With the index of the token that opened it.
-    Close(usize),
+    /// A bracket, a quote or `${`. Angle brackets are mere symbols.
+    Open,
+    Close,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Token {
-    pub kind: Kind,
-    pub span: Span,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Token<'a> {
+    pub kind: TokenKind,
+    pub text: &'a str,
+    pub start: usize,
+    /// How many brackets, strings and templates are open round it.
+    pub depth: usize,
     pub starts_line: bool,
 }
 
-const LONG_SYMBOLS: [&str; 21] = [
+impl<'a> Token<'a> {
+    pub fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn span(self) -> Span {
+        Span::new(self.start, self.end())
+    }
+
+    /// The identifier or keyword that it is, without backticks.
+    pub fn word(self) -> Option<&'a str> {
+        (self.kind == TokenKind::Word).then(|| self.text.trim_matches('`'))
+    }
+
+    /// Whether it is this keyword or symbol, and not a string's text that looks like it.
+    pub fn is(self, text: &str) -> bool {
+        self.text == text && self.kind != TokenKind::Text
+    }
+
+    pub fn opens_string(self) -> bool {
+        self.kind == TokenKind::Open && self.text.ends_with('"')
+    }
+}
+
+const LONG_SYMBOLS: [&str; 22] = [
     "===", "!==", "..<", "?.", "?:", "::", "->", "..", "!!", "==", "!=", "<=", ">=", "&&", "||",
-    "++", "--", "+=", "-=", "*=", "/=",
+    "++", "--", "+=", "-=", "*=", "/=", "%=",
 ];
 
 struct Lexer<'a> {
     text: &'a str,
     at: usize,
     starts_line: bool,
-    tokens: &'a mut Vec<Token>,
-    /// The tokens that are still open, innermost last.
-    open: Vec<usize>,
+    tokens: Vec<Token<'a>>,
+    /// The brackets and quotes that are still open, innermost last.
+    open: Vec<&'a str>,
 }
 
-/// Appends the tokens of one file. A bracket without a partner is a mere symbol.
-pub fn lex(text: &str, file: Span, tokens: &mut Vec<Token>) {
-    let first = tokens.len();
-    let text = &text[..file.end];
-    let mut lexer = Lexer { text, at: file.start, starts_line: true, tokens, open: vec![] };
+/// The tokens of a part of `text`, without comments.
+pub fn lex(text: &str, part: Span) -> Vec<Token<'_>> {
+    let text = &text[..part.end];
+    let mut lexer = Lexer { text, at: part.start, starts_line: true, tokens: vec![], open: vec![] };
     while lexer.at < text.len() {
-        match lexer.open.last().map(|&open| lexer.text_of(open)) {
+        match lexer.open.last() {
             Some(quote) if quote.ends_with('"') => lexer.in_string(quote),
             _ => lexer.in_code(),
         }
     }
-    pair_angle_brackets(text, tokens, first);
+    lexer.tokens
 }
 
 impl<'a> Lexer<'a> {
-    fn text_of(&self, token: usize) -> &'a str {
-        &self.text[self.tokens[token].span.range()]
-    }
-
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
-    fn push(&mut self, kind: Kind, length: usize) {
-        let span = Span::new(self.at, self.at + length);
-        self.tokens.push(Token { kind, span, starts_line: std::mem::take(&mut self.starts_line) });
-        self.at = span.end;
+    fn push(&mut self, kind: TokenKind, length: usize) {
+        let (text, starts_line) = (&self.rest()[..length], std::mem::take(&mut self.starts_line));
+        self.tokens.push(Token { kind, text, start: self.at, depth: self.open.len(), starts_line });
+        self.at += length;
     }
 
     fn push_open(&mut self, length: usize) {
-        self.open.push(self.tokens.len());
-        self.push(Kind::Symbol, length);
+        let text = &self.rest()[..length];
+        self.push(TokenKind::Open, length);
+        self.open.push(text);
     }
 
     fn push_close(&mut self, opening: char, length: usize) {
-        match self.open.last().copied().filter(|&open| self.text_of(open).ends_with(opening)) {
-            Some(open) => {
-                self.open.pop();
-                self.tokens[open].kind = Kind::Open(self.tokens.len());
-                self.push(Kind::Close(open), length);
-            }
-            None => self.push(Kind::Symbol, length),
-        }
+        let partner = self.open.pop_if(|open| open.ends_with(opening));
+        self.push(if partner.is_some() { TokenKind::Close } else { TokenKind::Symbol }, length);
     }
 
     fn in_code(&mut self) {
@@ -100,14 +116,14 @@ impl<'a> Lexer<'a> {
             ')' => self.push_close('(', 1),
             ']' => self.push_close('[', 1),
             '}' => self.push_close('{', 1),
-            '?' if rest.starts_with("?::") => self.push(Kind::Symbol, 1),
-            '\'' => self.push(Kind::Literal, quoted_length(rest, '\'')),
-            '`' => self.push(Kind::Word, quoted_length(rest, '`')),
-            '0'..='9' => self.push(Kind::Literal, number_length(rest)),
-            _ if is_name_part(first) => self.push(Kind::Word, run_length(rest, is_name_part)),
+            '?' if rest.starts_with("?::") => self.push(TokenKind::Symbol, 1),
+            '\'' => self.push(TokenKind::Literal, quoted_length(rest, '\'')),
+            '`' => self.push(TokenKind::Word, quoted_length(rest, '`')),
+            '0'..='9' => self.push(TokenKind::Literal, number_length(rest)),
+            _ if is_name_part(first) => self.push(TokenKind::Word, run_length(rest, is_name_part)),
             _ => {
-                let long = LONG_SYMBOLS.iter().chain(&["%="]).find(|long| rest.starts_with(**long));
-                self.push(Kind::Symbol, long.map_or(first.len_utf8(), |long| long.len()));
+                let long = LONG_SYMBOLS.iter().find(|long| rest.starts_with(**long));
+                self.push(TokenKind::Symbol, long.map_or(first.len_utf8(), |long| long.len()));
             }
         }
     }
@@ -131,19 +147,19 @@ impl<'a> Lexer<'a> {
                 continue;
             }
             if offset > 0 {
-                self.push(Kind::Text, offset);
+                self.push(TokenKind::Text, offset);
             }
             match entry {
                 None => self.push_close('"', closing.len()),
                 Some(after) if after.starts_with('{') => self.push_open(marker.len() + 1),
                 Some(after) => {
-                    self.push(Kind::Symbol, marker.len());
-                    self.push(Kind::Word, run_length(after, is_name_part));
+                    self.push(TokenKind::Symbol, marker.len());
+                    self.push(TokenKind::Word, run_length(after, is_name_part));
                 }
             }
             return;
         }
-        self.push(Kind::Text, rest.len());
+        self.push(TokenKind::Text, rest.len());
     }
 }
 
@@ -192,34 +208,6 @@ fn number_length(text: &str) -> usize {
         match after.filter(|after| after.starts_with(|c: char| c.is_ascii_digit())) {
             Some(after) => length += 1 + run_length(after, is_name_part),
             None => return length,
-        }
-    }
-}
-
-/// A `<` is a bracket if it follows a name closely and only types stand before its `>`.
-fn pair_angle_brackets(text: &str, tokens: &mut [Token], first: usize) {
-    let mut open: Vec<usize> = Vec::new();
-    let mut parentheses = Vec::new();
-    for index in first + 1..tokens.len() {
-        let (before, token) = (tokens[index - 1], tokens[index]);
-        let follows_name = before.kind == Kind::Word
-            && (before.span.end == token.span.start
-                || ["fun", "val", "var"].contains(&&text[before.span.range()]));
-        match (token.kind, &text[token.span.range()]) {
-            (Kind::Symbol, "<") if follows_name => open.push(index),
-            (Kind::Symbol, ">") if open.last() > parentheses.last() => {
-                let start = open.pop().unwrap_or_default();
-                tokens[start].kind = Kind::Open(index);
-                tokens[index].kind = Kind::Close(start);
-            }
-            (Kind::Open(_), "(") => parentheses.push(index),
-            (Kind::Close(start), ")") => {
-                parentheses.pop();
-                open.retain(|&angle| angle < start);
-            }
-            (Kind::Word, _) => {}
-            (Kind::Symbol, "," | "." | "?" | "?." | "*" | "->" | ":" | "@" | "&") => {}
-            _ => open.clear(),
         }
     }
 }

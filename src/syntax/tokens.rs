@@ -1,52 +1,25 @@
-//! Just enough of the lexer's tokens to find names. Unlike the grammar, it takes any text.
+//! Reading names from tokens.
 
 use super::Span;
-use super::lexer::{Kind, is_name_part, lex};
+use super::lexer::{Token, TokenKind, lex};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Token<'a> {
-    /// A word, with its backticks, a number or one other character. A string is its quotes and templates.
-    pub text: &'a str,
-    pub start: usize,
-    /// How many brackets, strings and templates are open round it.
-    pub depth: usize,
-}
-
-impl<'a> Token<'a> {
-    pub fn end(self) -> usize {
-        self.start + self.text.len()
-    }
-
-    /// The identifier or keyword that it is, without backticks.
-    pub fn word(self) -> Option<&'a str> {
-        self.text.starts_with(|c| c == '`' || is_name_part(c)).then(|| self.text.trim_matches('`'))
-    }
-}
-
-/// The tokens of Kotlin text, without comments, characters and the literal parts of strings.
+/// The tokens of the code in `text`: no characters, no literal parts of strings, and each symbol
+/// one character long, so that a dot is a dot also in `?.`.
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
-    let mut lexed = Vec::new();
-    lex(text, Span::new(0, text.len()), &mut lexed);
-    let (mut tokens, mut depth) = (Vec::new(), 0);
-    for token in lexed {
-        let (start, whole) = (token.span.start, &text[token.span.range()]);
-        let nests = whole != "<" && whole != ">";
+    let mut tokens = Vec::new();
+    for token in lex(text, Span::new(0, text.len())) {
         match token.kind {
-            Kind::Text => {}
-            Kind::Literal if whole.starts_with('\'') => {}
-            Kind::Symbol => {
-                let characters = whole.match_indices(|character| character != '$');
+            TokenKind::Text => {}
+            TokenKind::Literal if token.text.starts_with('\'') => {}
+            TokenKind::Symbol => {
+                let characters = token.text.match_indices(|character| character != '$');
                 tokens.extend(characters.map(|(at, text)| Token {
                     text,
-                    start: start + at,
-                    depth,
+                    start: token.start + at,
+                    ..token
                 }));
             }
-            kind => {
-                depth -= usize::from(nests && matches!(kind, Kind::Close(_)));
-                tokens.push(Token { text: whole, start, depth });
-                depth += usize::from(nests && matches!(kind, Kind::Open(_)));
-            }
+            _ => tokens.push(token),
         }
     }
     tokens

@@ -131,14 +131,6 @@ impl<'a> Node<'a> {
         Span::new(self.span().start, self.span().start + code.len())
     }
 
-    /// Whether no statement can follow this one on its line: it ends in a function with an
-    /// expression body, which takes the semicolon for itself.
-    pub fn must_end_line(self) -> bool {
-        let last = std::iter::successors(Some(self), |outer| outer.children().next_back());
-        let mut last = last.take_while(|inner| inner.code_span().end == self.code_span().end);
-        last.any(|inner| inner.kind() == "FUN" && inner.token("=").is_some())
-    }
-
     pub fn text(self) -> &'a str {
         self.tree.program.slice(self.span())
     }
@@ -173,11 +165,11 @@ impl<'a> Node<'a> {
         if !self.kind().contains("STRING_TEMPLATE") {
             let children = self.children().map(Self::span).filter(|span| !span.is_empty());
             for child in children.chain([Span::at(whole.end)]) {
-                lex(text, Span::new(start, child.start), &mut tokens);
+                tokens.extend(lex(text, Span::new(start, child.start)));
                 start = child.end;
             }
         }
-        tokens.into_iter().map(|token| (&text[token.span.range()], token.span))
+        tokens.into_iter().map(|token| (token.text, token.span()))
     }
 
     /// The first of its own tokens that is `text`, such as `else`, `var` or `->`.
@@ -185,68 +177,16 @@ impl<'a> Node<'a> {
         self.tokens().find(|token| token.0 == text).map(|token| token.1)
     }
 
-    pub fn has_modifier(self, modifier: &str) -> bool {
-        self.child("MODIFIER_LIST").is_some_and(|list| list.token(modifier).is_some())
+    /// The children of its child of this kind, such as the items of a list.
+    pub fn items(self, list: &str) -> impl DoubleEndedIterator<Item = Self> + use<'a> {
+        self.child(list).into_iter().flat_map(Self::children).filter(|item| !item.is_error())
+    }
+
+    pub fn is_in(self, kind: &str) -> bool {
+        self.parent().is_some_and(|parent| parent.kind() == kind)
     }
 
     pub fn child(self, kind: &str) -> Option<Self> {
         self.children().find(|child| child.kind() == kind)
-    }
-
-    /// The children that are expressions, blocks or local declarations.
-    pub fn operands(self) -> impl DoubleEndedIterator<Item = Self> {
-        self.children().filter(|child| child.is_code())
-    }
-
-    /// The name that a declaration gives.
-    pub fn name(self) -> Option<&'a str> {
-        self.child("IDENTIFIER").map(Self::word)
-    }
-
-    pub fn operator(self) -> &'a str {
-        self.child("OPERATION_REFERENCE").map_or("", Self::text)
-    }
-
-    /// The `L` of `L@` or `@L`.
-    pub fn label(self) -> Option<&'a str> {
-        self.child("LABEL_QUALIFIER")?.child("LABEL")?.name()
-    }
-
-    /// Whether a function, an accessor or a variable has its type written.
-    pub fn declares_type(self) -> bool {
-        let mut after = self
-            .children()
-            .rev()
-            .take_while(|child| !matches!(child.kind(), "IDENTIFIER" | "VALUE_PARAMETER_LIST"));
-        after.any(|child| child.kind() == "TYPE_REFERENCE")
-    }
-
-    /// `a.b` or `a?.b`.
-    pub fn is_qualified(self) -> bool {
-        matches!(self.kind(), "DOT_QUALIFIED_EXPRESSION" | "SAFE_ACCESS_EXPRESSION")
-    }
-
-    pub fn is_assignment(self) -> bool {
-        matches!(self.operator(), "=" | "+=" | "-=" | "*=" | "/=" | "%=")
-    }
-
-    pub fn is_declaration(self) -> bool {
-        match self.kind() {
-            "FUN" => self.name().is_some(),
-            "CLASS" | "OBJECT_DECLARATION" | "TYPEALIAS" => true,
-            kind => matches!(kind, "PROPERTY" | "DESTRUCTURING_DECLARATION"),
-        }
-    }
-
-    /// Whether it is an expression, a block or a declaration.
-    pub fn is_code(self) -> bool {
-        let kind = self.kind();
-        kind.ends_with("_EXPRESSION") && !kind.starts_with("WHEN_CONDITION")
-            || kind.ends_with("_CONSTANT")
-            || self.is_declaration()
-            || matches!(kind, "NULL" | "STRING_TEMPLATE" | "PARENTHESIZED" | "BINARY_WITH_TYPE")
-            || matches!(kind, "FUN" | "OBJECT_LITERAL" | "BLOCK" | "IF" | "WHEN" | "TRY")
-            || matches!(kind, "FOR" | "WHILE" | "DO_WHILE")
-            || matches!(kind, "RETURN" | "THROW" | "BREAK" | "CONTINUE")
     }
 }

@@ -1,7 +1,7 @@
 //! The language constructs in a program, and grouping reduced programs by them.
 
-use super::outline::{BlockKind, Declaration, Kind, Outline};
-use crate::syntax::{Language, Program};
+use super::outline::{AsTree, Outline};
+use crate::syntax::{Language, Node, Tree};
 use std::collections::BTreeSet;
 
 /// The most telling first. Signatures hold these names, so they must not change.
@@ -82,12 +82,34 @@ pub const SAME_BUG: f64 = 0.6;
 const EVERYDAY_WEIGHT: f64 = 0.3;
 
 /// The telling constructs of a program, or with none, its everyday ones.
-pub fn constructs(program: &Program) -> Vec<&'static str> {
-    let present = all_constructs(&Outline::new(program));
+pub fn constructs(tree: &impl AsTree) -> Vec<&'static str> {
+    let present = all_constructs(&tree.tree());
     let among = |names: &[&'static str]| {
         Vec::from_iter(names.iter().copied().filter(|n| present.contains(n)))
     };
     Some(among(TELLING)).filter(|telling| !telling.is_empty()).unwrap_or_else(|| among(EVERYDAY))
+}
+
+/// The names that signatures of format 1 gave such a program in error, since they went by its
+/// tokens. A stored signature that lists one still stands for the program.
+pub fn misread(tree: &Tree) -> Vec<&'static str> {
+    let mistake = |node: Node| {
+        let is_in_entry = node.ancestors().nth(1).is_some_and(|it| it.kind() == "ENUM_ENTRY");
+        let receiver = node.receiver().map_or("", Node::text);
+        Some(match node.kind() {
+            "FUN" | "PROPERTY" | "FUNCTION_TYPE_RECEIVER" if receiver.ends_with('?') => "safe call",
+            "FUN" if receiver.starts_with('(') => "anonymous function",
+            "FUN" if is_in_entry => "local function",
+            "CLASS" if is_in_entry => "local class",
+            "PROPERTY" if is_in_entry && node.child("PROPERTY_DELEGATE").is_some() => {
+                "local delegated property"
+            }
+            "IMPORT_ALIAS" => "cast",
+            "BACKING_FIELD" => "accessor",
+            _ => return None,
+        })
+    };
+    tree.nodes().filter_map(mistake).collect()
 }
 
 /// What a reduced program is made of: its constructs and the library names that it uses.
@@ -95,24 +117,16 @@ pub fn constructs(program: &Program) -> Vec<&'static str> {
 pub struct Makeup(BTreeSet<String>);
 
 impl Makeup {
-    pub fn of(program: &Program) -> Self {
-        let outline = Outline::new(program);
-        let declared: BTreeSet<&str> =
-            outline.binders().into_iter().map(|name| outline.text(name)).collect();
-        let is_library_call = |&token: &usize| {
-            let is_used = [".", "?.", "::"].contains(&outline.before(token))
-                || outline.text(token + 1) == "(";
-            let keywords =
-                ["if", "while", "for", "when", "catch", "return", "get", "set", "fun", "context"];
-            let name = outline.text(token);
-            outline.is_word(token)
-                && is_used
-                && !declared.contains(name)
-                && !keywords.contains(&name)
+    pub fn of(tree: &Tree) -> Self {
+        let declared = BTreeSet::from_iter(Outline::new(tree).binders().map(Node::text));
+        let is_library_call = |name: &Node| {
+            let call = name.parent().filter(|parent| parent.kind() == "CALL_EXPRESSION");
+            let is_used = name.is_selector()
+                || call.is_some_and(|it| it.child("VALUE_ARGUMENT_LIST").is_some());
+            name.kind() == "REFERENCE_EXPRESSION" && is_used && !declared.contains(name.text())
         };
-        let calls =
-            outline.all().filter(is_library_call).map(|token| format!("{}()", outline.text(token)));
-        Self(all_constructs(&outline).into_iter().map(String::from).chain(calls).collect())
+        let calls = tree.nodes().filter(is_library_call).map(|name| format!("{}()", name.text()));
+        Self(all_constructs(tree).into_iter().map(String::from).chain(calls).collect())
     }
 
     /// From 0 to 1: halfway between the share of both programs and the share of the smaller one that
@@ -134,170 +148,143 @@ impl Makeup {
     }
 }
 
-fn all_constructs(outline: &Outline) -> BTreeSet<&'static str> {
-    let mut found: BTreeSet<&str> =
-        outline.all().filter_map(|token| at_token(outline, token)).collect();
-    for declaration in &outline.declarations {
-        found.extend(of_declaration(outline, declaration));
-    }
-    for block in &outline.blocks {
-        found.extend(match block.kind {
-            BlockKind::Lambda => Some("lambda"),
-            BlockKind::File(Language::Java) => Some("Java"),
-            _ => None,
-        });
-        let has_accessor =
-            !block.is_code() && block.statements.iter().any(|s| outline.is_accessor(s.clone()));
-        found.extend(has_accessor.then_some("accessor"));
-    }
-    found.extend((outline.program.modules().len() > 1).then_some("modules"));
+fn all_constructs(tree: &Tree) -> BTreeSet<&'static str> {
+    let program = tree.program();
+    let mut found = BTreeSet::from_iter(tree.nodes().flat_map(of_node).flatten());
+    let lists = tree.nodes().filter(|node| node.kind() == "MODIFIER_LIST");
+    found.extend(
+        lists.flat_map(|list| list.tokens().filter_map(move |(word, _)| of_modifier(list, word))),
+    );
+    found.extend(program.files().iter().any(|it| it.language == Language::Java).then_some("Java"));
+    found.extend((program.modules().len() > 1).then_some("modules"));
     found
 }
 
-fn at_token(outline: &Outline, token: usize) -> Option<&'static str> {
-    let (before, text, next) =
-        (outline.before(token), outline.text(token), outline.text(token + 1));
-    let follows_operand =
-        outline.is_word(token.wrapping_sub(1)) || [")", "]", "\"", "}"].contains(&before);
-    Some(match (outline.kind(token), text) {
-        (Kind::Text, _) => return None,
-        (Kind::Literal, _) if text.starts_with('\'') => return None,
-        (Kind::Literal, _) if text.ends_with(['u', 'U']) || text.to_lowercase().ends_with("ul") => {
-            "unsigned"
-        }
-        (Kind::Literal, _)
-            if text.contains('.') || (text.ends_with('f') && !text.starts_with("0x")) =>
-        {
-            "floating point"
-        }
-        (_, "::") if next == "class" => return None,
-        (_, "::") => {
-            let is_type = before.starts_with(char::is_uppercase) || before == ">" || before == "?";
-            let has_receiver = outline.span(token.saturating_sub(1)..token).end
-                == outline.span(token..token).start;
-            let is_value = follows_operand || outline.kind(token.wrapping_sub(1)) == Kind::Literal;
-            if has_receiver && is_value && !is_type {
-                "bound reference"
-            } else {
-                "callable reference"
-            }
-        }
-        (_, "*") if ["(", ",", "="].contains(&before) && ![">", ","].contains(&next) => "spread",
-        (_, "context") if next == "(" => "context parameter",
-        (_, "value" | "inline") if next == "class" => "value class",
-        (_, "data") if next == "class" => "data class",
-        (_, "annotation") if next == "class" => "annotation class",
-        (_, "inner") if next == "class" => "inner class",
-        (_, "fun") if next == "interface" => "fun interface",
-        (_, "fun") if next == "(" => "anonymous function",
-        (_, "object") if before == "companion" => "companion",
-        (_, "object") if next == ":" || next == "{" => "object expression",
-        (_, "val" | "var" | "for")
-            if next == "(" && (text != "for" || outline.is(token + 2, "(")) =>
-        {
-            "destructuring"
-        }
-        (_, "constructor") if outline.starts_line(token) || before == "{" => {
-            "secondary constructor"
-        }
-        (_, "init") if next == "{" => "init block",
-        (_, "get") if next == "(" && outline.text(token + 3) == "=" && before != "fun" => {
-            "accessor"
-        }
-        (_, "inline") => "inline function",
-        (_, "do") => "do-while",
-        (_, "break" | "continue") => "break or continue",
-        (_, "?.") => "safe call",
-        (_, "?:") => "elvis",
-        (_, "?") if before != "as" => "nullable type",
-        (_, "typealias") => "type alias",
-        (_, ".." | "..<" | "until" | "downTo") => "range",
-        (_, "is") => "type test",
-        (_, "as") => "cast",
-        (_, "$" | "${") => "string template",
-        (_, "+=" | "-=" | "*=" | "/=" | "%=") => "compound assignment",
-        (_, "++" | "--") => "increment",
-        (_, "[") => "indexing",
-        (_, "=")
-            if outline.is_word(token.wrapping_sub(1))
-                && ["(", ","].contains(&outline.text(token.wrapping_sub(2))) =>
-        {
-            "named argument"
-        }
-        (_, "Double" | "Float") => "floating point",
-        (Kind::Word, _)
-            if ["UInt", "ULong", "UShort", "UByte"]
-                .iter()
-                .any(|u| text.to_lowercase().contains(&u.to_lowercase())) =>
-        {
-            "unsigned"
-        }
-        (Kind::Word, _) if text.ends_with("Array") || text.ends_with("rrayOf") => "array",
-        (_, "array" | "range" | "cast" | "spread" | "unsigned" | "accessor" | "elvis") => {
-            return None;
-        }
-        _ => return TELLING.iter().copied().find(|&keyword| keyword == text),
+fn of_modifier(list: Node, word: &str) -> Option<&'static str> {
+    Some(match word {
+        "value" | "inline" if list.is_in("CLASS") => "value class",
+        "data" if list.is_in("CLASS") => "data class",
+        "annotation" => "annotation class",
+        "inner" => "inner class",
+        "fun" => "fun interface",
+        "inline" => "inline function",
+        _ => return TELLING.iter().copied().find(|&name| name == word),
     })
 }
 
-fn of_declaration(outline: &Outline, declaration: &Declaration) -> Vec<&'static str> {
-    let keyword = outline.text(declaration.keyword);
-    let is_local = outline.blocks[declaration.block].is_code();
-    let is_property = keyword == "val" || keyword == "var";
-    let delegates = outline.find(declaration.tokens.clone(), "by").is_some();
-    let parameters = outline.parameters(declaration).into_iter();
-    let defaults: Vec<usize> =
-        parameters.filter_map(|parameter| outline.find(parameter, "=")).collect();
-    let has = [
-        (is_local && keyword == "fun" && declaration.name.is_some(), "local function"),
-        (is_local && keyword == "class", "local class"),
-        (delegates && is_property && is_local, "local delegated property"),
-        (delegates && is_property && !is_local, "delegated property"),
-        (delegates && !is_property, "class delegation"),
-        (!defaults.is_empty(), "default argument"),
-        (defaults.iter().any(|&equals| outline.is(equals + 1, "{")), "default lambda"),
-        (!is_property && keyword != "fun" && !declaration.types.is_empty(), "inheritance"),
-        (!declaration.receiver.is_empty(), "extension"),
-        (declaration.type_parameters.is_some(), "generics"),
-    ];
-    has.into_iter().filter_map(|(is_present, name)| is_present.then_some(name)).collect()
+/// What a node is, and what it is besides.
+fn of_node(node: Node) -> [Option<&'static str>; 2] {
+    let is_local = node.is_in("BLOCK");
+    let besides = match node.kind() {
+        "FUN" | "PROPERTY" if node.receiver().is_some() && node.name().is_some() => {
+            Some("extension")
+        }
+        "VALUE_PARAMETER" if node.value().is_some_and(|it| it.text().starts_with('{')) => {
+            Some("default lambda")
+        }
+        "DO_WHILE" => Some("while"),
+        _ => None,
+    };
+    let construct = match node.kind() {
+        "FUN" if node.name().is_none() => Some("anonymous function"),
+        "FUN" => is_local.then_some("local function"),
+        "CLASS" => is_local.then_some("local class"),
+        "OBJECT_DECLARATION" if node.is_in("OBJECT_LITERAL") => Some("object expression"),
+        "OBJECT_DECLARATION" => (!node.has_modifier("companion")).then_some("object"),
+        "PROPERTY_DELEGATE" if node.parent().is_some_and(|it| it.is_in("BLOCK")) => {
+            Some("local delegated property")
+        }
+        "VALUE_PARAMETER" => node.value().map(|_| "default argument"),
+        "VALUE_ARGUMENT" => node.token("*").map(|_| "spread"),
+        "SUPER_TYPE_LIST" => {
+            node.parent().filter(|it| !it.is_in("OBJECT_LITERAL")).map(|_| "inheritance")
+        }
+        "CALLABLE_REFERENCE_EXPRESSION" if is_bound(node) => Some("bound reference"),
+        "INTEGER_CONSTANT" => node.text().contains(['u', 'U']).then_some("unsigned"),
+        "OPERATION_REFERENCE" => of_operator(node.text()),
+        // The functions `suspend` and `context` do what their keywords do.
+        "CALL_EXPRESSION" => match node.children().next().map(Node::text) {
+            Some("suspend") => Some("suspend"),
+            Some("context") => Some("context parameter"),
+            _ => None,
+        },
+        // As stored signatures have it: a loop that destructures has that name alone, and a
+        // lambda that does has it not.
+        "FOR" => {
+            node.child("VALUE_PARAMETER").filter(|it| !it.text().starts_with('(')).map(|_| "for")
+        }
+        "DESTRUCTURING_DECLARATION" => {
+            (!node.parent().is_some_and(|it| it.is_in("VALUE_PARAMETER_LIST")))
+                .then_some("destructuring")
+        }
+        "IDENTIFIER" => of_name(node.text()),
+        kind => BY_KIND.iter().find(|(known, _)| *known == kind).map(|(_, name)| *name),
+    };
+    [construct, besides]
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// The constructs that are a kind of node and no more.
+const BY_KIND: &[(&str, &str)] = &[
+    ("ARRAY_ACCESS_EXPRESSION", "indexing"),
+    ("BINARY_WITH_TYPE", "cast"),
+    ("BREAK", "break or continue"),
+    ("CALLABLE_REFERENCE_EXPRESSION", "callable reference"),
+    ("CLASS_INITIALIZER", "init block"),
+    ("CONTEXT_PARAMETER_LIST", "context parameter"),
+    ("CONTEXT_RECEIVER_LIST", "context parameter"),
+    ("CONTINUE", "break or continue"),
+    ("DELEGATED_SUPER_TYPE_ENTRY", "class delegation"),
+    ("DO_WHILE", "do-while"),
+    ("FINALLY", "finally"),
+    ("FLOAT_CONSTANT", "floating point"),
+    ("IS_EXPRESSION", "type test"),
+    ("LAMBDA_EXPRESSION", "lambda"),
+    ("LONG_STRING_TEMPLATE_ENTRY", "string template"),
+    ("NULLABLE_TYPE", "nullable type"),
+    ("PROPERTY_ACCESSOR", "accessor"),
+    ("PROPERTY_DELEGATE", "delegated property"),
+    ("SAFE_ACCESS_EXPRESSION", "safe call"),
+    ("SECONDARY_CONSTRUCTOR", "secondary constructor"),
+    ("SHORT_STRING_TEMPLATE_ENTRY", "string template"),
+    ("TRY", "try"),
+    ("TYPEALIAS", "type alias"),
+    ("TYPE_PARAMETER_LIST", "generics"),
+    ("VALUE_ARGUMENT_NAME", "named argument"),
+    ("WHEN", "when"),
+    ("WHEN_CONDITION_IS_PATTERN", "type test"),
+    ("WHILE", "while"),
+];
 
-    fn program(text: &str) -> Program {
-        Program::parse(text).unwrap()
-    }
+/// Without types, a receiver that is written as a type's name is taken for one.
+fn is_bound(reference: Node) -> bool {
+    let receiver = reference.children().rev().nth(1);
+    let last =
+        receiver.map(|it| it.children().next_back().filter(|_| it.is_qualified()).unwrap_or(it));
+    last.is_some_and(|last| {
+        let is_name =
+            last.kind() == "REFERENCE_EXPRESSION" && last.text().starts_with(char::is_uppercase);
+        !is_name && !last.text().ends_with('>') && reference.token("?").is_none()
+    })
+}
 
-    #[test]
-    fn constructs_are_named_most_telling_first() {
-        let text =
-            "inline fun f(g: () -> Int = { val x by lazy { 1u }; 2 }) = h(*a, \"try\"::length)";
-        assert_eq!(
-            constructs(&program(text)),
-            [
-                "local delegated property",
-                "bound reference",
-                "spread",
-                "unsigned",
-                "default lambda",
-                "default argument",
-                "inline function"
-            ]
-        );
-        assert_eq!(constructs(&program("fun <T> T.f() = 1")), ["extension", "generics"]);
-    }
+fn of_operator(operator: &str) -> Option<&'static str> {
+    Some(match operator {
+        "?:" => "elvis",
+        ".." | "..<" => "range",
+        "+=" | "-=" | "*=" | "/=" | "%=" => "compound assignment",
+        "++" | "--" => "increment",
+        _ => return None,
+    })
+}
 
-    #[test]
-    fn leftovers_do_not_part_a_group_and_other_constructs_do() {
-        let makeup = |text| Makeup::of(&program(text));
-        let small = makeup("fun f(vararg x: UInt) = f(*g())");
-        assert!(
-            small.is_same_bug(&makeup("fun <T> T.k(vararg y: ULong) = try { k(*m()) } finally {}"))
-        );
-        assert!(!small.is_same_bug(&makeup("fun f(x: UInt) { for (i in x..x) continue }")));
-        assert!(!makeup("fun f() = 5.rem(2)").is_same_bug(&makeup("fun f() = 5.shl(2)")));
-    }
+fn of_name(name: &str) -> Option<&'static str> {
+    let lower = name.to_lowercase();
+    Some(match name {
+        "until" | "downTo" => "range",
+        "Double" | "Float" => "floating point",
+        "Nothing" => "Nothing",
+        _ if ["uint", "ulong", "ushort", "ubyte"].iter().any(|ty| lower.contains(ty)) => "unsigned",
+        _ if name.ends_with("Array") || name.ends_with("rrayOf") => "array",
+        _ => return None,
+    })
 }

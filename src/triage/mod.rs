@@ -5,7 +5,7 @@ mod box_test;
 mod constructs;
 mod filing;
 mod grouping;
-mod outline;
+pub mod outline;
 mod recheck;
 mod reduction;
 mod shrink;
@@ -14,8 +14,6 @@ mod store;
 mod symptom;
 mod tuning;
 
-#[cfg(feature = "internals")]
-pub use constructs::Makeup;
 pub use constructs::constructs;
 pub use grouping::{Features, KnownBugs};
 pub use recheck::{Bug, Presence, confirm, first_finding};
@@ -25,3 +23,9 @@ pub use store::{
     Divergence, Finding, Listing, Record, Sample, Store, UNCONFIRMED, Unreadable, read_entry,
 };
 pub use symptom::{Signature, libfuzzer_failure, signature};
+#[cfg(feature = "internals")]
+pub use {
+    box_test::box_test,
+    constructs::{Makeup, misread},
+    shrink::{Answer, Costs, Goal, Search, StepSearch},
+};

@@ -34,7 +34,7 @@ pub fn merge(host: Typed, guest: Typed, library: &Library) -> Option<Merged> {
     let renaming = renaming(host, guest, library)?;
     let (mut edits, imports) = without_header(host, guest)?;
     for token in tokenize(guest.program.text()) {
-        let span = Span::new(token.start, token.end());
+        let span = token.span();
         if let Some(new) = token.word().and_then(|word| renaming.get(word))
             && !edits.iter().any(|edit| edit.span.contains(span))
         {

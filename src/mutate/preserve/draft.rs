@@ -6,7 +6,7 @@ use super::words::{fresh_number, words};
 use crate::mutate::Mutant;
 pub use crate::mutate::revision::Patch;
 use crate::mutate::revision::apply_patches;
-use crate::syntax::{Platform, Platforms, Program, Span, SyntaxTree};
+use crate::syntax::{Platform, Platforms, Program, Span, Token, TokenKind, lex};
 use std::collections::{BTreeMap, BTreeSet};
 
 // BRIDGE
@@ -226,11 +226,11 @@ fn type_before(ty: &str, after: &str) -> String {
 }
 
 /// The first offset of a file after its annotations and its package.
-pub fn start_of_imports(program: &Program, file: usize) -> Option<usize> {
-    const HEADER: [&str; 5] =
-        ["line_comment", "multiline_comment", "shebang_line", "file_annotation", "package_header"];
-    let tree = SyntaxTree::parse(program, &program.files()[file])?;
-    let mut cursor = tree.root().walk();
-    let first = tree.root().named_children(&mut cursor).find(|node| !HEADER.contains(&node.kind()));
-    first.map(|node| node.start_byte())
+fn start_of_imports(program: &Program, file: usize) -> Option<usize> {
+    let tokens = lex(program.text(), program.files()[file].span);
+    let mut lines =
+        tokens.iter().filter(|it| it.starts_line && it.depth == 0 && it.kind != TokenKind::Close);
+    let is_header =
+        |line: &Token| line.is("package") || program.text()[line.start..].starts_with("@file:");
+    lines.find(|line| !is_header(line)).map(|line| line.start)
 }

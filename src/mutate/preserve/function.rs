@@ -2,10 +2,9 @@
 
 use super::survey::Survey;
 use super::words::words;
-use crate::skeleton::{Hole, Target};
-use crate::syntax::{Language, Span, SyntaxTree, descendants};
+use crate::skeleton::{Hole, Target, Variable};
+use crate::syntax::{Language, Span, Token, lex};
 use crate::types::{Callable, CallableKind, ClassKind, Modifier, Visibility};
-use tree_sitter::Node;
 
 pub struct Function<'a> {
     pub callable: &'a Callable,
@@ -45,58 +44,50 @@ impl Function<'_> {
 }
 
 impl<'a> Survey<'a> {
-    /// The functions with a body that the grammar reads as the compiler does.
+    /// The functions with a body, in text order.
     pub fn functions(&self) -> Vec<Function<'a>> {
-        let trees = SyntaxTree::parse_all(self.program);
-        let nodes = trees.iter().flat_map(|tree| descendants(tree.root()));
-        let declarations = nodes.filter(|node| node.kind() == "function_declaration");
-        declarations
-            .filter(|node| !node.has_error())
-            .filter_map(|node| self.function(node))
-            .collect()
+        let indices = 0..self.skeleton.declarations.callables.len();
+        let mut functions = Vec::from_iter(indices.filter_map(|index| self.function(index)));
+        functions.sort_by_key(|function| function.span);
+        functions
     }
 
-    fn function(&self, node: Node) -> Option<Function<'a>> {
-        let parts = children(node);
-        let position = |kind| parts.iter().position(|part| part.kind() == kind);
-        let list = position("function_value_parameters")?;
-        let name = Span::from(*parts.get(list.checked_sub(1)?)?);
-        let body = parts[position("function_body")?];
-        let mut callables = self.skeleton.declarations.callables.iter().enumerate();
-        let (index, callable) = callables.find(|(_, callable)| {
-            callable.kind == CallableKind::Function
-                && *callable.name == *self.program.slice(name)
-                && callable.span.is_some_and(|s| s.contains(name) && s.end == body.end_byte())
-        })?;
-        let parameter = |node: Node| {
-            let parts = children(node);
-            let ty = Span::new(parts.get(2)?.start_byte(), node.end_byte());
-            Some(Parameter { span: node.into(), name: parts[0].into(), ty })
-        };
-        let parameters =
-            children(parts[list]).into_iter().filter(|part| part.kind() == "parameter");
-        let parameters: Vec<_> = parameters.map(parameter).collect::<Option<_>>()?;
-        let result = match &parts[list + 1..] {
-            [colon, ty @ .., _] if colon.kind() == ":" => {
-                Some(Span::new(ty.first()?.start_byte(), ty.last()?.end_byte()))
-            }
-            _ => None,
-        };
-        let is_local_declaration = |inner: Node| {
-            inner.kind() == "class_declaration"
-                || inner.kind() == "function_declaration"
-                    && inner.parent().is_some_and(|parent| parent.kind() != "class_body")
-        };
+    fn function(&self, index: usize) -> Option<Function<'a>> {
+        let callables = &self.skeleton.declarations.callables;
+        let callable = &callables[index];
+        let span = callable.span.filter(|_| callable.kind == CallableKind::Function)?;
+        let tokens = lex(self.program.text(), span);
+        let outermost = Vec::from_iter(tokens.iter().copied().filter(|token| token.depth == 0));
+        let keyword = outermost.iter().position(|token| token.is("fun"))?;
+        let is_name = |at: &[Token]| at[0].is(&callable.name) && at[1].is("(");
+        let name = keyword + outermost[keyword..].windows(2).position(is_name)?;
+        let [name, open, close, rest @ ..] = &outermost[name..] else { return None };
+        let body = rest.iter().position(|token| token.is("=") || token.is("{"))?;
+        let result = rest[0].is(":").then(|| Span::new(rest[1].start, rest[body - 1].end()));
+        let body = Span::new(rest[body].start, span.end);
+        let list = Span::new(open.end(), close.start);
+        let variables = self.skeleton.variables.iter().filter(|it| list.contains(it.span));
+        let mut parameters = Vec::from_iter(variables.filter_map(|it| parameter(&tokens, it)));
+        parameters.sort_by_key(|parameter| parameter.span);
+        let has_local_class = tokens
+            .windows(2)
+            .any(|pair| pair[1].start > body.start && pair[1].is("class") && !pair[0].is("::"));
+        let has_local_function = callables.iter().any(|local| {
+            let is_inside = local.span.is_some_and(|span| body.contains(span));
+            is_inside && local.kind == CallableKind::Function && local.owner.is_none()
+        });
         let uses = self.references_in(Span::new(0, usize::MAX));
-        (parameters.len() == callable.parameters.len()).then_some(Function {
+        // A semicolon that the declaration has taken in would end up inside what wraps the body.
+        let is_whole = parameters.len() == callable.parameters.len() && !rest.last()?.is(";");
+        is_whole.then_some(Function {
             callable,
-            span: node.into(),
-            keyword: parts[position("fun")?].into(),
-            name,
+            span,
+            keyword: outermost[keyword].span(),
+            name: name.span(),
             parameters,
             result,
-            body: body.into(),
-            has_local_declarations: descendants(body).any(is_local_declaration),
+            body,
+            has_local_declarations: has_local_class || has_local_function,
             uses: uses.filter(|r| r.target == Target::Callable(index)).map(|r| r.span).collect(),
         })
     }
@@ -135,6 +126,12 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn children(node: Node) -> Vec<Node> {
-    node.children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+/// `tokens` are a function's. `None` for a variable inside a default value.
+fn parameter(tokens: &[Token], variable: &Variable) -> Option<Parameter> {
+    let own = tokens.iter().filter(|it| it.depth == 1 && variable.span.contains(it.span()));
+    let own = Vec::from_iter(own.take_while(|token| !token.is("=")));
+    let name = own.windows(3).find(|at| at[0].word() == Some(&variable.name) && at[1].is(":"))?;
+    let end = own.last()?.end();
+    let (name, ty) = (name[0].span(), Span::new(name[2].start, end));
+    Some(Parameter { span: Span::new(name.start, end), name, ty })
 }

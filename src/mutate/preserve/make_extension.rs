@@ -1,10 +1,10 @@
 //! Makes a top-level function an extension, and gives each use of it a receiver.
 
-use super::draft::Change;
 use super::form::Version;
 use super::function::Function;
 use super::rewrite::Rewrite;
 use super::survey::Survey;
+use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::syntax::Span;
 use rand::seq::IndexedRandom;
@@ -61,13 +61,13 @@ impl Mutator for MakeExtension {
         let [declaration, ty, value] = [receiver.declaration, receiver.ty, receiver.value]
             .map(|text| text.replace('#', &name));
         rewrite.draft.declare(function.span.start, &(declaration + "\n"));
-        let head = Change::insert(function.name.start, ty + ".");
+        let head = Patch::insert(function.name.start, ty + ".");
         rewrite.draft.add(head.step(self.name(), function.place()).entangled());
         for &name in &function.uses {
             rewrite.draft.add(if survey.is_callable_reference(name) {
-                Change::around(Span::new(name.start - 2, name.end), &value, "")
+                Patch::around(Span::new(name.start - 2, name.end), &value, "")
             } else {
-                Change::around(name, format!("{value}."), "")
+                Patch::around(name, format!("{value}."), "")
             });
         }
         rewrite.wrap_holes(2..=6, random);

@@ -1,9 +1,9 @@
 //! Gives a function a type parameter in place of one parameter's type, which becomes its bound.
 
-use super::draft::Change;
 use super::function::Function;
 use super::rewrite::Rewrite;
 use super::survey::Survey;
+use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::skeleton::{Construct, Hole, Place};
 use crate::syntax::Span;
@@ -35,13 +35,13 @@ impl Mutator for MakeGeneric {
         let written = function.parameters[index].ty;
         let name = format!("G_{}", rewrite.draft.fresh_number());
         let list = format!(" <{name} : {}>", survey.program.slice(written));
-        let list = Change::insert(function.keyword.end, list);
+        let list = Patch::insert(function.keyword.end, list);
         rewrite.draft.add(list.step(self.name(), function.place()).entangled());
-        rewrite.draft.add(Change::replace(written, name));
+        rewrite.draft.add(Patch::replace(written, name));
         for &call in &function.uses {
             let writer = TypeWriter::new(survey.program, &survey.skeleton.declarations, call.start);
             let argument = writer.write(&function.callable.parameters[index].ty)?;
-            rewrite.draft.add(Change::around(call, "", format!("<{argument}>")));
+            rewrite.draft.add(Patch::around(call, "", format!("<{argument}>")));
         }
         rewrite.wrap_holes(2..=6, random);
         rewrite.finish(self.name())

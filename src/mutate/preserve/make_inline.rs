@@ -1,11 +1,11 @@
 //! Makes functions inline.
 
-use super::draft::Change;
 use super::function::Function;
 use super::holes::Region;
 use super::rewrite::Rewrite;
 use super::survey::Survey;
 use super::words::has_word;
+use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::skeleton::{ScopeKind, Target};
 use crate::syntax::Span;
@@ -77,7 +77,7 @@ fn can_be_inline(survey: &Survey, function: &Function) -> bool {
 }
 
 fn make_inline(rewrite: &mut Rewrite, function: &Function, kind: &str) {
-    let modifier = Change::insert(function.keyword.start, "inline ");
+    let modifier = Patch::insert(function.keyword.start, "inline ");
     rewrite.draft.add(modifier.step(kind, function.place()));
     for (written, parameter) in function.parameters.iter().zip(&function.callable.parameters) {
         if parameter.ty.as_function().is_none() || parameter.is_vararg {
@@ -103,7 +103,7 @@ fn make_inline(rewrite: &mut Rewrite, function: &Function, kind: &str) {
         } else {
             "noinline "
         };
-        rewrite.draft.add(Change::insert(written.span.start, modifier).step(kind, "parameter"));
+        rewrite.draft.add(Patch::insert(written.span.start, modifier).step(kind, "parameter"));
     }
     rewrite.regions.push(Region { span: function.span, is_inline: true, may_suspend: None });
 }

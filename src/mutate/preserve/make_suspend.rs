@@ -1,11 +1,12 @@
 //! Makes a function suspend, and has each caller drive it to its end.
 
-use super::draft::{Change, Fillings};
+use super::draft::Fillings;
 use super::form::{Form, Need};
 use super::function::Function;
 use super::holes::Region;
 use super::rewrite::Rewrite;
 use super::site::Site;
+use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::types::Modifier;
 use rand::seq::IndexedRandom;
@@ -33,12 +34,12 @@ impl Mutator for MakeSuspend {
         let candidates: Vec<_> = functions.iter().filter_map(with_calls).collect();
         let (function, calls) = candidates.choose(random)?;
 
-        let modifier = Change::insert(function.keyword.start, "suspend ");
+        let modifier = Patch::insert(function.keyword.start, "suspend ");
         rewrite.draft.add(modifier.step(self.name(), function.place()));
         for call in calls {
             let fillings = Fillings { ty: &call.ty, ..Fillings::default() };
             let (before, after) = rewrite.draft.fill(driver, call.span.start, fillings);
-            let driven = Change::around(call.span, format!("({before}"), format!("{after})"));
+            let driven = Patch::around(call.span, format!("({before}"), format!("{after})"));
             rewrite.draft.add(driven.step(DRIVER, call.place));
         }
         rewrite.regions.push(Region {

@@ -1,6 +1,6 @@
 //! Moves the body of a top-level function into another kind of declaration.
 
-use super::draft::{Change, Fillings};
+use super::draft::Fillings;
 use super::form::{Brings, Form, Need, PARAMETERS, Runs};
 use super::function::Function;
 use super::holes::{Region, those_that_hold};
@@ -8,6 +8,7 @@ use super::rewrite::Rewrite;
 use super::site::{Code, Site};
 use super::survey::Survey;
 use super::words::labels;
+use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::types::{Modifier, TypeWriter};
 use rand::seq::IndexedRandom;
@@ -39,9 +40,9 @@ impl Mutator for MoveBody {
         let (parameters, arguments) = (&parameters.join(", "), &arguments.join(", "));
         let fillings = Fillings { ty: &site.ty, parameters, arguments };
         let (before, after) = rewrite.draft.fill(form, site.span.start, fillings);
-        rewrite.draft.add(Change::around(site.span, before, after).step(&form.name, site.place));
+        rewrite.draft.add(Patch::around(site.span, before, after).step(&form.name, site.place));
         if function.result.is_none() {
-            rewrite.draft.add(Change::insert(site.span.start, format!(": {} ", site.ty)));
+            rewrite.draft.add(Patch::insert(site.span.start, format!(": {} ", site.ty)));
         }
         rewrite.regions.push(Region {
             span: site.span,

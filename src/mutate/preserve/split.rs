@@ -1,11 +1,11 @@
 //! Cuts a program of one file into several files, or into a library and a module that uses it.
 
-use super::draft::{Change, start_of_imports};
 use super::rewrite::Rewrite;
 use super::survey::Survey;
 use super::words::words;
+use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
-use crate::syntax::{Span, SyntaxTree};
+use crate::syntax::Span;
 use crate::types::{CallableKind, Modifier, Visibility};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -36,7 +36,7 @@ impl Mutator for Split {
         }
         let is_header = |line: &&str| line.starts_with("package ") || line.starts_with("import ");
         let header: String = text.split_inclusive('\n').filter(is_header).collect();
-        let declarations = top_level_declarations(survey)?;
+        let declarations = BTreeSet::from_iter(outermost(survey).map(|(_, span, _)| span));
         let mut cuts: Vec<usize> = declarations.iter().skip(1).map(|span| span.start).collect();
         cuts.retain(|&cut| text[..cut].ends_with('\n') && can_part_files(survey, cut));
 
@@ -47,7 +47,7 @@ impl Mutator for Split {
             let cut = *cuts.choose_weighted(random, |&cut| cut).ok()?;
             let main = format!("// MODULE: main(lib)(lib)\n// FILE: main.kt\n{header}");
             rewrite.draft.start_with("// MODULE: lib\n// FILE: lib.kt\n");
-            rewrite.draft.add(Change::insert(cut, main).step(KIND, "program"));
+            rewrite.draft.add(Patch::insert(cut, main).step(KIND, "program"));
             rewrite.draft.declare_at(cut);
         } else {
             const KIND: &str = "split-files";
@@ -57,7 +57,7 @@ impl Mutator for Split {
                 .inspect(|&&cut| {
                     let start =
                         format!("// FILE: part_{}.kt\n{header}", rewrite.draft.fresh_number());
-                    rewrite.draft.add(Change::insert(cut, start).step(KIND, "program"));
+                    rewrite.draft.add(Patch::insert(cut, start).step(KIND, "program"));
                 })
                 .min()?;
             // The first file is the one that gets the helpers' imports.
@@ -66,17 +66,6 @@ impl Mutator for Split {
         rewrite.wrap_holes(2..=6, random);
         rewrite.finish(self.name())
     }
-}
-
-/// The outermost declarations on whose start the grammar and the compiler agree, in order.
-fn top_level_declarations(survey: &Survey) -> Option<Vec<Span>> {
-    let tree = SyntaxTree::parse(survey.program, &survey.program.files()[0])?;
-    let after_header = start_of_imports(survey.program, 0)?;
-    let mut cursor = tree.root().walk();
-    let nodes = tree.root().named_children(&mut cursor).map(|node| node.start_byte());
-    let starts: BTreeSet<usize> = nodes.filter(|&start| start >= after_header).collect();
-    let all: BTreeSet<Span> = outermost(survey).map(|(_, span, _)| span).collect();
-    Some(all.into_iter().filter(|span| starts.contains(&span.start)).collect())
 }
 
 /// The name, span and visibility of each top-level class and callable.

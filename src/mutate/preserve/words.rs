@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-pub fn is_word_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
+pub use crate::syntax::is_name_part as is_word_part;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Word<'a> {

@@ -114,13 +114,12 @@ impl<'a> Rewriter<'a> {
         let equals = holder.token("=").filter(|_| !is_branch);
         let span = Span::new(equals.unwrap_or(code.span()).start, code.span().end);
         let call = self.entry_point(span, code, fresh);
-        let (open, close) = match code.kind() {
-            // As a statement it would be taken for a declaration.
-            "FUN" if is_branch => (format!("{{ {call}; ("), ") }"),
-            "FUN" => (format!("when {{ else -> {{ {call}; ("), ") } }"),
-            _ if is_branch => (format!("{{ {call}; "), " }"),
-            _ => (format!("when {{ else -> {{ {call}; "), " } }"),
-        };
+        let (open, close) = if is_branch { ("{ ", " }") } else { ("when { else -> { ", " } }") };
+        // At the start of a statement an anonymous function would be taken for a declaration.
+        let starts_with_function =
+            code.descendants().any(|it| it.kind() == "FUN" && it.span().start == code.span().start);
+        let (left, right) = if starts_with_function { ("(", ")") } else { ("", "") };
+        let (open, close) = (format!("{open}{call}; {left}"), format!("{right}{close}"));
         self.insert(code.span().start, open);
         self.statement(code);
         self.insert(code.code_span().end, close);
@@ -169,7 +168,9 @@ impl<'a> Rewriter<'a> {
     /// Prints the block's own variables, and those from outside that its code uses anyway.
     fn entry_point(&mut self, block: Span, code: Node<'a>, fresh: usize) -> String {
         let own = self.locals[self.locals.len() - fresh..].iter().map(|local| local.name);
-        let used = code.descendants().filter(|&node| may_name_variable(node));
+        let used = code
+            .descendants()
+            .filter(|it| it.kind() == "REFERENCE_EXPRESSION" && !it.is_selector());
         let mut names = Vec::new();
         for name in own.chain(used.map(Node::text)) {
             if names.len() < MAX_VALUES && !names.contains(&name) && self.can_read(name) {
@@ -213,20 +214,7 @@ fn is_contract(node: Node) -> bool {
     };
     let callee =
         call.filter(|call| call.kind() == "CALL_EXPRESSION").and_then(|it| it.children().next());
-    callee.is_some_and(|callee| callee.text() == "contract") && !is_selector(node)
-}
-
-/// Whether it follows a receiver and a dot, or `::`.
-fn is_selector(node: Node) -> bool {
-    node.parent().is_some_and(|parent| {
-        let selects = parent.is_qualified() || parent.kind() == "CALLABLE_REFERENCE_EXPRESSION";
-        selects && parent.span().start < node.span().start
-    })
-}
-
-fn may_name_variable(node: Node) -> bool {
-    let call = node.parent().filter(|parent| parent.kind() == "CALL_EXPRESSION");
-    node.kind() == "REFERENCE_EXPRESSION" && !is_selector(call.unwrap_or(node))
+    callee.is_some_and(|callee| callee.text() == "contract") && !node.is_selector()
 }
 
 fn unannotated(node: Node) -> Node {

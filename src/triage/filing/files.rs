@@ -4,7 +4,7 @@ use super::markdown;
 use crate::compiler::{Backends, Request, Run, Session, Stage};
 use crate::oracle::{Evidence, Symptom};
 use crate::syntax::Program;
-use crate::triage::ask::{as_shown, cheapest, compile_one};
+use crate::triage::ask::{as_shown, cheapest, compile_one, parse};
 use crate::triage::box_test::box_test;
 use crate::triage::store::{Files, Record};
 use crate::triage::symptom::signature;
@@ -36,11 +36,11 @@ pub fn reproducers(
 
 /// The program as a box test that expects the `right` run.
 pub fn test_of(
-    _session: &mut Session,
+    session: &mut Session,
     program: &Program,
     right: Option<&Run>,
 ) -> Result<Option<Program>> {
-    Ok(box_test(program, right))
+    Ok(parse(session, program)?.and_then(|tree| box_test(&tree, right)))
 }
 
 fn without_blanked_lines(text: &str) -> String {

@@ -2,8 +2,9 @@
 
 use crate::compiler::Session;
 use crate::syntax::Program;
-use crate::triage::constructs::{Makeup, SAME_BUG, constructs};
-use crate::triage::outline::Outline;
+use crate::triage::ask::parse;
+use crate::triage::constructs::{Makeup, SAME_BUG, constructs, misread};
+use crate::triage::outline::live_text;
 use crate::triage::store::{Finding, Record, Trigger, read_entry, short_hash};
 use crate::triage::symptom::{Failure, STACK_OVERFLOW};
 use crate::triage::tuning::SIMILARITY_OF_RELATED;
@@ -22,20 +23,13 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn of(_session: &mut Session, program: &Program) -> Result<Self> {
-        let outline = Outline::new(program);
-        let has_box = outline.top_level_function("box").is_some();
-        let dead =
-            outline.unreachable(|declaration| !has_box || outline.name(declaration) == "box");
-        let live =
-            outline.all().filter(|token| !dead.iter().any(|dead| dead.tokens.contains(token)));
-        let live = live.map(|token| outline.text(token)).collect::<String>();
-        Ok(Self {
-            constructs: constructs(program),
-            misread: vec![],
-            trigger: Some(Trigger::Program(short_hash(&live))),
-            makeup: Some(Makeup::of(program)),
-        })
+    pub fn of(session: &mut Session, program: &Program) -> Result<Self> {
+        Ok(parse(session, program)?.map_or_else(Self::default, |tree| Self {
+            constructs: constructs(&tree),
+            misread: misread(&tree),
+            trigger: Some(Trigger::Program(short_hash(&live_text(&tree)))),
+            makeup: Some(Makeup::of(&tree)),
+        }))
     }
 
     /// Those of its smallest program.

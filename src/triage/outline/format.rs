@@ -1,9 +1,10 @@
 //! Layout for reading: a statement a line, short blocks on one, no comments but directives.
 
-use super::{Block, BlockKind, Kind, Outline, Tokens};
-use crate::syntax::{Edit, Language, Span};
+use super::index::Outline;
+use super::statements::{braces, statements};
+use crate::syntax::{Edit, Language, Node, Span, Token, TokenKind};
 use regex::Regex;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 const WIDTH: usize = 110;
@@ -23,13 +24,14 @@ pub fn formatting(outline: &Outline, layout: Layout) -> Vec<Edit> {
     if layout == Layout::Untouched {
         return vec![];
     }
-    let blocks = outline.blocks.iter().filter_map(|block| Some((block.brace()?, block))).collect();
-    let mut printer = Printer { outline, layout, blocks, edits: vec![], offset: 0, column: 0 };
-    for block in outline.blocks.iter().filter(|block| block.brace().is_none()) {
-        if block.kind == BlockKind::File(Language::Kotlin) {
-            printer.statements(block, 0, false);
-        } else if !block.inside.is_empty() {
-            printer.gap(outline.span(block.inside.clone()), "\n");
+    let mut printer = Printer::new(outline, layout);
+    let mut roots = outline.tree.files();
+    for file in outline.program.files() {
+        let tokens = outline.tokens_in(file.span);
+        if file.language == Language::Kotlin {
+            roots.next().into_iter().for_each(|root| printer.file(root, tokens));
+        } else if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
+            printer.gap(Span::new(first.start, last.end()), "\n");
         }
     }
     printer.gap(Span::at(outline.program.text().len()), "\n");
@@ -48,14 +50,56 @@ pub fn directive_lines(text: &str) -> impl Iterator<Item = Span> {
 struct Printer<'o, 'a> {
     outline: &'o Outline<'a>,
     layout: Layout,
-    blocks: BTreeMap<usize, &'o Block>,
+    /// By their opening brace.
+    blocks: BTreeMap<usize, (Node<'a>, Span)>,
+    /// Where the `<` and `>` that are brackets start.
+    angles: BTreeSet<usize>,
+    /// Where a semicolon is the body of a loop or a branch: the ends of those.
+    empty_bodies: BTreeSet<usize>,
+    /// The statements that an annotation covers whole only from the line above.
+    annotated: BTreeSet<usize>,
     edits: Vec<Edit>,
     /// The end of the last token that was placed.
     offset: usize,
     column: usize,
 }
 
-impl Printer<'_, '_> {
+/// A block that is being printed.
+struct Open<'a> {
+    lines: Vec<Node<'a>>,
+    /// How many of `lines` have begun.
+    begun: usize,
+    end: usize,
+    depth: usize,
+    is_inline: bool,
+}
+
+impl<'o, 'a> Printer<'o, 'a> {
+    fn new(outline: &'o Outline<'a>, layout: Layout) -> Self {
+        let spans = |kinds: &'static [&str]| {
+            outline.tree.nodes().filter(move |node| kinds.contains(&node.kind())).map(Node::span)
+        };
+        let blocks = outline.tree.nodes().filter_map(|block| Some((block, braces(block)?)));
+        let lists = spans(&["TYPE_ARGUMENT_LIST", "TYPE_PARAMETER_LIST"]);
+        let empty = spans(&["BODY", "THEN", "ELSE"]).filter(|span| span.is_empty());
+        let end_before =
+            |span: Span| Some(outline.tokens[outline.within(span).start.checked_sub(1)?].end());
+        let annotated = outline.tree.nodes().filter(|it| it.is_in("ANNOTATED_EXPRESSION"));
+        let annotated =
+            annotated.filter(|it| it.is_code() && it.child("OPERATION_REFERENCE").is_some());
+        Self {
+            outline,
+            layout,
+            blocks: blocks.map(|(block, braces)| (braces.start, (block, braces))).collect(),
+            angles: lists.flat_map(|list| [list.start, list.end.saturating_sub(1)]).collect(),
+            empty_bodies: empty.filter_map(end_before).collect(),
+            annotated: annotated.map(|it| it.span().start).collect(),
+            edits: vec![],
+            offset: 0,
+            column: 0,
+        }
+    }
+
     /// Makes `wanted` the text before `next`.
     fn gap(&mut self, next: Span, wanted: &str) {
         let text = self.outline.program.text();
@@ -84,189 +128,140 @@ impl Printer<'_, '_> {
         }
     }
 
-    fn place(&mut self, token: usize, gap: &str) {
-        self.gap(self.outline.span(token..token + 1), gap);
-    }
-
-    fn statements(&mut self, block: &Block, depth: usize, is_inline: bool) {
-        let outline = self.outline;
-        for (index, statement) in block.statements.iter().enumerate() {
-            let previous = index.checked_sub(1).map(|previous| block.statements[previous].clone());
-            let is_accessor = !block.is_code() && outline.is_accessor(statement.clone());
-            let first_semicolon = outline.find(block.inside.clone(), ";");
-            let ends_entries = block.kind == BlockKind::Enum
-                && first_semicolon.is_some_and(|semicolon| {
-                    (previous.as_ref().map_or(0, |p| p.end)..statement.start).contains(&semicolon)
-                });
-            let would_join = index > 0 && (is_inline || outline.is(statement.start, "{"));
-            let semicolon = if ends_entries || would_join { ";" } else { "" };
-            let follows_bare_property = previous.is_some_and(|property| {
-                outline.find(property.clone(), "val").is_some()
-                    && outline.find(property, "=").is_none()
-            });
-            let gap = if is_inline || (is_accessor && follows_bare_property) {
-                format!("{semicolon} ")
-            } else {
-                format!("{semicolon}\n{}", INDENT.repeat(depth + usize::from(is_accessor)))
+    fn file(&mut self, root: Node<'a>, tokens: &[Token]) {
+        let file =
+            Open { lines: lines(root), begun: 0, end: usize::MAX, depth: 0, is_inline: false };
+        let mut open = vec![file];
+        for (index, &token) in tokens.iter().enumerate() {
+            let is_separator = token.is(";") && !self.empty_bodies.contains(&self.offset);
+            let Some(block) =
+                open.last_mut().filter(|_| token.start >= self.offset && !is_separator)
+            else {
+                continue;
             };
-            self.place(statement.start, &gap);
-            self.rest_of(statement.clone(), depth + usize::from(is_accessor), is_inline);
-        }
-    }
-
-    /// Lays out what follows the first of `tokens`.
-    fn rest_of(&mut self, tokens: Tokens, depth: usize, is_inline: bool) {
-        let mut token = tokens.start;
-        while token < tokens.end {
-            if token > tokens.start {
-                self.place(token, spacing(self.outline, token));
-            }
-            match self.blocks.get(&token) {
-                Some(block) => {
-                    token = block.inside.end;
-                    self.braced(block, depth, is_inline);
-                }
-                None if self.outline.opens_string(token) => {
-                    token = self.outline.skip(token) - 1;
-                    let end = self.outline.span(token..token + 1).end;
-                    self.column += end - self.offset;
-                    self.offset = end;
-                }
-                None => {}
-            }
-            token += 1;
-        }
-    }
-
-    fn braced(&mut self, block: &Block, depth: usize, is_inline: bool) {
-        let is_inline = is_inline || self.fits_on_line(block);
-        if !block.header.is_empty() {
-            self.place(block.header.start, " ");
-            self.rest_of(block.header.clone(), depth, true);
-        }
-        self.statements(block, depth + 1, is_inline);
-        let is_empty = block.statements.is_empty() && block.header.is_empty();
-        let line = format!("\n{}", INDENT.repeat(depth));
-        self.place(
-            block.inside.end,
-            if is_empty {
-                ""
-            } else if is_inline {
-                " "
+            let gap = if token.end() == block.end {
+                let is_empty = tokens[index - 1].is("{");
+                let gap = if block.is_inline { " ".into() } else { line(block.depth - 1) };
+                open.pop();
+                if is_empty { String::new() } else { gap }
+            } else if block.lines.get(block.begun).is_some_and(|it| it.span().start <= token.start)
+            {
+                block.begin_line()
+            } else if token.starts_line && self.annotated.contains(&token.start) {
+                line(block.line_depth())
+            } else if self.blocks.contains_key(&self.offset.wrapping_sub(1)) {
+                " ".into()
             } else {
-                &line
-            },
-        );
+                self.spacing(&tokens[..=index]).into()
+            };
+            // A string is left as it is.
+            let inside = tokens[index + 1..]
+                .iter()
+                .take_while(|it| token.opens_string() && it.depth > token.depth);
+            let last =
+                (index + inside.count() + usize::from(token.opens_string())).min(tokens.len() - 1);
+            self.gap(Span::new(token.start, tokens[last].end()), &gap);
+            if let (Some(&(block, braces)), Some(outer)) =
+                (self.blocks.get(&token.start), open.last())
+            {
+                let is_inline = outer.is_inline || self.fits_on_line(braces);
+                let depth = outer.line_depth() + 1;
+                open.push(Open {
+                    lines: lines(block),
+                    begun: 0,
+                    end: braces.end,
+                    depth,
+                    is_inline,
+                });
+            }
+        }
     }
 
-    fn fits_on_line(&self, block: &Block) -> bool {
-        let source = self.outline.source(block.inside.clone());
-        let width: usize = source.split_whitespace().map(|part| part.len() + 1).sum();
-        let is_short = |block: &Block| match block.kind {
-            BlockKind::Lambda => block.statements.len() <= 2,
-            BlockKind::Body if self.outline.before(block.inside.start - 1) == "->" => {
-                block.statements.len() <= 2
+    fn fits_on_line(&self, braces: Span) -> bool {
+        let source = self.outline.program.slice(braces);
+        let inside = self.outline.tokens_in(Span::new(braces.start + 1, braces.end - 1));
+        let code = inside
+            .first()
+            .zip(inside.last())
+            .map(|(first, last)| Span::new(first.start, last.end()));
+        let words = self.outline.program.slice(code.unwrap_or_default()).split_whitespace();
+        let width: usize = words.map(|word| word.len() + 1).sum();
+        let is_short = |block: Node| match lines(block)[..] {
+            [] | [_] => true,
+            [first, _] => {
+                let holders = ["FUNCTION_LITERAL", "WHEN_ENTRY", "PROPERTY_ACCESSOR"];
+                block.kind() == "BLOCK"
+                    && holders.iter().any(|it| block.is_in(it))
+                    && !first.must_end_line()
             }
-            _ => block.statements.len() <= 1,
+            _ => false,
         };
-        let with_braces = self.outline.source(self.outline.group(block.inside.start - 1));
-        (self.layout == Layout::Compact || !with_braces.contains('\n'))
+        (self.layout == Layout::Compact || !source.contains('\n'))
             && self.column + width + 2 <= WIDTH
-            && self.blocks.range(block.inside.start - 1..block.inside.end).all(|(_, b)| is_short(b))
+            && self.blocks.range(braces.range()).all(|(_, &(block, _))| is_short(block))
+    }
+
+    /// What goes before the last of `tokens` within a line. Where the token alone does not say, it
+    /// stays as it was.
+    fn spacing(&self, tokens: &[Token]) -> &'static str {
+        const SPACED: [&str; 16] = [
+            "=", "->", "==", "!=", "===", "!==", "&&", "||", "?:", "+=", "-=", "*=", "/=", "%=",
+            "<=", ">=",
+        ];
+        let [earlier @ .., before, token] = tokens else { return "" };
+        let is_angle = |token: &Token, text| token.is(text) && self.angles.contains(&token.start);
+        let hugs_before = before.kind == TokenKind::Open
+            || is_angle(before, "<")
+            || [".", "?."].contains(&before.text);
+        let hugs_after = token.kind == TokenKind::Close
+            || is_angle(token, ">")
+            || [",", ".", "?.", "?", ";"].contains(&token.text);
+        let ends_use_site = before.is(":") && matches!(earlier, [.., at, _] if at.is("@"));
+        let is_apart = before.end() < token.start
+            || SPACED.contains(&before.text)
+            || SPACED.contains(&token.text)
+            || [",", ":", ";"].contains(&before.text) && !ends_use_site
+            || (token.is("{") && !before.is("@"));
+        if is_apart && !hugs_before && !hugs_after { " " } else { "" }
     }
 }
 
-/// What goes before a token within a line. Where the token alone does not say, it stays as it was.
-fn spacing(outline: &Outline, token: usize) -> &'static str {
-    const SPACED: [&str; 16] = [
-        "=", "->", "==", "!=", "===", "!==", "&&", "||", "?:", "+=", "-=", "*=", "/=", "%=", "<=",
-        ">=",
-    ];
-    let (before, text) = (outline.before(token), outline.text(token));
-    let hugs_before =
-        matches!(outline.kind(token - 1), Kind::Open(_)) || [".", "?."].contains(&before);
-    let hugs_after =
-        matches!(outline.kind(token), Kind::Close(_)) || [",", ".", "?.", "?"].contains(&text);
-    let was_apart = outline.span(token - 1..token).end < outline.span(token..token + 1).start;
-    let is_apart = was_apart
-        || SPACED.contains(&before)
-        || SPACED.contains(&text)
-        || [",", ":"].contains(&before) && outline.text(token.wrapping_sub(3)) != "@"
-        || (text == "{" && before != "@");
-    if is_apart && !hugs_before && !hugs_after { " " } else { "" }
+impl Open<'_> {
+    /// The gap before its next line.
+    fn begin_line(&mut self) -> String {
+        let (earlier, next) = (&self.lines[..self.begun], self.lines[self.begun]);
+        self.begun += 1;
+        let is_entry = |line: &Node| line.kind() == "ENUM_ENTRY";
+        let is_in_enum = next.ancestors().nth(1).is_some_and(|class| class.has_modifier("enum"));
+        let ends_entries = is_in_enum
+            && next.is_in("CLASS_BODY")
+            && !is_entry(&next)
+            && earlier.iter().all(is_entry);
+        let would_join = !earlier.is_empty() && (self.is_inline || next.text().starts_with('{'));
+        let semicolon = if ends_entries || would_join { ";" } else { "" };
+        format!("{semicolon}{}", if self.is_inline { " ".into() } else { line(self.line_depth()) })
+    }
+
+    /// An accessor is indented under its property.
+    fn line_depth(&self) -> usize {
+        self.depth
+            + usize::from(self.lines[..self.begun].last().is_some_and(|it| it.is_in("PROPERTY")))
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::syntax::{Program, SyntaxTree, descendants};
-
-    #[track_caller]
-    fn check(before: &str, after: &str) {
-        for text in [before, after] {
-            let program = Program::parse(text).unwrap();
-            let formatted =
-                program.edited(&formatting(&Outline::new(&program), Layout::Compact)).unwrap();
-            assert_eq!(formatted.text(), after);
-        }
-    }
-
-    #[test]
-    fn short_blocks_share_a_line_and_long_ones_are_indented() {
-        check(
-            "// a note\nclass A<T>(\n  val t: T\n)\n{\n\n fun f( )=t /* why */\n}\n\
-             fun g(){val a=A(1);;if (a.f()<2)\nreturn\nelse\n a\n.let{ b,c->b }}",
-            "class A<T>(val t: T) { fun f() = t }\nfun g() {\n    val a = A(1)\n    \
-             if (a.f()<2) return else a.let { b, c -> b }\n}\n",
-        );
-    }
-
-    #[test]
-    fn what_gives_a_semicolon_or_a_line_its_meaning_stays() {
-        check(
-            "enum class E { A, B; fun f() = 1 }\nvar x = 1\nset(v) {}\nval y: Int\n get() = 2\n\
-             fun g() { h(); { 1 }() }\nfun w() = when (x) { 1 -> if (x > 0) 2 else 3\n else -> 4 }",
-            "enum class E {\n    A, B;\n    fun f() = 1\n}\nvar x = 1\n    set(v) {}\nval y: Int get() = 2\n\
-             fun g() {\n    h();\n    { 1 }()\n}\n\
-             fun w() = when (x) {\n    1 -> if (x > 0) 2 else 3\n    else -> 4\n}\n",
-        );
-    }
-
-    #[test]
-    fn every_seed_keeps_its_syntax_tree() {
-        let shape = |program: &Program| {
-            // The grammar wants a line break at the end of a class.
-            let outline = Outline::new(program);
-            let classes = outline.blocks.iter().filter(|it| it.brace().is_some() && !it.is_code());
-            let ends = classes.map(|class| outline.span(class.inside.end..class.inside.end).start);
-            let program =
-                program.edited(&Vec::from_iter(ends.map(|at| Edit::insert(at, "\n")))).unwrap();
-            let trees = SyntaxTree::parse_all(&program);
-            let nodes = trees.iter().flat_map(|tree| descendants(tree.root()));
-            let named = nodes.filter(|node| node.is_named() && !node.is_extra());
-            let is_sound = trees.iter().all(|tree| !tree.root().has_error());
-            is_sound.then(|| Vec::from_iter(named.map(|node| node.kind())))
+/// What starts a line in a block: all the entries of an enum, each statement, and each accessor
+/// but the getter of a `val` without a value.
+fn lines(block: Node<'_>) -> Vec<Node<'_>> {
+    let with_accessors = statements(block).into_iter().flat_map(|statement| {
+        let is_bare = statement.token("val").is_some() && statement.value().is_none();
+        let is_accessor = move |part: &Node| {
+            part.kind() == "BACKING_FIELD" || part.kind() == "PROPERTY_ACCESSOR" && !is_bare
         };
-        let corpus = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
-        let mut changed = Vec::new();
-        for file in crate::files::program_files(&[corpus]).unwrap() {
-            let seed = Program::parse(std::fs::read_to_string(&file).unwrap()).unwrap();
-            let formatted =
-                seed.edited(&formatting(&Outline::new(&seed), Layout::Compact)).unwrap();
-            // The grammar joins a line that starts with `::` to the one before; the compiler does not.
-            let is_misread = seed.text().lines().any(|line| line.trim_start().starts_with("::"));
-            if !is_misread && shape(&seed).is_some_and(|before| shape(&formatted) != Some(before)) {
-                changed.push(formatted.text().to_owned());
-            }
-        }
-        assert!(changed.is_empty(), "{}", changed.join("\n-----\n"));
-    }
+        std::iter::once(statement).chain(statement.children().filter(is_accessor))
+    });
+    block.child("ENUM_ENTRY").into_iter().chain(with_accessors).collect()
+}
 
-    #[test]
-    fn strings_directives_and_java_are_left_alone() {
-        let text = "// LANGUAGE: +A\n// FILE: a.kt\nval s = \"  ${ f( \"}\" ) } // é\" + \"\"\"\n  $s\"\"\"\"\n\
-                    // FILE: J.java\nclass J {  int a ; }\n// TCE_COMPILE_ONLY\n";
-        check(text, text);
-        check("val f=String?::orEmpty", "val f = String?::orEmpty\n");
-    }
+fn line(depth: usize) -> String {
+    format!("\n{}", INDENT.repeat(depth))
 }

@@ -1,106 +1,78 @@
 //! Which declarations a part of a program needs, going by names alone.
 
-use super::{Declaration, Outline, Tokens};
+use super::index::{Outline, identifiers, name_node, name_of};
+use crate::syntax::{Node, Token, Tree};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl<'a> Outline<'a> {
     /// The outermost declarations that nothing leads to. One for which `is_wanted` holds is needed
     /// as soon as the code round it is.
-    pub fn unreachable(&self, is_wanted: impl Fn(&Declaration) -> bool) -> Vec<&Declaration> {
-        let mut walk = Walk::new(self);
-        for (index, declaration) in self.declarations.iter().enumerate() {
-            walk.is_wanted[index] =
-                is_wanted(declaration) || self.is_used_without_name(declaration);
+    pub fn unreachable(&self, is_wanted: impl Fn(Node<'a>) -> bool) -> Vec<Node<'a>> {
+        let mut seen = self.foreign_words.clone();
+        // The declarations in live code whose name has not been seen.
+        let mut waiting: BTreeMap<&str, Vec<Node>> = BTreeMap::new();
+        let mut live = Vec::from_iter(self.tree.files());
+        while let Some(node) = live.pop() {
+            if node.kind() == "IDENTIFIER" && seen.insert(node.text()) {
+                live.extend(waiting.remove(node.text()).unwrap_or_default());
+            }
+            // A name that is merely declared keeps no namesake alive, but an override keeps its base.
+            let is_declared = node.is_declaration() && self.is_listed(node);
+            let own_name =
+                node.child("IDENTIFIER").filter(|_| is_declared && !node.has_modifier("override"));
+            for child in node.children().filter(|&child| Some(child) != own_name) {
+                let trigger = self.is_listed(child).then(|| self.trigger(child)).flatten();
+                match trigger.filter(|name| !seen.contains(name) && !is_wanted(child)) {
+                    Some(name) => waiting.entry(name).or_default().push(child),
+                    None => live.push(child),
+                }
+            }
         }
-        walk.visit(self.all(), None);
-        let mut dead: Vec<usize> = walk.waiting.into_values().flatten().collect();
-        dead.sort_unstable();
-        dead.into_iter().map(|index| &self.declarations[index]).collect()
+        let mut dead = Vec::from_iter(waiting.into_values().flatten());
+        dead.sort_by_key(|declaration| declaration.span());
+        dead
     }
 
-    /// The names in `tokens` and in the top-level declarations that they lead to.
-    pub fn names_reached(&self, tokens: Tokens) -> BTreeSet<&'a str> {
-        let mut names: BTreeSet<&str> = self.words(tokens).collect();
-        let mut unseen: Vec<&Declaration> =
-            self.declarations.iter().filter(|d| self.is_top_level(d)).collect();
-        while let Some(found) = unseen.iter().position(|declaration| {
-            names.contains(self.name(declaration)) || self.has_modifier(declaration, "operator")
-        }) {
-            names.extend(self.words(unseen.swap_remove(found).tokens.clone()));
+    /// The names in `code` and in the top-level declarations that they lead to.
+    pub fn names_reached(&self, code: Node<'a>) -> BTreeSet<&'a str> {
+        let mut names = BTreeSet::from_iter(identifiers(code).map(Node::text));
+        let mut unseen =
+            Vec::from_iter(self.declarations.iter().copied().filter(|it| it.is_top_level()));
+        while let Some(found) = (unseen.iter())
+            .position(|&it| names.contains(name_of(it)) || it.has_modifier("operator"))
+        {
+            names.extend(identifiers(unseen.swap_remove(found)).map(Node::text));
         }
         names
     }
 
-    fn is_used_without_name(&self, declaration: &Declaration) -> bool {
-        let implicit = ["override", "operator", "companion", "actual"];
-        let is_implicit = implicit.iter().any(|modifier| self.has_modifier(declaration, modifier));
-        self.trigger(declaration).is_empty()
-            || (is_implicit && self.trigger(declaration) == self.name(declaration))
+    fn is_listed(&self, node: Node) -> bool {
+        let at = self.declarations.binary_search_by_key(&node.span().start, |it| it.span().start);
+        at.is_ok_and(|at| self.declarations[at] == node)
     }
 
-    /// The name whose use makes the declaration needed: for an operator, a class that it is about.
-    fn trigger(&self, declaration: &Declaration) -> &'a str {
-        let is_own_class = |word: &&str| {
-            self.declarations.iter().any(|own| own.receiver.is_empty() && self.name(own) == *word)
-        };
-        if self.is_top_level(declaration) && self.has_modifier(declaration, "operator") {
-            let head = declaration.receiver.start..declaration.types.start;
-            let classes = self.words(head).filter(|word| word.starts_with(char::is_uppercase));
-            return classes.into_iter().find(is_own_class).unwrap_or(self.name(declaration));
+    /// The name whose use makes the declaration needed: for a top-level operator, a class that it is
+    /// about. `None` if it can be used without any name.
+    fn trigger(&self, declaration: Node<'a>) -> Option<&'a str> {
+        let name = name_node(declaration)?.text();
+        let Some(modifiers) = declaration.child("MODIFIER_LIST") else { return Some(name) };
+        if declaration.is_top_level() && declaration.has_modifier("operator") {
+            let head = declaration.receiver().into_iter().chain(declaration.parameters());
+            let mut classes = head.flat_map(identifiers).map(Node::text);
+            return classes.find(|word| {
+                word.starts_with(char::is_uppercase)
+                    && self.declarations_named(word).any(|own| own.receiver().is_none())
+            });
         }
-        self.name(declaration)
+        let is_implicit = |word| ["override", "operator", "companion", "actual"].contains(&word);
+        (!modifiers.tokens().any(|(word, _)| is_implicit(word))).then_some(name)
     }
 }
 
-struct Walk<'o, 'a> {
-    outline: &'o Outline<'a>,
-    /// Declarations by their first token.
-    starts: BTreeMap<usize, usize>,
-    is_wanted: Vec<bool>,
-    seen: BTreeSet<&'a str>,
-    /// Declarations that lie in live code but whose name has not been seen.
-    waiting: BTreeMap<&'a str, Vec<usize>>,
-}
-
-impl<'o, 'a> Walk<'o, 'a> {
-    fn new(outline: &'o Outline<'a>) -> Self {
-        let starts = outline.declarations.iter().enumerate().map(|(i, d)| (d.tokens.start, i));
-        Self {
-            outline,
-            starts: starts.collect(),
-            is_wanted: vec![false; outline.declarations.len()],
-            seen: BTreeSet::new(),
-            waiting: BTreeMap::new(),
-        }
-    }
-
-    fn visit(&mut self, tokens: Tokens, owner: Option<usize>) {
-        let outline = self.outline;
-        let whole = |index: usize| (outline.declarations[index].tokens.clone(), Some(index));
-        let mut live = vec![(tokens, owner)];
-        while let Some((mut tokens, owner)) = live.pop() {
-            // A name that is merely declared keeps no namesake alive, but an override keeps its base.
-            let own = owner.map(|index| &outline.declarations[index]);
-            let own_name =
-                own.filter(|own| !outline.has_modifier(own, "override")).and_then(|own| own.name);
-            while let Some(token) = tokens.next() {
-                if let Some(&inner) = self.starts.get(&token).filter(|&&inner| Some(inner) != owner)
-                {
-                    let trigger = outline.trigger(&outline.declarations[inner]);
-                    if self.is_wanted[inner] || self.seen.contains(trigger) {
-                        live.push(whole(inner));
-                    } else {
-                        self.waiting.entry(trigger).or_default().push(inner);
-                    }
-                    tokens.start = outline.declarations[inner].tokens.end;
-                } else if outline.is_word(token)
-                    && Some(token) != own_name
-                    && self.seen.insert(outline.text(token))
-                {
-                    let woken = self.waiting.remove(outline.text(token)).unwrap_or_default();
-                    live.extend(woken.into_iter().map(whole));
-                }
-            }
-        }
-    }
+/// The tokens of all that `box()` leads to, joined.
+pub fn live_text(tree: &Tree) -> String {
+    let outline = Outline::new(tree);
+    let dead = outline.unreachable(|it| outline.entry.is_none() || name_of(it) == "box");
+    let is_live = |token: &&Token| !dead.iter().any(|dead| dead.code_span().contains(token.span()));
+    outline.tokens.iter().filter(is_live).map(|token| token.text).collect()
 }

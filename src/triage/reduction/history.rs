@@ -7,8 +7,8 @@ use crate::compiler::{Backends, Request, Session, Stage};
 use crate::oracle::{Evidence, Subject, Symptom, Verdict};
 use crate::skeleton::Entry;
 use crate::syntax::Program;
-use crate::triage::ask::{compile_one, cost_rank, in_batches, judge_one};
-use crate::triage::outline::Outline;
+use crate::triage::ask::{compile_one, cost_rank, in_batches, judge_one, parse};
+use crate::triage::outline::has_box;
 use crate::triage::recheck::confirm;
 use crate::triage::shrink::NOT_SELF_CHECKING;
 use crate::triage::symptom::signature;
@@ -147,7 +147,7 @@ impl History {
                 && program.platforms().contains(other.platform)
                 && (symptom.witnesses.contains(&other.name) || !other.is_variant)
         });
-        let has_box = Outline::new(program).top_level_function("box").is_some();
+        let has_box = parse(session, program)?.as_ref().is_some_and(has_box);
         let witness = others.min_by_key(|other| cost_rank(other));
         let Some(witness) = witness.filter(|_| has_box && !program.expectation().returns_ok) else {
             return Ok(None);

@@ -7,8 +7,9 @@ use super::setup::seeks_witness;
 use crate::compiler::{Backends, Outcome, Request, Session, Stage};
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::{Entry, Step};
-use crate::syntax::{Platform, Program, Span};
-use crate::triage::outline::Outline;
+use crate::syntax::{Platform, Program, Span, Tree};
+use crate::triage::ask::parse;
+use crate::triage::outline::functions_named;
 use crate::triage::shrink::{Answer, Candidate, Costs, Goal, Search, StepSearch};
 use crate::triage::symptom::is_overflow;
 use anyhow::Result;
@@ -131,7 +132,7 @@ impl Reducer {
         match &mut self.phase {
             Phase::Undoing => self.undo(session)?,
             Phase::Shrinking(search) => {
-                let batch = search.next_batch();
+                let batch = search.next_candidates(&mut |it| parse(session, it))?;
                 if batch.is_empty() {
                     if matches!(search.goal(), Goal::Unwrap(_)) && self.test.ignores_meaning() {
                         // Its candidates only had to be valid.
@@ -152,8 +153,11 @@ impl Reducer {
     }
 
     fn undo(&mut self, session: &mut Session) -> Result<()> {
-        let (sets, drafts): (Vec<_>, Vec<_>) =
-            self.steps.next_batch(self.costs()).into_iter().unzip();
+        let (sets, undone): (Vec<_>, Vec<_>) = self
+            .steps
+            .next_candidates(self.costs(), &mut |it| parse(session, it))?
+            .into_iter()
+            .unzip();
         if sets.is_empty() {
             let (program, wrappers) = self.steps.result();
             let must_stay_valid =
@@ -164,9 +168,9 @@ impl Reducer {
                 Some(wrappers) => Goal::Unwrap(wrappers),
                 None => Goal::KeepMeaning,
             };
-            return self.start_shrinking(program, self.steps.suspects(), goal);
+            return self.start_shrinking(session, program, self.steps.suspects(), goal);
         }
-        let programs: Vec<&Program> = drafts.iter().map(|draft| &draft.program).collect();
+        let programs: Vec<&Program> = undone.iter().map(|it| &it.program).collect();
         let stays_right = self.steps.has_only_wrappers()
             && self.test.witness.is_some()
             && !self.test.symptom.traced
@@ -196,7 +200,7 @@ impl Reducer {
                 false if test.witness.is_some() => Goal::Run,
                 false => Goal::KeepMeaning,
             };
-            return self.start_shrinking(self.best().program.clone(), vec![], goal);
+            return self.start_shrinking(session, self.best().program.clone(), vec![], goal);
         }
         self.phase = Phase::Finished { is_confirmed: history.confirm(session, backends)? };
         Ok(())
@@ -208,7 +212,7 @@ impl Reducer {
         if std::mem::take(&mut self.may_find_witness)
             && self.test.find_witness(session, backends, &program, |it| it.platform > asked)?
         {
-            return self.start_shrinking(program, vec![], Goal::Run);
+            return self.start_shrinking(session, program, vec![], Goal::Run);
         }
         self.phase = Phase::Checking;
         Ok(())
@@ -216,6 +220,7 @@ impl Reducer {
 
     fn start_shrinking(
         &mut self,
+        session: &mut Session,
         mut program: Program,
         mut suspects: Vec<Vec<Span>>,
         goal: Goal,
@@ -230,8 +235,10 @@ impl Reducer {
         {
             program = program.without_self_check()?;
         }
-        if suspects.is_empty() {
-            suspects.push(named_functions(&self.best().symptom, &program));
+        if suspects.is_empty()
+            && let Some(tree) = parse(session, &program)?
+        {
+            suspects.push(named_functions(&self.best().symptom, &tree));
         }
         let search = Search::new(program, &suspects, goal, self.costs());
         self.phase = Phase::Shrinking(Box::new(search));
@@ -250,15 +257,16 @@ fn shrink(
     search: &mut Search,
     batch: &[Candidate],
 ) -> Result<Option<(Program, Symptom)>> {
-    let programs: Vec<&Program> = batch.iter().map(|candidate| &candidate.draft.program).collect();
+    let programs: Vec<&Program> =
+        batch.iter().map(|candidate| &candidate.tracked.program).collect();
     let is_opening = search.is_opening();
     let mut replies = test.run(session, &programs, !is_opening)?;
     if let Goal::Unwrap(wrappers) = search.goal() {
         let shown = Vec::from_iter((0..batch.len()).filter(|&index| replies[index].is_ok()));
         let bare: Vec<_> = (shown.iter())
-            .filter_map(|&index| Some((index, wrappers.unwrap(&batch[index].draft)?)))
+            .filter_map(|&index| Some((index, wrappers.unwrap(&batch[index].tracked)?)))
             .collect();
-        let programs: Vec<&Program> = bare.iter().map(|(_, draft)| &draft.program).collect();
+        let programs: Vec<&Program> = bare.iter().map(|(_, bare)| &bare.program).collect();
         let (stage, is_right): (_, fn(&Outcome) -> bool) = match test.ignores_meaning() {
             true => (Stage::Check, is_valid),
             false => (Stage::Run, returns_ok),
@@ -284,7 +292,7 @@ fn shrink(
 }
 
 /// The functions that the start of the compiler's messages names: one is often at fault.
-fn named_functions(symptom: &Symptom, program: &Program) -> Vec<Span> {
+fn named_functions(symptom: &Symptom, tree: &Tree) -> Vec<Span> {
     let messages: Vec<&str> = match &symptom.evidence {
         Evidence::Crash(crash) => crash.causes.iter().map(|cause| cause.message.as_str()).collect(),
         Evidence::BadOutput { detail, .. } => vec![detail],
@@ -293,10 +301,5 @@ fn named_functions(symptom: &Symptom, program: &Program) -> Vec<Span> {
     let lines = messages.into_iter().flat_map(|message| message.lines().take(3));
     let words: BTreeSet<&str> =
         lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
-    let outline = Outline::new(program);
-    let named = outline.declarations.iter().filter(|declaration| {
-        let name = outline.name(declaration);
-        outline.is(declaration.keyword, "fun") && !name.is_empty() && words.contains(name)
-    });
-    named.map(|function| outline.span(function.tokens.clone())).collect()
+    functions_named(tree, &words)
 }

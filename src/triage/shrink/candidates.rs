@@ -2,17 +2,35 @@
 
 use super::base::{Base, declared_names};
 use super::change::{Change, Pass};
-use super::draft::NOT_SELF_CHECKING;
-use super::{Draft, Goal, Size, declarations, deletions, expressions, inlining, meaning, names};
+use super::goal::Goal;
+use super::passes::{declarations, deletions, details, expressions, inlining, meaning, names};
+use super::tracked::{NOT_SELF_CHECKING, Read, Size, Tracked};
 use crate::skeleton::Skeleton;
-use crate::syntax::{Edit, Span};
-use crate::triage::outline::{Layout, Outline, formatting};
+use crate::syntax::{Edit, Span, Tree};
+use crate::triage::outline::{Layout, Outline, formatting, name_of};
+
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub tracked: Tracked,
+    pub(super) size: Size,
+    /// Of the one change that made it.
+    pub(super) key: Option<Key>,
+}
+
+/// A change, wherever other changes have moved it to.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    pub pass: Pass,
+    pub places: Vec<(usize, usize, String)>,
+    /// What the change leaves unused goes too.
+    pub cleans_up: bool,
+}
 
 impl Goal {
-    /// Every change to `draft` but renaming.
+    /// Every change to `tracked` but renaming.
     pub(super) fn changes(
         &self,
-        draft: &Draft,
+        tracked: &Tracked,
         outline: &Outline,
         skeleton: Option<&Skeleton>,
     ) -> Vec<Change> {
@@ -26,24 +44,30 @@ impl Goal {
             }
             deletions::changes(outline, &mut changes);
             declarations::changes(outline, &mut changes);
+            details::changes(outline, &mut changes);
             inlining::changes(outline, &mut changes);
             expressions::changes(outline, skeleton, matches!(self, Self::Compile), &mut changes);
         }
-        self.allowed(draft, outline, changes)
+        self.allowed(tracked, outline, changes)
     }
 
     /// The edits that drop what `box()` never reaches.
-    pub(super) fn pruning(&self, draft: &Draft, outline: &Outline) -> Option<Vec<Edit>> {
+    pub(super) fn pruning(&self, tracked: &Tracked, outline: &Outline) -> Option<Vec<Edit>> {
         let changes = match self {
-            Self::KeepMeaning => self.changes(draft, outline, None),
-            _ => self.allowed(draft, outline, Vec::from_iter(deletions::unreachable(outline))),
+            Self::KeepMeaning => self.changes(tracked, outline, None),
+            _ => self.allowed(tracked, outline, Vec::from_iter(deletions::unreachable(outline))),
         };
         changes.into_iter().find(|change| change.pass == Pass::Unreachable).map(|it| it.edits)
     }
 
-    fn allowed(&self, draft: &Draft, outline: &Outline, mut changes: Vec<Change>) -> Vec<Change> {
+    fn allowed(
+        &self,
+        tracked: &Tracked,
+        outline: &Outline,
+        mut changes: Vec<Change>,
+    ) -> Vec<Change> {
         if let Self::Unwrap(wrappers) = self {
-            let is_free = |edit: &Edit| !wrappers.forbids(draft, outline, edit.span);
+            let is_free = |edit: &Edit| !wrappers.forbids(tracked, outline, edit.span);
             for change in &mut changes {
                 if change.pass == Pass::Unreachable {
                     change.edits.retain(is_free);
@@ -55,51 +79,61 @@ impl Goal {
         changes
     }
 
-    /// Whether `draft` is no smaller than the base, or uses a name whose declaration is gone.
-    pub(super) fn is_hopeless(&self, base: &Base, draft: &Draft, pass: Pass) -> bool {
-        let outline = Outline::new(&draft.program);
-        let declared = declared_names(&outline);
-        let is_lost = |word: &str| base.declared.contains(word) && !declared.contains(word);
+    /// Whether a program is no smaller than the base, has a new syntax error, or uses a name whose
+    /// declaration is gone.
+    pub(super) fn is_hopeless(&self, base: &Base, outline: &Outline, pass: Pass) -> bool {
+        let declared = declared_names(outline);
+        let mut lost = base.declared.difference(&declared);
         let needs_box = !matches!(self, Self::Compile) && base.declared.contains("box");
         // A crash in the frontend may come before the error, and nothing else compiles a wrapper.
         let may_lose_name = pass == Pass::MentionedDeclaration && !matches!(self, Self::Unwrap(_));
-        (!may_lose_name && outline.words(outline.all()).any(is_lost))
+        (!may_lose_name && lost.any(|name| outline.has_name(name)))
             || (needs_box && !declared.contains("box"))
-            || Size::of(&outline) >= base.size
+            || (outline.tree.has_errors() && !base.outline.tree.has_errors())
+            || Size::of(outline.program) >= base.size
     }
 
-    pub(super) fn without_newly_unused(&self, base: &Base, draft: &Draft) -> Option<Draft> {
-        let outline = Outline::new(&draft.program);
+    pub(super) fn without_newly_unused(
+        &self,
+        base: &Base,
+        (tracked, tree): (Tracked, Tree),
+        read: &mut Read,
+    ) -> Option<(Tracked, Tree)> {
+        let outline = Outline::new(&tree);
         let is_wanted = |name: &str| name == "box" || base.unused.contains(name);
-        let mut dead = outline.unreachable(|declaration| is_wanted(outline.name(declaration)));
+        let mut dead = outline.unreachable(|declaration| is_wanted(name_of(declaration)));
         match self {
             Self::KeepMeaning => dead = meaning::without_effects(&outline, dead),
             Self::Unwrap(wrappers) => {
-                dead.retain(|d| !wrappers.forbids(draft, &outline, outline.span(d.tokens.clone())));
+                dead.retain(|it| !wrappers.forbids(&tracked, &outline, it.code_span()))
             }
             _ => {}
         }
-        draft.edited(&deletions::delete_all(&outline, dead))
+        if dead.is_empty() {
+            return Some((tracked, tree.clone()));
+        }
+        let tracked = tracked.edited(&deletions::delete_all(dead))?;
+        read(&tracked.program).map(|tree| (tracked, tree))
     }
 
-    /// Formats the draft, and says in it that `box()` need not return `OK` if that may have changed.
-    pub(super) fn finish(&self, mut draft: Draft, layout: Layout) -> Option<(Draft, Size)> {
-        if matches!(self, Self::Compile) {
-            let has_box = Outline::new(&draft.program).top_level_function("box").is_some();
-            let text = draft.program.text();
-            match text.find(NOT_SELF_CHECKING) {
-                None if has_box => {
-                    draft = draft.edited(&[Edit::insert(text.len(), NOT_SELF_CHECKING)])?
-                }
-                Some(at) if !has_box => {
-                    draft = draft
-                        .edited(&[Edit::delete(Span::new(at, at + NOT_SELF_CHECKING.len()))])?;
-                }
-                _ => {}
-            }
+    /// Formats a program, and says in it that `box()` need not return `OK` if that may have changed.
+    pub(super) fn finish(
+        &self,
+        tracked: &Tracked,
+        outline: &Outline,
+        layout: Layout,
+    ) -> Option<Candidate> {
+        let mut tracked = tracked.edited(&formatting(outline, layout))?;
+        let (text, line) = (tracked.program.text(), format!("{NOT_SELF_CHECKING}\n"));
+        let edit = match (text.find(&line), outline.entry) {
+            _ if !matches!(self, Self::Compile) => None,
+            (None, Some(_)) => Some(Edit::insert(text.len(), line)),
+            (Some(at), None) => Some(Edit::delete(Span::new(at, at + line.len()))),
+            _ => None,
+        };
+        if let Some(edit) = edit {
+            tracked = tracked.edited(&[edit])?;
         }
-        let outline = Outline::new(&draft.program);
-        let edits = formatting(&outline, layout);
-        Some((draft.edited(&edits)?, Size::of(&outline)))
+        Some(Candidate { size: Size::of(&tracked.program), tracked, key: None })
     }
 }

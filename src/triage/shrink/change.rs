@@ -47,23 +47,6 @@ impl Pass {
     pub fn removes_code(self) -> bool {
         !matches!(self, Self::Brackets | Self::Inline | Self::Lift | Self::RenameAll | Self::Rename)
     }
-
-    /// How often it gives a valid program or, if it removes no code, keeps the bug, until the
-    /// reduction at hand says otherwise.
-    pub fn prior(self) -> f64 {
-        match self {
-            Self::Unreachable | Self::Slice | Self::RenameAll | Self::Rename => 0.8,
-            Self::Brackets => 0.75,
-            Self::Simplest | Self::Hoist | Self::Directive | Self::Statement => 0.7,
-            Self::Statements | Self::KeepStatement | Self::Body | Self::Reroot | Self::Extract => {
-                0.6
-            }
-            Self::Detail | Self::Parameter | Self::Supertype | Self::Inline => 0.45,
-            Self::TypeParameter => 0.35,
-            Self::Lift | Self::Argument | Self::BlindHoist => 0.15,
-            Self::Guess | Self::MentionedDeclaration => 0.08,
-        }
-    }
 }
 
 #[derive(Debug, Clone)]

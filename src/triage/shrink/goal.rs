@@ -1,6 +1,7 @@
 //! What a search is told: what it may change, what a try costs, and how each try went.
 
-use super::Wrappers;
+use super::tuning::LARGE_FIXED_COST;
+use super::wrappers::Wrappers;
 
 /// What the search may change.
 #[derive(Debug, Clone)]
@@ -28,7 +29,7 @@ pub struct Costs {
 impl Costs {
     /// Whether so large a part of a batch's cost is fixed that it pays to try everything at once.
     pub fn favour_large_batches(self) -> bool {
-        self.fixed > 20_000
+        self.fixed > LARGE_FIXED_COST
     }
 }
 

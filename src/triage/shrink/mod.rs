@@ -1,25 +1,22 @@
-//! Proposing smaller programs, and choosing which to try next. No I/O: the caller does the trying.
+//! Proposing smaller programs, and choosing which to try next. No I/O: the caller does the parsing
+//! and the trying.
 
 mod base;
+mod batch;
 mod candidates;
 mod change;
-mod declarations;
-mod deletions;
-mod draft;
-mod expressions;
 mod goal;
-mod inlining;
-mod meaning;
-mod names;
-mod odds;
+mod passes;
+mod probabilities;
 mod search;
 mod steps;
+mod tracked;
+mod tuning;
+mod wrappers;
 
-pub use draft::{Draft, NOT_SELF_CHECKING, Size};
+pub use candidates::Candidate;
 pub use goal::{Answer, Costs, Goal};
-pub use meaning::FAILURE;
-pub use search::{Candidate, Search};
-pub use steps::{StepSearch, Wrappers};
-
-#[cfg(test)]
-mod tests;
+pub use passes::meaning::FAILURE;
+pub use search::Search;
+pub use steps::StepSearch;
+pub use tracked::NOT_SELF_CHECKING;

@@ -1,13 +1,15 @@
 //! Undoing the steps that made a mutant.
 
-use super::deletions::delete_all;
-use super::{Answer, Costs, Draft};
+use super::goal::{Answer, Costs};
+use super::passes::deletions::delete_all;
+use super::tracked::{Read, Tracked, reading};
+use super::tuning::LARGEST_BATCH;
+use super::wrappers::Wrappers;
 use crate::skeleton::{Entry, Step};
-use crate::syntax::{Edit, Program, Span};
-use crate::triage::outline::Outline;
+use crate::syntax::{Edit, Parse, Program, Span};
+use crate::triage::outline::{Outline, name_of};
+use anyhow::Result;
 use std::collections::BTreeSet;
-
-const LARGEST_BATCH: usize = 48;
 
 /// Indices into a mutant's steps.
 type Kept = BTreeSet<usize>;
@@ -16,13 +18,13 @@ type Kept = BTreeSet<usize>;
 pub struct StepSearch {
     program: Program,
     steps: Vec<Step>,
-    /// The names of what the mutant never uses: the bug may lie there.
-    unused: BTreeSet<String>,
     kept: Kept,
     /// The sets that lose the bug. So would their subsets.
     failed: Vec<Kept>,
     /// Steps that went without harm one at a time.
     spare: Kept,
+    /// Once the search has ended, the mutant with only the steps that are kept.
+    result: Option<(Tracked, Option<Wrappers>)>,
 }
 
 impl StepSearch {
@@ -33,20 +35,51 @@ impl StepSearch {
                 && step.inner.map_or(step.undo.is_some(), |inner| step.span.contains(inner))
         };
         let steps: Vec<Step> = entry.lineage.steps.iter().filter(is_undoable).cloned().collect();
-        let outline = Outline::new(&entry.program);
-        let unused = outline.unreachable(|declaration| outline.name(declaration) == "box");
         Self {
             program: entry.program.clone(),
-            unused: unused.into_iter().map(|unused| outline.name(unused).into()).collect(),
             kept: (0..steps.len()).collect(),
             steps,
             failed: vec![],
             spare: Kept::new(),
+            result: None,
         }
     }
 
     /// The next sets to try, the smallest first; none when the search has ended.
-    pub fn next_batch(&mut self, costs: Costs) -> Vec<(Kept, Draft)> {
+    pub fn next_candidates(
+        &mut self,
+        costs: Costs,
+        parse: &mut Parse,
+    ) -> Result<Vec<(Kept, Tracked)>> {
+        if self.steps.is_empty() {
+            return Ok(vec![]);
+        }
+        let Some(tree) = parse(&self.program)? else { return Ok(vec![]) };
+        // The bug may lie in what the mutant never uses, so that stays.
+        let unused = Outline::new(&tree).unreachable(|declaration| name_of(declaration) == "box");
+        let unused = BTreeSet::from_iter(unused.into_iter().map(name_of));
+        reading(parse, |read| {
+            let batch = self.next_batch(costs, &unused, read);
+            if batch.is_empty() {
+                self.result = self.keeping(&self.kept, &unused, read).map(|tracked| {
+                    let sides: Option<Vec<[Span; 2]>> =
+                        self.kept().into_iter().map(sides).collect();
+                    let sides = sides.filter(|sides| !sides.is_empty());
+                    let wrappers =
+                        sides.and_then(|sides| Wrappers::new(&tracked, &sides.concat(), read));
+                    (tracked, wrappers)
+                });
+            }
+            batch
+        })
+    }
+
+    fn next_batch(
+        &self,
+        costs: Costs,
+        unused: &BTreeSet<&str>,
+        read: &mut Read,
+    ) -> Vec<(Kept, Tracked)> {
         let nests = self.kept.iter().map(|&step| self.nest(step));
         let singles = self.kept.iter().map(|&step| self.with_enclosing(step));
         let all_but_one = self.kept.iter().map(|&step| &self.kept - &Kept::from([step]));
@@ -65,8 +98,10 @@ impl StepSearch {
             };
             let mut sets: Vec<Kept> = tier.into_iter().filter(is_open).collect();
             sets.sort_by_key(Kept::len);
-            let drafts = sets.into_iter().filter_map(|set| Some((set.clone(), self.draft(&set)?)));
-            let batch: Vec<_> = drafts.take(LARGEST_BATCH).collect();
+            let programs = sets
+                .into_iter()
+                .filter_map(|set| Some((set.clone(), self.keeping(&set, unused, read)?)));
+            let batch: Vec<_> = programs.take(LARGEST_BATCH).collect();
             if !batch.is_empty() {
                 return batch;
             }
@@ -97,15 +132,15 @@ impl StepSearch {
 
     /// For each step that is needed, its own text in [`Self::result`].
     pub fn suspects(&self) -> Vec<Vec<Span>> {
-        let Some(draft) = self.draft(&self.kept) else { return vec![] };
-        let in_draft = |span: Span| {
-            let inside = |offset: &usize| span.range().contains(&draft.origin(*offset));
-            let mut offsets = (0..draft.program.text().len()).filter(inside);
+        let Some((tracked, _)) = &self.result else { return vec![] };
+        let in_tracked = |span: Span| {
+            let inside = |offset: &usize| span.range().contains(&tracked.origin(*offset));
+            let mut offsets = (0..tracked.program.text().len()).filter(inside);
             let first = offsets.next()?;
             Some(Span::new(first, offsets.next_back().unwrap_or(first) + 1))
         };
         let own = |step: &Step| sides(step).map_or(vec![step.span], Vec::from);
-        let spans = |step| own(step).into_iter().filter_map(in_draft).collect();
+        let spans = |step| own(step).into_iter().filter_map(in_tracked).collect();
         self.kept().into_iter().map(spans).collect()
     }
 
@@ -115,11 +150,10 @@ impl StepSearch {
 
     /// The mutant with only the steps that are needed, and its wrappers if those are all it has.
     pub fn result(&self) -> (Program, Option<Wrappers>) {
-        let Some(draft) = self.draft(&self.kept) else { return (self.program.clone(), None) };
-        let sides: Option<Vec<[Span; 2]>> = self.kept().into_iter().map(sides).collect();
-        let sides = sides.filter(|sides| !sides.is_empty()).map(|sides| sides.concat());
-        let wrappers = sides.and_then(|sides| Wrappers::new(&draft, &sides));
-        (draft.program, wrappers)
+        match &self.result {
+            Some((tracked, wrappers)) => (tracked.program.clone(), wrappers.clone()),
+            None => (self.program.clone(), None),
+        }
     }
 
     /// The innermost of the steps at this one's place, with all that lie round it.
@@ -139,7 +173,8 @@ impl StepSearch {
         self.kept.iter().copied().filter(encloses).chain([step]).collect()
     }
 
-    fn draft(&self, kept: &Kept) -> Option<Draft> {
+    /// The mutant with the other steps undone.
+    fn keeping(&self, kept: &Kept, unused: &BTreeSet<&str>, read: &mut Read) -> Option<Tracked> {
         let undone = self.steps.iter().enumerate().filter(|(index, _)| !kept.contains(index));
         let mut edits: Vec<Edit> = undone
             .flat_map(|(_, step)| match sides(step) {
@@ -149,72 +184,19 @@ impl StepSearch {
             .collect();
         edits.sort_by_key(|edit| (edit.span.start, usize::MAX - edit.span.end));
         edits.dedup_by(|inner, outer| inner.span.start < outer.span.end);
-        let draft = Draft::new(self.program.clone()).edited(&edits)?;
+        let tracked = Tracked::new(self.program.clone()).edited(&edits)?;
         // The helpers of the undone steps go too. An initialiser may have effects, so it stays.
-        let outline = Outline::new(&draft.program);
-        let dead = outline.unreachable(|declaration| {
-            let name = outline.name(declaration);
-            let is_stored = outline.text(declaration.keyword).starts_with("va")
-                && declaration.receiver.is_empty();
-            name == "box"
-                || self.unused.contains(name)
-                || is_stored
-                || !outline.is_top_level(declaration)
+        let tree = read(&tracked.program)?;
+        let dead = Outline::new(&tree).unreachable(|declaration| {
+            let name = name_of(declaration);
+            let is_stored = declaration.kind() == "PROPERTY" && declaration.receiver().is_none();
+            name == "box" || unused.contains(name) || is_stored || !declaration.is_top_level()
         });
-        draft.edited(&delete_all(&outline, dead))
+        tracked.edited(&delete_all(dead))
     }
 }
 
 fn sides(step: &Step) -> Option<[Span; 2]> {
     let inner = step.inner?;
     Some([Span::new(step.span.start, inner.start), Span::new(inner.end, step.span.end)])
-}
-
-/// The text that steps which keep the meaning put round a program's own. As long as it is left
-/// alone, the program without it is a witness, even where every backend has the bug.
-#[derive(Debug, Clone)]
-pub struct Wrappers {
-    /// By offset in the program that reduction starts from.
-    is_wrapper: Vec<bool>,
-    /// The wrappers, and the declarations that only they use.
-    is_frozen: Vec<bool>,
-}
-
-impl Wrappers {
-    fn new(draft: &Draft, sides: &[Span]) -> Option<Self> {
-        let is_side =
-            |offset| sides.iter().any(|side| side.range().contains(&draft.origin(offset)));
-        let is_wrapper: Vec<bool> = (0..draft.program.text().len()).map(is_side).collect();
-        let mut wrappers = Self { is_frozen: is_wrapper.clone(), is_wrapper };
-        let bare = wrappers.unwrap(&Draft::new(draft.program.clone()))?;
-        let outline = Outline::new(&bare.program);
-        let dead = outline.unreachable(|declaration| outline.name(declaration) == "box");
-        for helper in dead.into_iter().filter(|declaration| outline.is_top_level(declaration)) {
-            let span = outline.span(helper.tokens.clone());
-            span.range().for_each(|offset| wrappers.is_frozen[bare.origin(offset)] = true);
-        }
-        Some(wrappers)
-    }
-
-    pub fn unwrap(&self, draft: &Draft) -> Option<Draft> {
-        let mut spans: Vec<Span> = Vec::new();
-        for offset in
-            (0..draft.program.text().len()).filter(|&at| self.is_wrapper[draft.origin(at)])
-        {
-            match spans.last_mut().filter(|span| span.end == offset) {
-                Some(span) => span.end += 1,
-                None => spans.push(Span::new(offset, offset + 1)),
-            }
-        }
-        draft.edited(&Vec::from_iter(spans.into_iter().map(Edit::delete)))
-    }
-
-    /// Whether changing this text could alter what a wrapper does. Whole declarations may go.
-    pub(super) fn forbids(&self, draft: &Draft, outline: &Outline, span: Span) -> bool {
-        let tokens = outline.within(span);
-        let is_whole =
-            outline.declarations.iter().any(|d| d.tokens == tokens && outline.is_top_level(d));
-        let is_frozen = |token| self.is_frozen[draft.origin(outline.span(token..token + 1).start)];
-        !is_whole && tokens.into_iter().any(is_frozen)
-    }
 }

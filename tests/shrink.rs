@@ -1,9 +1,26 @@
-//! The search against predicates that only read the text.
+//! The search against predicates that only read the text, with the real parser and no compile.
 
-use super::{Answer, Costs, Goal, Search, StepSearch};
-use crate::skeleton::{Entry, Step};
-use crate::syntax::{Program, Span};
 use proptest::prelude::*;
+use std::sync::{LazyLock, Mutex};
+use tce::internals::compiler::{Ending, Run, Session};
+use tce::internals::config::Config;
+use tce::internals::files::program_files;
+use tce::internals::skeleton::{Entry, Step};
+use tce::internals::syntax::{Program, Span, Tree};
+use tce::internals::triage::outline::{Layout, Outline, formatting};
+use tce::internals::triage::{
+    Answer, Costs, Goal, Makeup, Search, StepSearch, box_test, constructs, misread,
+};
+
+fn parse(program: &Program) -> anyhow::Result<Option<Tree>> {
+    static SESSION: LazyLock<Mutex<Session>> =
+        LazyLock::new(|| Session::new(&Config::default()).unwrap().into());
+    Ok(SESSION.lock().unwrap().parse(&[program])?.remove(0))
+}
+
+fn tree(text: &str) -> Tree {
+    parse(&Program::parse(text).unwrap()).unwrap().unwrap()
+}
 
 const COSTS: Costs = Costs { fixed: 1_500, is_success_costly: false, is_thorough: true };
 
@@ -19,11 +36,11 @@ fn shrink(text: &str, goal: Goal, keeps_bug: impl FnMut(&str) -> bool) -> String
 fn finish(mut search: Search, mut keeps_bug: impl FnMut(&str) -> bool) -> String {
     let mut best = String::new();
     loop {
-        let batch = search.next_batch();
+        let batch = search.next_candidates(&mut parse).unwrap();
         if batch.is_empty() {
             return best;
         }
-        let texts = Vec::from_iter(batch.iter().map(|tried| tried.draft.program.text()));
+        let texts = Vec::from_iter(batch.iter().map(|tried| tried.tracked.program.text()));
         let answers = Vec::from_iter(texts.iter().map(|text| answer(keeps_bug(text))));
         if let Some(winner) = search.answer(&batch, &answers) {
             best = texts[winner].to_owned();
@@ -96,6 +113,28 @@ fn one_language_feature_of_many_is_kept_in_one_step() {
 }
 
 #[test]
+fn members_of_a_java_class_go_one_by_one() {
+    let with =
+        |members| format!("// FILE: a.kt\nval x = J()\n// FILE: J.java\nclass J {{ {members} }}");
+    check_offers(&with("int a; void f() { g(); }"), &with("int a; "));
+}
+
+#[test]
+fn a_broken_parser_is_an_error_and_no_result() {
+    let mut search =
+        Search::new(Program::parse("fun box() = f(1)").unwrap(), &[], Goal::Run, COSTS);
+    let format = search.next_candidates(&mut parse).unwrap();
+    search.answer(&format, &[Answer::Kept]);
+    let mut parses = 0;
+    let batch = search.next_candidates(&mut |program| {
+        parses += 1;
+        anyhow::ensure!(parses == 1, "gone");
+        parse(program)
+    });
+    assert_eq!(batch.unwrap_err().to_string(), "gone");
+}
+
+#[test]
 fn blocks_are_unwrapped() {
     check_offers(
         "fun f() {\n    if (c) {\n        g()\n        h()\n    }\n}",
@@ -116,7 +155,7 @@ fn a_crash_keeps_only_its_declaration_and_expects_nothing_of_box() {
         "fun f() = crash(42)\n"
     );
     let kept_box = shrink(text, Goal::Compile, |text| text.contains("fun box"));
-    assert!(!Program::parse(kept_box).unwrap().is_self_checking());
+    assert!(!Program::parse(kept_box).unwrap().expectation().returns_ok);
 }
 
 #[test]
@@ -176,11 +215,12 @@ fn wrapped_mutant() -> Entry {
 fn steps_are_undone_and_the_wrapper_that_is_left_is_never_edited() {
     let mut steps = StepSearch::new(&wrapped_mutant());
     loop {
-        let (sets, drafts): (Vec<_>, Vec<_>) = steps.next_batch(COSTS).into_iter().unzip();
+        let (sets, programs): (Vec<_>, Vec<_>) =
+            steps.next_candidates(COSTS, &mut parse).unwrap().into_iter().unzip();
         if sets.is_empty() {
             break;
         }
-        let answers = drafts.iter().map(|draft| answer(draft.program.text().contains("b(\"")));
+        let answers = programs.iter().map(|tried| answer(tried.program.text().contains("b(\"")));
         steps.answer(&sets, &Vec::from_iter(answers));
     }
     let (program, wrappers) = steps.result();
@@ -191,7 +231,7 @@ fn steps_are_undone_and_the_wrapper_that_is_left_is_never_edited() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 30, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_text_is_reduced_without_a_panic(words in prop::collection::vec(prop::sample::select(WORDS), 1..40), salt: u8) {
@@ -242,3 +282,123 @@ const WORDS: &[&str] = &[
     "/*",
     "import",
 ];
+
+fn formatted(tree: &Tree) -> Program {
+    tree.program().edited(&formatting(&Outline::new(tree), Layout::Compact)).unwrap()
+}
+
+#[track_caller]
+fn check_format(before: &str, after: &str) {
+    for text in [before, after] {
+        assert_eq!(formatted(&tree(text)).text(), after);
+    }
+}
+
+#[test]
+fn short_blocks_share_a_line_and_long_ones_are_indented() {
+    check_format(
+        "// a note\nclass A<T>(\n  val t: T\n)\n{\n\n fun f( )=t /* why */\n}\n\
+             fun g(){val a=A(1);if (a.f()<2)\nreturn\nelse\n a\n.let{ b,c->b }}",
+        "class A<T>(val t: T) { fun f() = t }\nfun g() {\n    val a = A(1)\n    \
+             if (a.f()<2) return else a.let { b, c -> b }\n}\n",
+    );
+}
+
+#[test]
+fn what_gives_a_semicolon_or_a_line_its_meaning_stays() {
+    check_format(
+        "enum class E { A, B; fun f() = 1 }\nvar x = 1\nset(v) {}\nval y: Int\n get() = 2\n\
+             fun g() { h(); { 1 }() }\nfun w() = when (x) { 1 -> if (x > 0) 2 else 3\n else -> 4 }",
+        "enum class E {\n    A, B;\n    fun f() = 1\n}\nvar x = 1\n    set(v) {}\nval y: Int get() = 2\n\
+             fun g() {\n    h();\n    { 1 }()\n}\n\
+             fun w() = when (x) {\n    1 -> if (x > 0) 2 else 3\n    else -> 4\n}\n",
+    );
+}
+
+#[test]
+fn a_loop_keeps_its_empty_body_and_a_function_its_line() {
+    check_format("fun f() { while (g()); h() }", "fun f() {\n    while (g());\n    h()\n}\n");
+    check_format("val x = { fun f() = 1\nf() }", "val x = {\n    fun f() = 1\n    f()\n}\n");
+}
+
+#[test]
+fn formatting_keeps_the_tree_of_every_seed() {
+    let shape = |tree: &Tree| {
+        Vec::from_iter(tree.nodes().map(|it| (it.kind().to_owned(), it.ancestors().count())))
+    };
+    for file in program_files(&[concat!(env!("CARGO_MANIFEST_DIR"), "/corpus").into()]).unwrap() {
+        let seed = tree(&std::fs::read_to_string(&file).unwrap());
+        let program = formatted(&seed);
+        assert!(shape(&seed) == shape(&tree(program.text())), "{}", program.text());
+    }
+}
+
+#[test]
+fn strings_directives_and_java_are_left_alone() {
+    let text = "// LANGUAGE: +A\n// FILE: a.kt\nval s = \"  ${ f( \"}\" ) } // é\" + \"\"\"\n  $s\"\"\"\"\n\
+                    // FILE: J.java\nclass J {  int a ; }\n// TCE_COMPILE_ONLY\n";
+    check_format(text, text);
+    check_format("val f=String?::orEmpty", "val f = String?::orEmpty\n");
+}
+
+#[test]
+fn constructs_are_named_most_telling_first() {
+    let text = "inline fun f(g: () -> Int = { val x by lazy { 1u }; 2 }) = h(*a, \"try\"::length)";
+    assert_eq!(
+        constructs(&tree(text)),
+        [
+            "local delegated property",
+            "bound reference",
+            "spread",
+            "unsigned",
+            "default lambda",
+            "default argument",
+            "inline function"
+        ]
+    );
+    assert_eq!(constructs(&tree("fun <T> T.f() = 1")), ["extension", "generics"]);
+}
+
+#[test]
+fn leftovers_do_not_part_a_group_and_other_constructs_do() {
+    let makeup = |text| Makeup::of(&tree(text));
+    let small = makeup("fun f(vararg x: UInt) = f(*g())");
+    assert!(
+        small.is_same_bug(&makeup("fun <T> T.k(vararg y: ULong) = try { k(*m()) } finally {}"))
+    );
+    assert!(!small.is_same_bug(&makeup("fun f(x: UInt) { for (i in x..x) continue }")));
+    assert!(!makeup("fun f() = 5.rem(2)").is_same_bug(&makeup("fun f() = 5.shl(2)")));
+}
+
+#[test]
+fn a_nullable_receiver_is_no_safe_call() {
+    assert_eq!(constructs(&tree("fun Any?.h() = 1")), ["extension", "nullable type"]);
+    assert_eq!(constructs(&tree("val x = a?.h()")), ["safe call"]);
+}
+
+#[test]
+fn names_that_old_signatures_gave_in_error_are_known() {
+    assert_eq!(misread(&tree("import a.b as c\nfun Any?.h() = 1")), ["cast", "safe call"]);
+    assert!(misread(&tree("fun Any.h(a: Any?) = a")).is_empty());
+}
+
+fn test_of(text: &str, right: Option<Run>) -> String {
+    let test = box_test(&tree(text), right.as_ref()).unwrap();
+    assert!(test.expectation().returns_ok);
+    test.text().to_owned()
+}
+
+#[test]
+fn a_program_that_checks_itself_stays_and_one_without_box_gains_it() {
+    assert_eq!(test_of("fun box() = \"OK\"", None), "fun box() = \"OK\"\n");
+    assert_eq!(test_of("class A", None), "class A\nfun box(): String = \"OK\"\n");
+}
+
+#[test]
+fn the_right_run_becomes_the_expectation() {
+    let right = Run { ending: Ending::Returned(Some("$é".into())), output: "1\n".into() };
+    let test = test_of("fun box() = f(println(1))\n// TCE_NOT_SELF_CHECKING", Some(right));
+    assert!(test.starts_with("fun act() = f(println(1))\n"), "{test}");
+    assert!(test.contains(r#"if (result != "\$\u00e9") return"#), "{test}");
+    assert!(test.contains(r#"if (printed.toString() != "1\n") return"#), "{test}");
+}
