@@ -1,10 +1,11 @@
-//! `tce generate` and the fill mutators, against the real compiler.
+//! `tce generate` and its strategies, against the real compiler.
 
 mod common;
 
 use common::{Sandbox, in_repository};
 use rand::SeedableRng;
 use regex::Regex;
+use std::collections::BTreeSet;
 use std::sync::{LazyLock, Mutex};
 use tce::internals::compiler::{
     Backends, Compilation, Ending, Outcome, Request, Session, Stage, typing,
@@ -64,6 +65,18 @@ fun box(): String {
 }
 "#;
 
+/// `a` and `b` differ only in name, and `late` is out of scope where they are used.
+const TWINS: &str = "\
+fun box(): String {
+    val a = 1
+    val b = 1
+    val c = 2
+    if (a - b != 0) return \"fail\"
+    val late = 3
+    return \"OK\"
+}
+";
+
 /// One compiler for all the tests that run in this process.
 struct Bench {
     session: Session,
@@ -106,6 +119,56 @@ impl Bench {
     fn compile(&mut self, programs: &[&Program], stage: Stage) -> Vec<Outcome> {
         self.session.compile(&self.backends.enabled[0], programs, Request::to(stage)).unwrap()
     }
+}
+
+/// The programs that `tce generate OPTIONS` writes before it ends with `status`.
+fn generated(seeds: &[Entry], options: &str, status: i32) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    let mut line = format!("generate --backends jvm --out out {options}");
+    for (number, seed) in seeds.iter().enumerate() {
+        sandbox.write(&format!("{number}.kt"), seed.to_text());
+        line += &format!(" --seeds {number}.kt");
+    }
+    sandbox.tce(&Vec::from_iter(line.split(' '))).exits(status);
+    let files = sandbox.list("out").into_iter().filter(|file| file.extension().unwrap() == "kt");
+    let read = |file| Entry::from_bytes(&std::fs::read(file).unwrap()).unwrap();
+    files.map(|file| read(file).program.text().to_owned()).collect()
+}
+
+/// A change that is meant to alter mutants, such as a new form, records new hashes here.
+#[test]
+fn a_random_seed_gives_the_recorded_mutants() {
+    const RECORDED: [(&str, &str); 8] = [
+        ("m", "55784d0b9dc78292"),
+        ("g", "a5b879e342052c76"),
+        ("em", "4498856c81ced4a4"),
+        ("spe", "dffb16342e1414eb"),
+        ("tce", "4e9fa21f332cb390"),
+        ("tce+em", "4edb8c36421a5331"),
+        ("preserve", "cb5d96f14297c9c6"),
+        ("all", "abd3f52927efe9e4"),
+    ];
+    let seeds = bench().typed(&[SHAPES, COUNTDOWN]);
+    let hashes = RECORDED.map(|(strategy, _)| {
+        let mutants = generated(&seeds, &format!("--strategy {strategy} --seed 7 --count 20"), 0);
+        (strategy, blake3::hash(mutants.concat().as_bytes()).to_hex()[..16].to_owned())
+    });
+    assert_eq!(hashes, RECORDED.map(|(strategy, hash)| (strategy, hash.to_owned())));
+}
+
+#[test]
+fn enumeration_gives_each_filling_once_renaming_aside() {
+    let mutants = generated(&bench().typed(&[TWINS]), "--strategy spe --count 10", 2);
+    let filled = |new| TWINS.replace("a - b", new) + "// TCE_NOT_SELF_CHECKING\n";
+    let fillings = ["a - a", "a - c", "c - a", "c - c"].map(filled);
+    assert_eq!(BTreeSet::from_iter(mutants), BTreeSet::from(fillings));
+}
+
+#[test]
+fn only_a_strategy_with_a_generator_can_do_without_seeds() {
+    assert_eq!(generated(&[], "--strategy g --count 5", 0).len(), 5);
+    let refused = Sandbox::new().tce(&["generate", "--strategy", "tce", "--out", "out"]).exits(2);
+    assert!(refused.stderr.contains("`tce` needs --seeds"), "{}", refused.stderr);
 }
 
 fn is_merged(mutant: &Mutant) -> bool {

@@ -2,7 +2,7 @@
 
 use super::trial::{Measures, Trial};
 use super::{Experiment, bugs, experiment::USABLE_SEEDS};
-use crate::interrupt;
+use crate::{interrupt, linux};
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use std::collections::VecDeque;
@@ -91,7 +91,7 @@ impl Running {
         let open = || File::options().append(true).create(true).open(directory.join(LOG));
         let log = std::fs::create_dir_all(&directory).and_then(|()| open());
         let log = log.with_context(|| format!("cannot write to {}", directory.display()))?;
-        let mut command = Command::new("/proc/self/exe");
+        let mut command = Command::new(linux::THIS_EXECUTABLE);
         command.arg("trial").args([
             format!("--kotlin={}", experiment.config.kotlin),
             format!("--backends={}", experiment.config.backends.join(",")),

@@ -68,11 +68,7 @@ impl<'a> Assessor<'a> {
                 was_compared: judgement.compared,
                 has_symptom: !judgement.symptoms.is_empty(),
                 may_be_new,
-                overflowed: subject
-                    .known_outcomes
-                    .iter()
-                    .filter_map(|(_, it)| it.run.as_ref())
-                    .any(|it| it.ending == crate::compiler::Ending::StackOverflow), // BRIDGE
+                overflowed: judgement.overflowed,
             });
         }
         Ok(assessments)
