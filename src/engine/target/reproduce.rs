@@ -9,7 +9,7 @@ use crate::compiler::{
 use crate::config::Config;
 use crate::oracle::{Plan, Subject, Symptom, Tracing, judge, reason_not_to_run};
 use crate::skeleton::Entry;
-use crate::triage::{Finding, KnownBugs, libfuzzer_failure};
+use crate::triage::{Features, Finding, KnownBugs, libfuzzer_failure};
 use anyhow::Result;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -125,8 +125,12 @@ impl Trial<'_> {
             Subject { known_outcomes: self.outcomes.clone(), ..Subject::new(&self.entry) };
         let plan = Plan { backends, tracing, pristine: true };
         let symptoms = judge(self.session, &[subject], plan)?.remove(0).symptoms;
-        let known = &self.reproduce.known;
-        Ok(symptoms.into_iter().find(|it| known.ticket(it, &self.entry.program).is_none()))
+        if symptoms.is_empty() {
+            return Ok(None);
+        }
+        let (known, features) =
+            (&self.reproduce.known, Features::of(self.session, &self.entry.program)?);
+        Ok(symptoms.into_iter().find(|it| known.ticket_of_program(it, &features).is_none()))
     }
 }
 

@@ -36,13 +36,6 @@ impl KnownBugs {
         Ok(Self(bugs))
     }
 
-    // BRIDGE
-    pub fn ticket(&self, symptom: &Symptom, program: &crate::syntax::Program) -> Option<&str> {
-        let mut features = Features::default();
-        features.constructs = crate::triage::constructs::constructs(program);
-        self.ticket_of_program(symptom, &features)
-    }
-
     /// The ticket of the listed bug that a program shows with this symptom. A signature that lists
     /// constructs stands for every program that has them all.
     pub fn ticket_of_program(&self, symptom: &Symptom, features: &Features) -> Option<&str> {
