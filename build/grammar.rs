@@ -34,11 +34,10 @@ fn crate_directory(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     if !answer.status.success() {
         answer = ask(&[])?;
     }
-    let metadata = String::from_utf8(answer.stdout)?;
-    let manifests = metadata.split("\"manifest_path\":\"").skip(1);
-    let directory = manifests
-        .filter_map(|rest| Path::new(rest.split('"').next()?).parent())
-        .find(|directory| directory.join("src/grammar.json").is_file());
     let problem = String::from_utf8_lossy(&answer.stderr);
+    let metadata: serde_json::Value = serde_json::from_slice(&answer.stdout).unwrap_or_default();
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let package = packages.find(|package| package["name"] == PACKAGE);
+    let directory = package.and_then(|it| Path::new(it["manifest_path"].as_str()?).parent());
     Ok(directory.ok_or_else(|| format!("Cargo does not find {PACKAGE}: {problem}"))?.to_owned())
 }

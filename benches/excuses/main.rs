@@ -23,39 +23,53 @@ fn main() -> Result<()> {
     let (mut kept, mut total) = (0, 0);
     for folder in folders {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let record: serde_json::Value = serde_json::from_slice(&std::fs::read(folder.join("finding.json"))?)?;
-        if record["verdict"] != "miscompilation" || !chosen.is_empty() && !chosen.contains(&name.to_string()) {
+        let record: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(folder.join("finding.json"))?)?;
+        if record["verdict"] != "miscompilation"
+            || !chosen.is_empty() && !chosen.contains(&name.to_string())
+        {
             continue;
         }
         let failing = record["backends"][0].as_str().context("a trophy names no backend")?;
         // JS has the most rules, so it is the witness that could excuse the most.
         config.set_backends(&format!("jvm,{}", if failing == "jvm" { "js" } else { failing }));
         let backends = Backends::resolve(&config)?.enabled;
-        let platform = backends.iter().find(|it| it.name == failing).context("no such backend")?.platform;
+        let platform =
+            backends.iter().find(|it| it.name == failing).context("no such backend")?.platform;
 
         let bug = std::fs::read_to_string(folder.join("reduced.kt"))?;
         let mut crossings = Vec::new();
         for (rule, construct) in crossing::constructs() {
             for (placement, text) in construct.crossed_with(&bug) {
-                crossings.push((format!("{rule} {placement}"), Entry::untyped(Program::parse(text)?)));
+                crossings
+                    .push((format!("{rule} {placement}"), Entry::untyped(Program::parse(text)?)));
             }
         }
         // Some constructs exist on some platforms only.
         crossings.retain(|(_, entry)| entry.program.platforms().contains(platform));
-        let subjects: Vec<Subject> = crossings.iter().map(|(_, entry)| Subject::new(entry)).collect();
+        let subjects: Vec<Subject> =
+            crossings.iter().map(|(_, entry)| Subject::new(entry)).collect();
         let plan = Plan { backends: &backends, tracing: Tracing::Off, pristine: false };
         let before = kept;
         for ((label, _), judgement) in crossings.iter().zip(judge(&mut session, &subjects, plan)?) {
-            let mut symptoms = judgement.symptoms.iter().filter(|it| it.verdict() == Verdict::Miscompilation);
+            let mut symptoms =
+                judgement.symptoms.iter().filter(|it| it.verdict() == Verdict::Miscompilation);
             if symptoms.any(|it| it.backends.iter().any(|backend| backend == failing)) {
                 kept += 1;
             } else {
-                println!("lost {name}, {label}: {} {}", judgement.verdict, judgement.reason.unwrap_or_default());
+                println!(
+                    "lost {name}, {label}: {} {}",
+                    judgement.verdict,
+                    judgement.reason.unwrap_or_default()
+                );
             }
         }
         total += crossings.len();
         println!("{name}: {} of {}", kept - before, crossings.len());
     }
-    println!("still findings: {kept} of {total} ({:.1}%)", 100.0 * kept as f64 / total.max(1) as f64);
+    println!(
+        "still findings: {kept} of {total} ({:.1}%)",
+        100.0 * kept as f64 / total.max(1) as f64
+    );
     Ok(())
 }

@@ -1,14 +1,15 @@
-//! Whatever a worker sends is a frame, the start of one, or an error, and a frame has one encoding.
+//! Whatever the harness sends is a reply or an error, and making sense of a reply never panics.
 
 #![no_main]
 
-use tce::internals::compiler::{read_frame, write_frame};
+use tce::internals::compiler::{CompileReply, RunReply};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut rest = bytes;
-    while let Ok(Some((fields, size))) = read_frame(rest) {
-        assert_eq!(write_frame(&fields), rest[..size]);
-        assert!(matches!(read_frame(&rest[..size - 1]), Ok(None)));
-        rest = &rest[size..];
+    if let Ok(reply) = serde_json::from_slice::<CompileReply>(bytes) {
+        let is_success = reply.exit == "OK" && reply.errors.is_empty();
+        assert_eq!(reply.failure(bytes.len().is_multiple_of(2)).is_none(), is_success);
+    }
+    if let Ok(reply) = serde_json::from_slice::<RunReply>(bytes) {
+        reply.report.ending();
     }
 });

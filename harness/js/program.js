@@ -1,5 +1,4 @@
 // The worker thread of runner.js: loads compiled code afresh and calls one program of it.
-// Endings are in the form that src/compiler/ending.rs reads.
 "use strict";
 
 const fs = require("node:fs");
@@ -10,12 +9,25 @@ const { parentPort } = require("node:worker_threads");
 
 /** @typedef {(text: unknown) => void} Write */
 /** @typedef {(index: number) => string} Driver */
+/** @typedef {{report: object, while_loading?: boolean}} Reply as in src/compiler/run/report.rs */
+/**
+ * @typedef {object} Request as in src/compiler/run/runners.rs
+ * @property {string} output
+ * @property {number} output_limit
+ * @property {number} stack_factor
+ * @property {string[]} scripts
+ * @property {boolean} is_wasm
+ * @property {number | null} slot
+ */
 
 /** The compiled scripts of the current batch, by path. @type {Map<string, vm.Script>} */
 let scripts = new Map();
 
-/** @type {(ending: string, isReusable: boolean) => void} */
-const reply = (ending, isReusable) => parentPort?.postMessage({ ending, isReusable });
+/** @type {(reply: Reply, isReusable: boolean) => void} */
+const answer = (reply, isReusable) => parentPort?.postMessage({ reply, isReusable });
+
+/** @type {(ending: string | object) => Reply} */
+const ended = (ending) => ({ report: { ending } });
 
 /**
  * @param {string[]} files CommonJS modules, the one with the driver last
@@ -65,38 +77,44 @@ async function loadWasm(file, write) {
  * Errors come from other contexts, so `instanceof` cannot tell them apart.
  * @param {any} error what got past the driver's own handler
  * @param {boolean} isLoaded
+ * @returns {Reply}
  */
 function describe(error, isLoaded) {
   const [name, message] = [String(error?.name), String(error?.message)];
-  if (name === "RangeError" && message.includes("Maximum call stack")) return "O";
-  if (!isLoaded && message.includes("--experimental-wasm")) return `UNode ${process.version} is too old for it: ${message}`;
-  if (/too large|out of memory/i.test(message)) return `X${name}: ${message}`;
-  if (isLoaded && name === "RuntimeError") return `D${name}: ${message}`;
+  const text = `${name}: ${message}`;
+  if (name === "RangeError" && message.includes("Maximum call stack")) return ended("StackOverflow");
+  if (/too large|out of memory/i.test(message)) return ended({ Exhausted: text });
+  if (isLoaded && name === "RuntimeError") return ended({ Died: text });
+  if (!isLoaded && message.includes("--experimental-wasm")) {
+    return ended({ Unloadable: `Node ${process.version} is too old for it: ${message}` });
+  }
   const isIllFormed = ["SyntaxError", "ReferenceError", "TypeError", "CompileError", "LinkError"].includes(name);
-  const ending = isIllFormed ? `I${name}\n${message}` : `TThrowable\n${name}\n${message}`;
-  return isLoaded ? ending : `L${ending}`;
+  const report = isIllFormed
+    ? { ending: { Invalid: { class: name, detail: message } } }
+    : { caught: { standard_class: "Throwable", class: name, message } };
+  return { report, while_loading: !isLoaded };
 }
 
-parentPort?.on("message", async (/** @type {string[]} */ [outputFile, limit, , platform, index, ...files]) => {
-  const output = fs.openSync(outputFile, "w");
-  let room = Number(limit);
+parentPort?.on("message", async (/** @type {Request} */ request) => {
+  const output = fs.openSync(request.output, "w");
+  let room = request.output_limit;
   /** @type {Write} */
   const write = (text) => {
     room -= fs.writeSync(output, String(text));
     if (room < 0) {
       // The program could catch an exception.
-      reply("Xit printed too much", false);
+      answer(ended({ Exhausted: "it printed too much" }), false);
       process.exit();
     }
   };
-  let driver, ending;
+  let driver, reply;
   try {
-    driver = platform === "wasm" ? await loadWasm(files[0], write) : loadJs(files, write);
-    ending = index === "" ? "E" : driver(Number(index));
+    driver = request.is_wasm ? await loadWasm(request.scripts[0], write) : loadJs(request.scripts, write);
+    reply = request.slot === null ? ended("NoEntryPoint") : { report: { driver: String(driver(request.slot)) } };
   } catch (error) {
-    ending = describe(error, driver !== undefined);
+    reply = describe(error, driver !== undefined);
   }
   fs.closeSync(output);
   // An ES module is instantiated once a thread.
-  reply(ending, platform !== "wasm");
+  answer(reply, !request.is_wasm);
 });

@@ -1,6 +1,6 @@
 // Preloaded into a Kotlin/Native program. It sets the limits, tells a stack overflow from any other
 // segmentation fault, and notices a refused access.
-// src/compiler/native.rs builds it and defines the capitalised constants.
+// src/compiler/run/native.rs builds it and defines the capitalised constants.
 #define _GNU_SOURCE
 #include <errno.h>
 #include <signal.h>

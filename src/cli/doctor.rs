@@ -150,17 +150,8 @@ fn returns_ok(outcome: &Outcome) -> bool {
 /// Completes "the program ...".
 fn fate(outcome: &Outcome) -> String {
     match (&outcome.compilation, outcome.run.as_ref().map(|run| &run.ending)) {
-        (Compilation::Rejected(errors), _) => format!("was rejected: {}", errors[0].message),
-        (Compilation::Crashed(crash), _) => {
-            let root = &crash.causes[crash.causes.len() - 1];
-            format!("crashed the compiler: {}: {}", root.class, root.message)
-        }
-        (Compilation::TooSlow(slowness), _) => slowness.to_string(),
-        (Compilation::TimedOut, _) => "took longer than compile_timeout".into(),
-        (Compilation::Exhausted(reason) | Compilation::Unsupported(reason), _) => {
-            format!("was not compiled: {reason}")
-        }
-        (Compilation::Accepted, None | Some(Ending::Returned(None) | Ending::NoEntryPoint)) => {
+        (failed, _) if *failed != Compilation::Accepted => failed.to_string(),
+        (_, None | Some(Ending::Returned(None) | Ending::NoEntryPoint)) => {
             "compiled, and returned no String".into()
         }
         (_, Some(Ending::Returned(Some(text)))) => format!("returned {text:?}"),

@@ -1,37 +1,32 @@
-//! Compiling and running batches of programs in child processes.
+//! Building, linking and running programs in child processes.
+//!
+//! Each folder uses only those before it: `process`, `host`, `backend`, `plan`, `build`, `run`,
+//! `batch`. [`Session`] puts them together.
 
-mod attempt;
 mod backend;
 mod batch;
-mod blame;
-mod capabilities;
-mod driver;
-mod ending;
-mod flags;
+mod build;
 mod host;
-mod native;
 mod outcome;
-mod parse;
 mod plan;
 mod probes;
 mod process;
-mod protocol;
-mod report;
+mod request;
 mod run;
-mod scratch;
 mod session;
-mod shared;
-mod slow;
-mod source;
-mod stock;
+mod tuning;
 pub mod typing;
 
 pub use backend::{Backend, Backends};
 pub use outcome::*;
 pub use plan::{TRACER, TRACER_PACKAGE};
 pub use probes::Probes;
+pub use request::{Request, Stage};
+pub use session::Session;
 #[cfg(feature = "internals")]
-pub use protocol::{read_frame, write_frame};
-#[cfg(feature = "internals")]
-pub use run::CompiledCode;
-pub use session::{Request, Session, Stage};
+pub use {
+    batch::CompiledCode,
+    build::{Artifact, Executable},
+    host::CompileReply,
+    run::RunReply,
+};

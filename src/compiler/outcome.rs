@@ -1,6 +1,6 @@
 //! What became of one program on one backend.
 
-use super::Probes;
+use super::probes::Probes;
 use crate::skeleton::FileFacts;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -38,6 +38,23 @@ pub enum Compilation {
 impl Compilation {
     pub fn is_hang(&self) -> bool {
         matches!(self, Self::TimedOut | Self::TooSlow(_))
+    }
+}
+
+/// Completes "the program ...".
+impl fmt::Display for Compilation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Accepted => write!(f, "compiled"),
+            Self::Rejected(errors) => write!(f, "was rejected: {}", errors[0].message),
+            Self::Crashed(Crash { causes, .. }) => {
+                let root = &causes[causes.len() - 1];
+                write!(f, "crashed the compiler: {}: {}", root.class, root.message)
+            }
+            Self::TimedOut => write!(f, "took longer than compile_timeout"),
+            Self::TooSlow(slowness) => write!(f, "was too slow: {slowness}"),
+            Self::Exhausted(why) | Self::Unsupported(why) => write!(f, "was not compiled: {why}"),
+        }
     }
 }
 
@@ -90,6 +107,23 @@ pub struct Run {
     pub output: String,
 }
 
+impl Run {
+    pub(super) fn map_text(mut self, change: fn(&str) -> String) -> Self {
+        use Ending::*;
+        if let Returned(Some(text))
+        | Threw { detail: text, .. }
+        | Invalid { detail: text, .. }
+        | Died(text)
+        | Exhausted(text)
+        | Refused(text)
+        | Unloadable(text) = &mut self.ending
+        {
+            *text = change(text);
+        }
+        Self { output: change(&self.output), ..self }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     /// `box()` returned this String, or with `None` something else.
@@ -114,7 +148,8 @@ pub enum Ending {
     StackOverflow,
     /// It ran out of memory, or printed too much.
     Exhausted(String),
-    /// The kernel refused it an access outside its scratch directory.
+    /// It did what a program may not: write outside its scratch directory, use the network, start
+    /// a process or end its own. Or it was not run, since the kernel cannot keep it from that.
     Refused(String),
     /// The set-up cannot load it, for this cause.
     Unloadable(String),

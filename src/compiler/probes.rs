@@ -1,52 +1,66 @@
 //! Sets of coverage probes.
 
-/// A bit a probe.
-#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Probes(pub Vec<u64>);
+use fixedbitset::{Block, FixedBitSet};
+use serde::{Deserialize, Serialize};
+
+/// Stored as its words.
+#[derive(Debug, Clone, Default, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<Block>", into = "Vec<Block>")]
+pub struct Probes(FixedBitSet);
 
 impl Probes {
     pub fn count(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.0.count_ones(..)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|&word| word == 0)
+        self.0.is_clear()
     }
 
     pub fn contains(&self, probe: usize) -> bool {
-        self.0.get(probe / 64).is_some_and(|word| word >> (probe % 64) & 1 == 1)
+        self.0.contains(probe)
     }
 
     pub fn add_all(&mut self, other: &Probes) {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
+        self.0.union_with(&other.0);
     }
 
     pub fn without(&self, other: &Probes) -> Probes {
-        let others = other.0.iter().chain(std::iter::repeat(&0));
-        Probes(self.0.iter().zip(others).map(|(word, other)| word & !other).collect())
+        let mut rest = self.clone();
+        rest.0.difference_with(&other.0);
+        rest
     }
 
     pub fn intersection(&self, other: &Probes) -> Probes {
-        Probes(self.0.iter().zip(&other.0).map(|(word, other)| word & other).collect())
+        Self(&self.0 & &other.0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.iter().enumerate().flat_map(|(index, &word)| {
-            let non_zero = |bits: u64| (bits != 0).then_some(bits);
-            std::iter::successors(non_zero(word), move |bits| non_zero(bits & (bits - 1)))
-                .map(move |bits| index * 64 + bits.trailing_zeros() as usize)
-        })
+        self.0.ones()
+    }
+}
+
+/// Whatever their capacities.
+impl PartialEq for Probes {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
     }
 }
 
 impl FromIterator<usize> for Probes {
     fn from_iter<I: IntoIterator<Item = usize>>(probes: I) -> Self {
-        let mut words = Vec::new();
-        for probe in probes {
-            words.resize(words.len().max(probe / 64 + 1), 0);
-            words[probe / 64] |= 1 << (probe % 64);
-        }
-        Self(words)
+        Self(probes.into_iter().collect())
+    }
+}
+
+impl From<Vec<Block>> for Probes {
+    fn from(words: Vec<Block>) -> Self {
+        Self(FixedBitSet::with_capacity_and_blocks(words.len() * Block::BITS as usize, words))
+    }
+}
+
+impl From<Probes> for Vec<Block> {
+    fn from(probes: Probes) -> Self {
+        probes.0.as_slice().into()
     }
 }

@@ -1,5 +1,6 @@
 //! Gives entries their skeletons, on the cheapest backend that accepts them.
 
+use super::tuning::{TYPING_CHUNK_BYTES, TYPING_CHUNK_FILES};
 use super::{Backend, Backends, Compilation, Outcome, Request, Session, Stage};
 use crate::interrupt;
 use crate::skeleton::{Entry, MAX_ENTRY_BYTES, Skeleton, touches_outside_world};
@@ -8,10 +9,6 @@ use anyhow::Result;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-
-/// So many files are in memory at once, or fewer if they reach so many bytes.
-const CHUNK_FILES: usize = 384;
-const CHUNK_BYTES: usize = 2 << 20;
 
 /// Why a file gave no typed entry.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -95,11 +92,11 @@ pub fn load_typed(
     while !rest.is_empty() {
         interrupt::check()?;
         let (mut read, mut bytes) = (Vec::new(), 0);
-        for path in rest.iter().take(CHUNK_FILES) {
+        for path in rest.iter().take(TYPING_CHUNK_FILES) {
             let entry = read_entry(path);
             bytes += entry.as_ref().map_or(0, |entry| entry.program.text().len());
             read.push(entry);
-            if bytes > CHUNK_BYTES {
+            if bytes > TYPING_CHUNK_BYTES {
                 break;
             }
         }

@@ -1,12 +1,12 @@
 //! The CPU time of this process and all below it.
 
+use super::proc::{children, lists_children, usage};
 use anyhow::{Context, Result, ensure};
-use std::path::Path;
 use std::time::Duration;
 
 pub fn of_process_tree() -> Result<Duration> {
     ensure!(
-        Path::new("/proc/thread-self/children").exists(),
+        lists_children(),
         "cannot measure CPU time: this system's /proc does not list a process's children"
     );
     time_below(std::process::id()).context("cannot read this process's CPU time in /proc")
@@ -14,15 +14,8 @@ pub fn of_process_tree() -> Result<Duration> {
 
 /// A parent is read before its children, so one that ends meanwhile is never counted twice.
 fn time_below(pid: u32) -> Option<Duration> {
-    let (own, _) = super::usage(pid)?;
+    let (own, _) = usage(pid)?;
     Some(own + children(pid).into_iter().filter_map(time_below).sum::<Duration>())
-}
-
-pub fn children(pid: u32) -> Vec<u32> {
-    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let listed: String =
-        threads.filter_map(|it| std::fs::read_to_string(it.path().join("children")).ok()).collect();
-    listed.split_whitespace().filter_map(|child| child.parse().ok()).collect()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ import java.nio.LongBuffer;
 
 /**
  * Counts the time that the compiler spends in each program's files. The counts are in a mapped file,
- * where {@code src/compiler/shared.rs} finds them even if the compiler hangs or dies.
+ * where {@code src/compiler/host/shared_memory.rs} finds them even if the compiler hangs or dies.
  */
 final class Clock {
     /** The file's first word names the account in use. Then comes nobody's account, and one a slot. */

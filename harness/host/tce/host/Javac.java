@@ -12,17 +12,16 @@ import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
-import tce.shared.Channel;
 
 /** Compiles the Java files of a program. */
 final class Javac {
     private Javac() {}
 
-    /** Sends each error as a message, and returns the name of a Kotlin exit code. */
-    static String compile(List<String> arguments, Channel channel) throws IOException {
+    /** Adds each error to the reply, and returns the name of a Kotlin exit code. */
+    static String compile(List<String> arguments, Reply reply) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         if (javac == null) {
-            channel.send("message", "ERROR", "this Java runtime has no javac");
+            reply.addError("", "this Java runtime has no javac");
             return "COMPILATION_ERROR";
         }
         List<String> options = new ArrayList<>();
@@ -32,9 +31,9 @@ final class Javac {
         }
         DiagnosticListener<JavaFileObject> listener = found -> {
             if (found.getKind() == Diagnostic.Kind.ERROR) {
-                channel.send("message", "ERROR", "[JAVAC] " + found.getMessage(Locale.ROOT),
+                reply.addError("JAVAC", found.getMessage(Locale.ROOT), false,
                         found.getSource() == null ? "" : found.getSource().getName(),
-                        Long.toString(found.getLineNumber()), Long.toString(found.getColumnNumber()));
+                        found.getLineNumber(), found.getColumnNumber());
             }
         };
         try (StandardJavaFileManager files =
@@ -44,7 +43,7 @@ final class Javac {
             return accepted ? "OK" : "COMPILATION_ERROR";
         } catch (RuntimeException failure) {
             // A failure of javac is no crash of the Kotlin compiler.
-            channel.send("message", "ERROR", "[JAVAC] " + failure);
+            reply.addError("JAVAC", failure.toString());
             return "COMPILATION_ERROR";
         }
     }

@@ -1,26 +1,28 @@
 package tce.host;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Objects;
-import tce.shared.Channel;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One call of a command-line compiler. It is also that call's {@code MessageCollector}. */
 final class Kotlinc implements InvocationHandler {
-    private final Channel channel;
+    /** How the compiler puts the name of a diagnostic before its text. */
+    private static final Pattern NAME = Pattern.compile("\\[([A-Z0-9_]+)\\] ");
+
+    private final Reply reply;
     private boolean hasErrors;
 
-    private Kotlinc(Channel channel) {
-        this.channel = channel;
+    private Kotlinc(Reply reply) {
+        this.reply = reply;
     }
 
-    /** Sends each error as a message, and returns the name of the exit code. */
-    static String compile(String compilerClass, List<String> arguments, Channel channel)
+    /** Adds each error to the reply, and returns the name of the exit code. */
+    static String compile(String compilerClass, List<String> arguments, Reply reply)
             throws ReflectiveOperationException {
         Object compiler = Reflect.compilerClass(compilerClass).getConstructor().newInstance();
         Class<?> collectorType = Reflect.compilerClass("cli.common.messages.MessageCollector");
@@ -30,25 +32,19 @@ final class Kotlinc implements InvocationHandler {
             method(compiler, "parseArguments", String[].class, 2)
                     .invoke(compiler, arguments.toArray(new String[0]), parsed);
         } catch (InvocationTargetException refused) {
-            channel.send("message", "ERROR", String.valueOf(refused.getCause().getMessage()));
+            reply.addError("", String.valueOf(refused.getCause().getMessage()));
             return "COMPILATION_ERROR";
         }
         Object collector = Proxy.newProxyInstance(
-                collectorType.getClassLoader(), new Class<?>[] {collectorType}, new Kotlinc(channel));
+                collectorType.getClassLoader(), new Class<?>[] {collectorType}, new Kotlinc(reply));
         try {
             return method(compiler, "exec", collectorType, 3)
                     .invoke(compiler, collector, servicesType.getField("EMPTY").get(null), parsed)
                     .toString();
         } catch (InvocationTargetException thrown) {
-            channel.send("message", "EXCEPTION", traceOf(thrown.getCause()));
+            reply.setThrown(thrown.getCause());
             return "INTERNAL_ERROR";
         }
-    }
-
-    static String traceOf(Throwable failure) {
-        StringWriter trace = new StringWriter();
-        failure.printStackTrace(new PrintWriter(trace));
-        return trace.toString();
     }
 
     /** Finds a method by the first of its parameters: the bound of the last varies by release. */
@@ -86,12 +82,15 @@ final class Kotlinc implements InvocationHandler {
     private void report(String severity, String text, Object location) {
         if (severity.equals("ERROR") || severity.equals("EXCEPTION")) {
             hasErrors = true;
-            channel.send("message", severity, text,
-                    part(location, "getPath"), part(location, "getLine"), part(location, "getColumn"));
+            Matcher name = NAME.matcher(text);
+            boolean isNamed = name.lookingAt();
+            String path = Objects.toString(Reflect.getIfPresent(location, "getPath"), "");
+            reply.addError(isNamed ? name.group(1) : "", isNamed ? text.substring(name.end()) : text,
+                    severity.equals("EXCEPTION"), path, number(location, "getLine"), number(location, "getColumn"));
         }
     }
 
-    private static String part(Object location, String getter) {
-        return Objects.toString(Reflect.getIfPresent(location, getter), "");
+    private static int number(Object location, String getter) {
+        return (Integer) Objects.requireNonNullElse(Reflect.getIfPresent(location, getter), 0);
     }
 }

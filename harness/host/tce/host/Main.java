@@ -5,25 +5,25 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
 import java.util.zip.ZipFile;
 import tce.shared.Channel;
+import tce.shared.Request;
 
-/** Serves compile requests until its socket closes. {@code src/compiler/host.rs} is the client. */
+/** Serves compile requests until its socket closes. {@code src/compiler/host/messages.rs} has the messages. */
 public final class Main {
     private static final long STACK_BYTES = 8L << 20;
 
     private final Channel channel = Channel.open();
     /** Both are null on a stock compiler. */
     private Coverage coverage;
-    private Casualties casualties;
+    private Dropouts dropouts;
 
     private Main() throws ReflectiveOperationException, IOException {
         String map = System.getProperty("tce.coverage.map");
         if (map != null) {
             Class<?> probes = Class.forName("tce.probes.Probes");
             coverage = Coverage.open(probes, map);
-            casualties = new Casualties(probes, channel);
+            dropouts = new Dropouts(probes);
         }
     }
 
@@ -36,8 +36,7 @@ public final class Main {
         try {
             Main host = new Main();
             while (true) {
-                List<String> request = host.channel.receive();
-                host.answer(request.get(0), request.subList(1, request.size()));
+                host.channel.send(host.answer(host.channel.receive()));
             }
         } catch (Throwable broken) {
             try {
@@ -48,44 +47,39 @@ public final class Main {
         }
     }
 
-    private void answer(String command, List<String> fields) throws ReflectiveOperationException, IOException {
-        switch (command) {
-            case "compile":
-                compile(fields);
-                break;
+    private Object answer(Request request) throws ReflectiveOperationException, IOException {
+        Reply reply = new Reply();
+        switch (request.text("command")) {
+            case "kotlinc":
+                return compile(request, reply);
             case "javac":
-                channel.send("done", Javac.compile(fields, channel), "");
-                break;
+                return reply.end(Javac.compile(request.texts("arguments"), reply), Owner.LIBRARY);
             case "describe":
-                Capabilities.describe(fields, channel);
-                channel.send("done");
-                break;
+                return Capabilities.describe(request.texts("compilers"));
             case "extract":
-                try (ZipFile jar = new ZipFile(fields.get(0));
-                        InputStream entry = jar.getInputStream(jar.getEntry(fields.get(1)))) {
-                    Files.copy(entry, Path.of(fields.get(2)), StandardCopyOption.REPLACE_EXISTING);
+                try (ZipFile jar = new ZipFile(request.text("jar"));
+                        InputStream entry = jar.getInputStream(jar.getEntry(request.text("entry")))) {
+                    Files.copy(entry, Path.of(request.text("to")), StandardCopyOption.REPLACE_EXISTING);
                 }
-                channel.send("done");
-                break;
+                return null;
             default:
-                throw new IllegalArgumentException("unknown request " + command);
+                throw new IllegalArgumentException("unknown request " + request.text("command"));
         }
     }
 
-    /** The fields: compiler class, facts directory, library file, programs to cover and to spare, arguments. */
-    private void compile(List<String> fields) throws ReflectiveOperationException {
-        setOrClear("tce.facts", fields.get(1));
-        setOrClear("tce.library", fields.get(2));
+    private Object compile(Request request, Reply reply) throws ReflectiveOperationException {
+        setOrClear("tce.facts", request.text("facts"));
+        setOrClear("tce.library", request.text("library"));
         if (coverage != null) {
-            coverage.begin(Integer.parseInt(fields.get(3)));
-            casualties.begin(Integer.parseInt(fields.get(4)));
+            coverage.begin(request.number("covered"));
+            dropouts.begin(request.number("droppable"), reply);
         }
-        String exit = Kotlinc.compile(fields.get(0), fields.subList(5, fields.size()), channel);
-        channel.send("done", exit, coverage == null ? "" : Integer.toString(coverage.end()));
+        String exit = Kotlinc.compile(request.text("compiler"), request.texts("arguments"), reply);
+        return reply.end(exit, coverage == null ? Owner.LIBRARY : coverage.end());
     }
 
     private static void setOrClear(String property, String value) {
-        if (value.isEmpty()) {
+        if (value == null) {
             System.clearProperty(property);
         } else {
             System.setProperty(property, value);

@@ -3,7 +3,7 @@ package tce.host;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Which program of a batch a file belongs to, by the paths that {@code src/compiler/plan.rs} gives. */
+/** Which program of a batch a file belongs to, by the paths that {@code src/compiler/plan/layout.rs} gives. */
 final class Owner {
     static final int LIBRARY = -1;
     /** A file of the harness. */

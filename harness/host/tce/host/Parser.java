@@ -2,16 +2,16 @@ package tce.host;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import tce.shared.Channel;
 
 /**
  * Parses files with the compiler's light-tree parser and loads no more of the compiler than that.
- * {@code src/compiler/parse.rs} is the client, and {@code src/syntax/raw_tree.rs} has the format.
+ * {@code src/compiler/host/parser.rs} is the client, and {@code src/syntax/raw_tree.rs} has the format.
  */
 public final class Parser {
     private static final long STACK_BYTES = 64L << 20;
@@ -39,8 +39,8 @@ public final class Parser {
     private final Method getEndOffset = method(intellij("lang.LighterASTNode"), "getEndOffset");
     private final Method dereference = method(reference, "get");
 
-    private final Map<String, Integer> kinds = new LinkedHashMap<>();
-    private final StringBuilder nodes = new StringBuilder();
+    private Map<String, Integer> kinds;
+    private List<Object> nodes;
 
     private Parser() throws ReflectiveOperationException {}
 
@@ -53,12 +53,11 @@ public final class Parser {
             Parser parser = new Parser();
             Channel channel = Channel.open();
             while (true) {
-                List<String> files = channel.receive();
-                StringBuilder trees = new StringBuilder();
-                for (String file : files) {
-                    trees.append(trees.length() == 0 ? "" : ",").append(parser.parse(file));
+                List<Object> trees = new ArrayList<>();
+                for (String file : channel.receive().texts("files")) {
+                    trees.add(parser.parse(file));
                 }
-                channel.send("done", "[" + trees + "]");
+                channel.send(trees);
             }
         } catch (Throwable broken) {
             broken.printStackTrace();
@@ -66,20 +65,19 @@ public final class Parser {
         }
     }
 
-    /** The tree as JSON; {@code null} if the parser itself fails on the text. */
-    private String parse(String text) throws ReflectiveOperationException {
+    /** The tree; {@code null} if the parser itself fails on the text. */
+    private Object parse(String text) throws ReflectiveOperationException {
         Object builder = createBuilder.invoke(builders, definition, create(lexer), text);
-        kinds.clear();
-        nodes.setLength(0);
+        kinds = new LinkedHashMap<>();
+        nodes = new ArrayList<>();
         try {
             parseFile.invoke(createParsing.invoke(null, wrapper.getConstructor(builderType).newInstance(builder)));
             Object tree = getLightTree.invoke(builder);
             add(tree, getRoot.invoke(tree), 0);
         } catch (InvocationTargetException | StackOverflowError failure) {
-            return "null";
+            return null;
         }
-        String names = kinds.keySet().stream().collect(Collectors.joining("\",\"", "[\"", "\"]"));
-        return "{\"kinds\":" + names + ",\"nodes\":[" + nodes + "]}";
+        return Map.of("kinds", kinds.keySet(), "nodes", nodes);
     }
 
     private void add(Object tree, Object node, int depth) throws ReflectiveOperationException {
@@ -92,9 +90,8 @@ public final class Parser {
         } else if (isToken && !kind.equals("IDENTIFIER") || kind.equals("LITERAL_STRING_TEMPLATE_ENTRY")) {
             return;
         }
-        nodes.append(depth == 0 ? "" : ",").append(kinds.computeIfAbsent(kind, unused -> kinds.size()));
-        nodes.append(',').append(getStartOffset.invoke(node)).append(',').append(getEndOffset.invoke(node));
-        nodes.append(',').append(depth);
+        nodes.add(kinds.computeIfAbsent(kind, unused -> kinds.size()));
+        nodes.addAll(List.of(getStartOffset.invoke(node), getEndOffset.invoke(node), depth));
         if (isToken) {
             return;
         }

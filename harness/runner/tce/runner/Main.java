@@ -9,21 +9,23 @@ import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import tce.shared.Channel;
+import tce.shared.Request;
 
-/** Verifies and runs programs, each in a class loader of its own. {@code src/compiler/run.rs} is the client. */
+/** Verifies and runs programs, each in a class loader of its own. {@code src/compiler/run/runners.rs} is the client. */
 public final class Main {
     private static final long STACK_BYTES = 8L << 20;
-    private static final String OUT_OF_MEMORY = "Xit ran out of memory";
+    private static final Object OUT_OF_MEMORY = ending("Exhausted", "it ran out of memory");
     /** A program can make a chain of causes endless. */
     private static final int MAX_CAUSES = 100;
 
     private final Refusals refusals = Refusals.watch();
     private final Channel channel = Channel.open();
-    private final Map<String, ClassLoader> libraryLoaders = new HashMap<>();
+    private final Map<List<String>, ClassLoader> libraryLoaders = new HashMap<>();
     /** Simple names of the standard exception classes, subclasses first. */
     private final List<String> standardExceptions;
 
@@ -36,23 +38,21 @@ public final class Main {
         new Main(List.of(arguments)).serve();
     }
 
-    /** A request: output file, output limit, stack factor, libraries, class directories, package of box, classes. */
     private void serve() throws IOException, InterruptedException {
         while (true) {
-            List<String> request = channel.receive();
+            Request request = channel.receive();
             int threads = Thread.activeCount();
             // With a full heap, even describing the error fails.
-            String[] ending = {OUT_OF_MEMORY};
-            try (Output output = new Output(request.get(0), Long.parseLong(request.get(1)), channel);
-                    URLClassLoader loader = loader(request.get(4), libraries(request.get(3)))) {
+            Object[] report = {OUT_OF_MEMORY};
+            try (Output output = new Output(request.text("output"), request.number("output_limit"), channel);
+                    URLClassLoader loader = loader(request.texts("directories"), libraries(request.texts("libraries")))) {
                 System.setOut(output);
-                List<String> classes = request.subList(6, request.size());
-                Runnable run = () -> ending[0] = run(loader, request.get(5), classes);
-                Thread program = new Thread(null, run, "main", STACK_BYTES * Long.parseLong(request.get(2)));
+                Runnable run = () -> report[0] = run(loader, request.text("package"), request.texts("classes"));
+                Thread program = new Thread(null, run, "main", STACK_BYTES * request.number("stack_factor"));
                 program.setContextClassLoader(loader);
                 program.setUncaughtExceptionHandler((thread, thrown) -> {
                     if (!(thrown instanceof OutOfMemoryError)) {
-                        ending[0] = "Uthe runner failed with " + thrown;
+                        report[0] = ending("Unloadable", "the runner failed with " + thrown);
                     }
                 });
                 program.start();
@@ -60,31 +60,35 @@ public final class Main {
             }
             String refusal = refusals.take();
             // Threads that a program left behind would disturb the next one.
-            channel.send("done", refusal == null ? ending[0] : "R" + refusal,
-                    Thread.activeCount() > threads ? "spent" : "");
+            channel.send(Map.of("report", refusal == null ? report[0] : ending("Refused", refusal),
+                    "is_spent", Thread.activeCount() > threads));
         }
     }
 
-    private ClassLoader libraries(String classPath) throws IOException {
+    private ClassLoader libraries(List<String> classPath) throws IOException {
         if (!libraryLoaders.containsKey(classPath)) {
             libraryLoaders.put(classPath, loader(classPath, ClassLoader.getPlatformClassLoader()));
         }
         return libraryLoaders.get(classPath);
     }
 
-    private static URLClassLoader loader(String classPath, ClassLoader parent) throws IOException {
-        String[] paths = classPath.split(File.pathSeparator);
-        URL[] urls = new URL[paths.length];
-        for (int index = 0; index < paths.length; index++) {
-            urls[index] = new File(paths[index]).toURI().toURL();
+    private static URLClassLoader loader(List<String> paths, ClassLoader parent) throws IOException {
+        URL[] urls = new URL[paths.size()];
+        for (int index = 0; index < urls.length; index++) {
+            urls[index] = new File(paths.get(index)).toURI().toURL();
         }
         URLClassLoader loader = new URLClassLoader(urls, parent);
         loader.setDefaultAssertionStatus(true);
         return loader;
     }
 
-    /** Returns the ending in the form that {@code src/compiler/ending.rs} reads. */
-    private String run(ClassLoader loader, String boxPackage, List<String> classes) {
+    /** A report that is an {@code Ending} of {@code src/compiler/outcome.rs} as it stands. */
+    static Object ending(String name, Object content) {
+        return Map.of("ending", Collections.singletonMap(name, content));
+    }
+
+    /** Returns a {@code Report} of {@code src/compiler/run/report.rs}. */
+    private Object run(ClassLoader loader, String boxPackage, List<String> classes) {
         try {
             Method box = null;
             for (String name : classes) {
@@ -97,17 +101,18 @@ public final class Main {
                 }
             }
             if (box == null) {
-                return "E";
+                return ending("NoEntryPoint", null);
             }
             box.setAccessible(true);
             Object result = box.invoke(null);
-            return result instanceof String ? "S" + result : "V";
+            return ending("Returned", result instanceof String ? result : null);
         } catch (InvocationTargetException thrown) {
             return describe(thrown.getCause());
         } catch (UnsupportedClassVersionError tooNew) {
-            return "UJava " + Runtime.version().feature() + " is too old for it: " + tooNew.getMessage();
+            return ending("Unloadable",
+                    "Java " + Runtime.version().feature() + " is too old for it: " + tooNew.getMessage());
         } catch (SecurityException prohibitedPackage) {
-            return "U" + prohibitedPackage.getMessage();
+            return ending("Unloadable", messageOf(prohibitedPackage));
         } catch (ReflectiveOperationException | Error thrown) {
             return describe(thrown);
         }
@@ -120,23 +125,24 @@ public final class Main {
                 && method.getDeclaringClass().getPackageName().equals(boxPackage);
     }
 
-    private String describe(Throwable thrown) {
+    private Object describe(Throwable thrown) {
         for (Throwable cause : withCauses(thrown)) {
             if (cause instanceof StackOverflowError) {
-                return "O";
+                return ending("StackOverflow", null);
             } else if (cause instanceof OutOfMemoryError) {
                 return OUT_OF_MEMORY;
             } else if (Refusals.isRefusal(cause)) {
-                return "R" + cause;
+                return ending("Refused", cause.toString());
             }
         }
         Throwable cause = thrown.getClass() == ExceptionInInitializerError.class ? thrown.getCause() : thrown;
         if (isIllFormed(cause)) {
-            return "I" + cause.getClass().getSimpleName() + "\n" + cause.getMessage();
+            return ending("Invalid", Map.of("class", cause.getClass().getSimpleName(), "detail", messageOf(cause)));
         }
         String message = thrown == cause ? messageOf(thrown)
                 : cause == null ? "null" : cause.getClass().getName() + ": " + messageOf(cause);
-        return "T" + nearestStandardClass(thrown) + "\n" + thrown.getClass().getName() + "\n" + message;
+        return Map.of("caught", Map.of("standard_class", nearestStandardClass(thrown),
+                "class", thrown.getClass().getName(), "message", message));
     }
 
     private static List<Throwable> withCauses(Throwable thrown) {

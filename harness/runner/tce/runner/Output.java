@@ -4,6 +4,7 @@ import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import tce.shared.Channel;
 
 /** A program's standard output. It is not buffered, so that killing the program loses nothing. */
@@ -22,7 +23,7 @@ final class Output extends PrintStream {
         room -= length;
         if (room < 0) {
             // The program could catch an exception.
-            channel.send("done", "Xit printed too much", "spent");
+            channel.send(Map.of("report", Main.ending("Exhausted", "it printed too much"), "is_spent", true));
             Runtime.getRuntime().halt(0);
         }
         super.write(bytes, offset, length);

@@ -1,24 +1,19 @@
 package tce.shared;
 
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** The frames of {@code src/compiler/protocol.rs}, over the socket that is our standard input. */
+/** A line of JSON for each message of {@code src/compiler/process/server.rs}, over our standard input. */
 public final class Channel {
-    private final BlockingQueue<List<String>> requests = new LinkedBlockingQueue<>();
+    private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
     private final OutputStream replies = new FileOutputStream(FileDescriptor.in);
 
     private Channel() {}
@@ -33,21 +28,15 @@ public final class Channel {
         return channel;
     }
 
-    public List<String> receive() throws InterruptedException {
-        return requests.take();
+    public Request receive() throws InterruptedException {
+        return new Request(requests.take());
     }
 
-    public synchronized void send(String... fields) {
+    public synchronized void send(Object reply) {
+        StringBuilder line = new StringBuilder();
+        Json.write(reply, line);
         try {
-            ByteArrayOutputStream body = new ByteArrayOutputStream();
-            DataOutputStream writer = new DataOutputStream(body);
-            for (String field : fields) {
-                byte[] bytes = utf8(field);
-                writer.writeInt(bytes.length);
-                writer.write(bytes);
-            }
-            ByteBuffer frame = ByteBuffer.allocate(Integer.BYTES + body.size());
-            replies.write(frame.putInt(body.size()).put(body.toByteArray()).array());
+            replies.write(utf8(line.append('\n').toString()));
         } catch (IOException closed) {
             Runtime.getRuntime().halt(0);
         }
@@ -65,20 +54,11 @@ public final class Channel {
     }
 
     private void readUntilClosed() {
-        DataInputStream input =
-                new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
+        BufferedReader input = new BufferedReader(
+                new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8));
         try {
-            while (true) {
-                List<String> fields = new ArrayList<>();
-                for (int left = input.readInt(); left > 0; ) {
-                    byte[] field = new byte[input.readInt()];
-                    input.readFully(field);
-                    fields.add(new String(field, StandardCharsets.UTF_8));
-                    left -= Integer.BYTES + field.length;
-                }
-                requests.add(fields);
-            }
-        } catch (IOException closed) {
+            input.lines().forEach(requests::add);
+        } finally {
             Runtime.getRuntime().halt(0);
         }
     }

@@ -1,0 +1,11 @@
+//! Backends as data: a compiler, a platform and some flags.
+
+mod capabilities;
+mod definitions;
+mod llvm;
+mod model;
+mod resolve;
+
+pub use llvm::{Linker, NATIVE_TARGET, STOP_AT_BITCODE, offline_flag};
+pub use model::{Backend, FIRST_K2, RELEASE_CACHE};
+pub use resolve::{Backends, default_backend};

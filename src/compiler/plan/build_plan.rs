@@ -1,0 +1,175 @@
+//! The compiler calls that make class files or klibs from the sources of a batch.
+
+use super::flags;
+use super::layout::{Layout, Member};
+use super::units::{Unit, units};
+use crate::compiler::Backend;
+use crate::syntax::{Module, Platform};
+use crate::toolchain::Version;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+const FIRST_WITH_KLIB_FILES_BY_DEFAULT: Version = Version(2, 4, 0);
+
+/// Where the compiler's own files are, in the words of whoever follows the plan.
+pub struct Places {
+    pub libraries: Vec<String>,
+    pub native_home: String,
+}
+
+impl Places {
+    pub fn of(backend: &Backend) -> Self {
+        let text = |path: &PathBuf| path.display().to_string();
+        let native_home = backend.toolchain.native_home.as_ref().map(text).unwrap_or_default();
+        Self { libraries: backend.libraries.iter().map(text).collect(), native_home }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    Kotlinc,
+    Javac,
+    /// The Kotlin compiler from klibs to code, where any error is its own.
+    Linker,
+}
+
+pub struct Call {
+    pub tool: Tool,
+    pub arguments: Vec<String>,
+}
+
+impl Call {
+    pub(super) fn new(tool: Tool, arguments: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { tool, arguments: arguments.into_iter().map(Into::into).collect() }
+    }
+
+    pub(super) fn add(&mut self, arguments: impl IntoIterator<Item: Into<String>>) {
+        self.arguments.extend(arguments.into_iter().map(Into::into));
+    }
+}
+
+pub struct BuildPlan {
+    pub layout: Layout,
+    pub calls: Vec<Call>,
+    /// A class directory, a klib or a script for each unit.
+    pub outputs: Vec<String>,
+    /// The parts of the standard library that it needs.
+    pub libraries: Vec<String>,
+    /// Those of `outputs` whose internals the last may use.
+    pub(super) friends: Vec<String>,
+    pub(super) program_flags: Vec<String>,
+}
+
+impl BuildPlan {
+    /// `dependencies` are the outputs of other builds, which every module may use.
+    pub fn new(
+        backend: &Backend,
+        members: &[Member],
+        mut layout: Layout,
+        dependencies: &[String],
+        places: &Places,
+    ) -> Self {
+        let programs = || members.iter().map(|member| member.prepared.program);
+        // Loading a klib costs every compile, and a jar next to nothing.
+        let has_tests = backend.platform == Platform::Jvm
+            || programs().any(|program| program.text().contains("kotlin.test"));
+        let needed = [true, has_tests, programs().any(|program| program.flags().reflect)];
+        let libraries = places.libraries.iter().zip(needed).filter(|(_, is_needed)| *is_needed);
+        let modules = &members[0].prepared.modules;
+        let units = units(modules, &layout);
+        units.iter().for_each(|unit| layout.close_module(unit.module));
+        let mut plan = Self {
+            layout,
+            calls: Vec::new(),
+            outputs: Vec::new(),
+            libraries: libraries.map(|(library, _)| library.clone()).collect(),
+            friends: Vec::new(),
+            program_flags: flags::for_program(backend, members[0].prepared),
+        };
+        units.iter().for_each(|unit| plan.add_unit(backend, modules, unit, dependencies));
+        plan
+    }
+
+    fn sources(&self, modules: &BTreeSet<usize>, extension: &str) -> Vec<String> {
+        let files = self.layout.files.iter().filter(|file| modules.contains(&file.module));
+        files.map(|file| file.path.clone()).filter(|path| path.ends_with(extension)).collect()
+    }
+
+    fn add_unit(&mut self, backend: &Backend, modules: &[Module], unit: &Unit, others: &[String]) {
+        let name = modules[unit.module].name.as_str();
+        let stem = format!("{}/modules/{name}", self.layout.root);
+        let as_library = |output: &String| match backend.is_old_js() {
+            true => format!("{}.meta.js", output.trim_end_matches(".js")),
+            false => output.clone(),
+        };
+        // Later modules come first, since a test may replace a class of an earlier one.
+        let outputs_of = |list: &BTreeSet<usize>| -> Vec<String> {
+            list.iter().rev().map(|&index| as_library(&self.outputs[index])).collect()
+        };
+        let (mut dependencies, friends) =
+            (outputs_of(&unit.dependencies), outputs_of(&unit.friends));
+        dependencies.extend(others.iter().rev().map(as_library));
+        let path = [self.libraries.as_slice(), &dependencies].concat().join(":");
+
+        let [kotlin, java] = [".kt", ".java"].map(|end| self.sources(&unit.fragments, end));
+        let mut call = Call::new(Tool::Kotlinc, kotlin.iter().chain(&java));
+        let output = match backend.platform {
+            Platform::Jvm => {
+                call.add(["-no-stdlib", "-no-reflect", "-classpath", &path]);
+                call.add(["-module-name", name, "-d", &stem]);
+                stem.clone()
+            }
+            Platform::Native => {
+                call.add(["-produce", "library", "-no-default-libs"]);
+                call.add(["-module-name", name, "-o", &stem]);
+                call.add(dependencies.iter().flat_map(|library| ["-library", library]));
+                format!("{stem}.klib")
+            }
+            Platform::Js if backend.is_old_js() => {
+                call.add(["-no-stdlib", "-libraries", &path, "-meta-info", "-main", "noCall"]);
+                call.add(["-module-kind", "commonjs", "-output", &format!("{stem}.js")]);
+                format!("{stem}.js")
+            }
+            Platform::Js | Platform::Wasm => {
+                call.add(["-libraries", &path, "-ir-output-dir", &stem, "-ir-output-name", name]);
+                let is_needed = backend.toolchain.version < FIRST_WITH_KLIB_FILES_BY_DEFAULT;
+                call.add(is_needed.then_some("-Xir-produce-klib-file"));
+                format!("{stem}/{name}.klib")
+            }
+        };
+        call.add(flags::for_friends(backend, &friends));
+        if unit.fragments.len() > 1 {
+            self.add_multiplatform_flags(&mut call, backend, modules, unit);
+        }
+        call.add(flags::for_every_call(backend).iter().chain(&self.program_flags));
+        self.calls.extend((!kotlin.is_empty()).then_some(call));
+        if !java.is_empty() {
+            let options = ["-proc:none", "-classpath", &format!("{path}:{stem}"), "-d", &stem];
+            self.calls
+                .push(Call::new(Tool::Javac, options.map(String::from).into_iter().chain(java)));
+        }
+        self.friends = unit.friends.iter().map(|&index| self.outputs[index].clone()).collect();
+        self.outputs.push(output);
+    }
+
+    fn add_multiplatform_flags(
+        &self,
+        call: &mut Call,
+        backend: &Backend,
+        modules: &[Module],
+        unit: &Unit,
+    ) {
+        call.add(["-Xmulti-platform"]);
+        for &module in &unit.fragments {
+            let sources = self.sources(&BTreeSet::from([module]), ".kt").into_iter();
+            if backend.has_flag("-Xfragments") {
+                call.add([format!("-Xfragments=m{module}")]);
+                let refined = modules[module].depends_on.iter();
+                call.add(refined.map(|common| format!("-Xfragment-refines=m{module}:m{common}")));
+                call.add(sources.map(|path| format!("-Xfragment-sources=m{module}:{path}")));
+            } else if module != unit.module {
+                call.add(sources.map(|path| format!("-Xcommon-sources={path}")));
+            }
+        }
+    }
+}

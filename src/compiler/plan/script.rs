@@ -1,0 +1,141 @@
+//! A shell script that does what the harness does, with the launchers that come with Kotlin.
+
+use super::build_plan::{BuildPlan, Call, Places, Tool};
+use super::layout::Layout;
+use super::link_plan::LinkPlan;
+use super::prepared::Prepared;
+use crate::compiler::{Backend, Stage};
+use crate::syntax::{Platform, Program};
+
+/// These stand for the script's variables until a word is quoted.
+const HOME: &str = "\0KOTLIN_HOME\0";
+const HERE: &str = "\0PWD\0";
+
+const JVM_LAUNCHER: &str = r#"public class Run {
+    public static void main(String[] classes) throws Exception {
+        java.lang.reflect.Method box = null;
+        for (String name : classes) {
+            // Asking for the methods of a class verifies it.
+            for (java.lang.reflect.Method method : Class.forName(name, false, Run.class.getClassLoader()).getDeclaredMethods()) {
+                if (method.toString().matches(".*static .*[.]box[(][)]") && (box == null || name.endsWith("Kt"))) box = method;
+            }
+        }
+        if (box != null) {
+            box.setAccessible(true);
+            System.out.println(box.invoke(null));
+        }
+    }
+}
+"#;
+
+impl Backend {
+    /// Writes `program` to a temporary directory and takes it as far as `stage`, with the flags of
+    /// the harness and none of its code.
+    pub fn stock_script(&self, program: &Program, stage: Stage) -> String {
+        let prepared = Prepared::new(program);
+        let members = [(&prepared).into()];
+        let libraries = self.stock_libraries().iter().map(|name| format!("{HOME}/lib/{name}"));
+        let places = Places { libraries: libraries.collect(), native_home: HOME.into() };
+        let plan =
+            BuildPlan::new(self, &members, Layout::new(self, &members, stage, HERE), &[], &places);
+        let link = LinkPlan::new(self, &plan, &[], &places, &format!("{HERE}/linked"));
+        let (launcher, build) = (self.stock_launcher(), &self.toolchain.build);
+        let mut script = format!(
+            "#!/bin/sh\n\
+             # Needs Kotlin {build}: set KOTLIN_HOME to the directory with bin/{launcher}, or put that on the PATH.\n\
+             set -e\n\
+             : \"${{KOTLIN_HOME:=$(dirname \"$(readlink -f \"$(command -v {launcher})\")\")/..}}\"\n\
+             KOTLIN_HOME=$(cd \"$KOTLIN_HOME\" && pwd)\n\
+             export JAVA_OPTS=\"-ea -Xmx2g ${{JAVA_OPTS:-}}\"\n\
+             cd \"$(mktemp -d)\"\n\
+             mkdir modules linked\n"
+        );
+        for file in &plan.layout.files {
+            script += &write_file(&file.path, &file.placed.text);
+        }
+        script.push('\n');
+        for Call { tool, arguments } in
+            plan.calls.iter().chain(link.call.iter().filter(|_| stage > Stage::Check))
+        {
+            let tool = match tool {
+                Tool::Javac => "javac".into(),
+                _ => quoted(&format!("{HOME}/bin/{launcher}")),
+            };
+            let words: Vec<String> = arguments.iter().map(|word| quoted(word)).collect();
+            script += &format!("{tool} {}\n", words.join(" "));
+        }
+        if stage == Stage::Run {
+            script += &self.stock_run(&plan.libraries, &link.outputs);
+        }
+        script
+    }
+
+    fn stock_launcher(&self) -> &'static str {
+        match self.platform {
+            Platform::Native => "kotlinc-native",
+            Platform::Jvm => "kotlinc-jvm",
+            Platform::Wasm if self.capabilities.has_wasm_compiler() => "kotlinc-wasm",
+            Platform::Js | Platform::Wasm => "kotlinc-js",
+        }
+    }
+
+    fn stock_libraries(&self) -> &'static [&'static str] {
+        match self.platform {
+            Platform::Native => &[],
+            Platform::Jvm => &["kotlin-stdlib.jar", "kotlin-test.jar", "kotlin-reflect.jar"],
+            Platform::Js if self.is_old_js() => &["kotlin-stdlib-js.jar", "kotlin-test-js.jar"],
+            Platform::Js => &["kotlin-stdlib-js.klib", "kotlin-test-js.klib"],
+            Platform::Wasm => &["kotlin-stdlib-wasm-js.klib", "kotlin-test-wasm-js.klib"],
+        }
+    }
+
+    fn stock_run(&self, libraries: &[String], outputs: &[String]) -> String {
+        let main = quoted(outputs.last().map_or("", String::as_str));
+        let legend = "# The result starts with S (box() returned this String), V (another value) or T (it threw).";
+        match self.platform {
+            Platform::Jvm => {
+                let entries = libraries.iter().chain(outputs.iter().rev()).cloned();
+                let class_path = quoted(&entries.collect::<Vec<_>>().join(":"));
+                let launcher = write_file("Run.java", JVM_LAUNCHER);
+                format!(
+                    "{launcher}find modules -name '*.class' | sed 's,^modules/[^/]*/,,; s,[.]class$,,; s,/,.,g' |\n    \
+                     tr '\\n' '\\0' | xargs -0 java -ea -classpath {class_path} Run.java\n"
+                )
+            }
+            Platform::Native => format!("{legend}\n{main} 0\n"),
+            Platform::Js => {
+                let unpack =
+                    |jar: &String| format!("jar xf {} kotlin.js kotlin-test.js\n", quoted(jar));
+                let unpacking: String =
+                    libraries.iter().filter(|_| self.is_old_js()).map(unpack).collect();
+                format!(
+                    "{unpacking}{legend}\nNODE_PATH=.:modules node -p 'require(process.argv[1]).tcedriver.tceRun(0)' {main}\n"
+                )
+            }
+            Platform::Wasm => format!(
+                "{legend}\nnode -e 'import(process.argv[1]).then(m => console.log((m.tceRun ?? m.default.tceRun)(0)))' {main}\n"
+            ),
+        }
+    }
+}
+
+fn write_file(path: &str, text: &str) -> String {
+    let mut end = "END".to_owned();
+    while text.contains(&end) {
+        end.push('_');
+    }
+    let make = path.rsplit_once('/').map(|(parent, _)| format!("mkdir -p {}\n", quoted(parent)));
+    format!("\n{}cat > {} <<'{end}'\n{text}{end}\n", make.unwrap_or_default(), quoted(path))
+}
+
+/// One word for the shell, in which only the script's own variables expand.
+fn quoted(word: &str) -> String {
+    if word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.:/+,".contains(c)) {
+        return word.into();
+    }
+    let mut escaped = word.to_owned();
+    for special in ['\\', '"', '$', '`'] {
+        escaped = escaped.replace(special, &format!("\\{special}"));
+    }
+    format!("\"{}\"", escaped.replace(HOME, "$KOTLIN_HOME").replace(HERE, "$PWD"))
+}
