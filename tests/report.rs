@@ -22,7 +22,7 @@ fn campaign() -> Sandbox {
             "tce": { "programs": 4_000, "valid": 3_650, "kept": 120, "hits": 9, "findings": 2 },
             "unused": {},
         },
-        "excused": { "float-text": 12 },
+        "excused": { "float-text": 12 }, "unconfirmed": 7,
     });
     sandbox.write("tce-out/stats.json", stats.to_string());
     let history =
@@ -150,6 +150,25 @@ fn programs_and_messages_stay_text() {
 }
 
 #[test]
+fn what_was_dismissed_is_counted_and_linked() {
+    let sandbox = campaign();
+    let sample = json!({ "kind": "float-text", "reason": "\"<digits>" });
+    sandbox.write("tce-out/dismissed/float-text/a.json", sample.to_string());
+    sandbox.tce(&["report"]).exits(0);
+    assert_in_order(
+        &sandbox.read("tce-out/report.html"),
+        &[
+            "<td>float-text</td>",
+            ">12<",
+            "a.kt",
+            "&quot;&lt;digits&gt;",
+            "<td>unconfirmed</td>",
+            ">7<",
+        ],
+    );
+}
+
+#[test]
 fn an_empty_directory_gives_a_page_that_says_so() {
     let sandbox = Sandbox::new();
     std::fs::create_dir(sandbox.path("night")).unwrap();
@@ -171,7 +190,7 @@ fn damaged_files_cost_only_their_own_part() {
         &[
             "2 findings",
             "stats.json",
-            "findings/c",
+            "finding.json",
             "b = 0",
             "cannot read",
             "at Loops.build",

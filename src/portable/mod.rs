@@ -23,11 +23,3 @@ pub use site::{Joint, Operand, Site, Test};
 pub use source::Source;
 pub use table::{RULES, hazards, rules_of};
 pub use types::{has_stable_identity, renders_portably};
-
-// BRIDGE
-pub fn rules_in(
-    _: &crate::syntax::Program,
-    _: Option<&crate::skeleton::Skeleton>,
-) -> std::collections::BTreeSet<&'static str> {
-    Default::default()
-}

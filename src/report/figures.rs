@@ -1,7 +1,7 @@
 //! The campaign's totals and its tables by package and by mutator.
 
 use super::stats::Stats;
-use crate::triage::Sample;
+use crate::triage::{Sample, UNCONFIRMED};
 use minijinja::{Value, context};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -27,6 +27,7 @@ pub fn dismissed(stats: Option<&Stats>, samples: &[Sample], out: &Path) -> Value
     let mut counts = BTreeMap::from_iter(samples.iter().map(|sample| (sample.kind.as_str(), 0)));
     if let Some(stats) = stats {
         counts.extend(stats.excused.iter().map(|(rule, &times)| (rule.as_str(), times)));
+        counts.insert(UNCONFIRMED, stats.unconfirmed);
     }
     let rows = counts.into_iter().map(|(kind, times)| {
         let links = samples.iter().filter(|sample| sample.kind == kind).map(|sample| {

@@ -94,28 +94,3 @@ impl Triage {
         Ok(())
     }
 }
-
-// BRIDGE: `summary` replaces these.
-impl Triage {
-    pub fn has_work(&self) -> bool {
-        self.backlog().is_some()
-    }
-    pub fn backlog(&self) -> Option<super::events::Backlog> {
-        self.state().backlog()
-    }
-    pub fn findings(&self) -> usize {
-        self.summary().findings
-    }
-    pub fn new_findings(&self) -> usize {
-        self.summary().new_findings
-    }
-    pub fn pending(&self) -> usize {
-        self.summary().pending
-    }
-    pub fn exhausted(&self) -> Vec<BTreeSet<String>> {
-        self.summary().exhausted
-    }
-    pub fn findings_by_mutator(&self) -> BTreeMap<String, usize> {
-        self.summary().by_mutator
-    }
-}

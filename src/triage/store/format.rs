@@ -30,8 +30,7 @@ pub fn read(bytes: &[u8]) -> Result<Record> {
         migrate_from_1(&mut json)?;
     }
     ensure!(json["symptom"].is_object(), "it describes no finding");
-    let record: Record = from_value(json)?; // BRIDGE
-    Ok(Record { verdict: record.verdict().to_string(), ..record })
+    Ok(from_value(json)?)
 }
 
 /// Format 1 had signatures and triggers only as text.
@@ -66,8 +65,6 @@ struct StoredRecord {
     signature: Signature,
     #[serde(rename = "other_symptoms")]
     aliases: BTreeSet<Signature>,
-    #[serde(skip)] // BRIDGE
-    verdict: String, // BRIDGE
     title: String,
     backends: Vec<String>,
     witnesses: Vec<String>,

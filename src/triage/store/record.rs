@@ -9,7 +9,6 @@ pub struct Record {
     pub signature: Signature,
     /// The signatures under which the same bug shows on other backends.
     pub aliases: BTreeSet<Signature>,
-    pub verdict: String, // BRIDGE
     pub title: String,
     /// The backends that show it, the odd one out first.
     pub backends: Vec<String>,

@@ -46,11 +46,6 @@ impl Signature {
         Self { constructs: (!self.failure.identifies_a_bug()).then_some(names), ..self }
     }
 
-    // BRIDGE
-    pub fn with_constructs(&self, constructs: &[&str]) -> String {
-        self.clone().of_reduced(constructs).to_string()
-    }
-
     /// A program is not always run on every backend, so sharing one is enough.
     pub fn could_be(&self, other: &Self) -> bool {
         self.failure == other.failure
