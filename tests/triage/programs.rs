@@ -74,7 +74,8 @@ fun box(): String = if (Tone.LOUD.word.last() == 'e') "OK" else "not so"
 /// [`plant_fault`] makes its recursion endless.
 pub const OVERFLOW: &str = r#"
 fun spin(): Int = if ("sound".last() == 'd') 0 else spin() + 1
-fun box(): String = if (spin() + total(listOf(Square(2))) == 4) "OK" else "wrong area"
+class Unused
+fun box(): String = if (spin() == 0) "OK" else "no"
 "#;
 
 pub const HEALTHY: &str = "fun box() = \"OK\"";

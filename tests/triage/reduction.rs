@@ -45,11 +45,11 @@ fn without_a_witness_the_meaning_is_kept() {
 #[test]
 fn a_stack_overflow_is_not_reduced_to_an_honest_endless_recursion() {
     let mut campaign = Campaign::new();
-    campaign.store(&buried(OVERFLOW));
+    campaign.store(&entry(OVERFLOW));
     campaign.finish(&campaign.open());
     let finding = campaign.finding();
     let reduced = read(&finding, "reduced.kt");
-    assert!(reduced.contains("sound") && !reduced.contains("area"), "{reduced}");
+    assert!(reduced.contains("sound") && !reduced.contains("class"), "{reduced}");
     assert_eq!(finding.record.title, "JVM: The compiled program overflows its stack");
     assert_eq!(
         read(&finding, "symptom.txt"),
@@ -63,7 +63,7 @@ fn a_stack_overflow_is_not_reduced_to_an_honest_endless_recursion() {
 fn without_a_witness_a_stack_overflow_keeps_its_meaning() {
     let mut campaign = Campaign::new();
     campaign.backends.enabled.truncate(1);
-    let entry = buried(OVERFLOW);
+    let entry = entry(OVERFLOW);
     let symptom = campaign.symptom(&entry);
     let Campaign { session, backends, .. } = &mut campaign;
     let reduced = reduce(session, backends, &entry, &symptom, None, &mut |_| Ok(())).unwrap();
