@@ -25,7 +25,7 @@ pub use lexer::{Token, TokenKind, is_name_part, lex};
 pub use platform::{Platform, Platforms};
 pub use program::{Language, Module, Program, SourceFile};
 pub use raw_tree::{RawNode, RawTree, SourceMap};
-pub use sitter::{SyntaxTree, descendants, is_misread};
+pub use sitter::{SyntaxTree, descendants};
 pub use span::Span;
 pub use tokens::{dotted_name, tokenize};
 pub use tree::{Node, Parse, Tree};

@@ -1,4 +1,7 @@
-//! tree-sitter's view of a Kotlin file. The grammar has gaps: where the compiler disagrees, it is right.
+//! tree-sitter's view of a Kotlin file, for the paper's untyped strategies alone.
+//!
+//! They mutate text that no compiler has read. The grammar has gaps, and the text is patched round
+//! the commonest, so that such a seed still has its declarations.
 
 use super::{Program, SourceFile, Span, tokenize};
 use regex::bytes::Regex;
@@ -92,7 +95,7 @@ pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// Whether the grammar gave up at this node, or took the start of a declaration for an expression.
-pub fn is_misread(program: &Program, node: Node) -> bool {
+fn is_misread(program: &Program, node: Node) -> bool {
     const KEYWORDS: [&str; 6] = ["class", "object", "interface", "fun", "val", "var"];
     match node.kind() {
         "simple_identifier" => KEYWORDS.contains(&program.slice(node.into())),

@@ -21,41 +21,20 @@ pub struct Traced {
     pub program: Program,
     /// By the number that they print.
     pub points: Vec<TracePoint>,
-    // BRIDGE
-    pub probes: Vec<TracePoint>,
-}
-
-// BRIDGE
-pub use TracePoint as Probe;
-// BRIDGE: the callers pass a `Tree`.
-pub trait AsTree {
-    fn tree(&self) -> Option<Tree>;
-}
-impl AsTree for Tree {
-    fn tree(&self) -> Option<Tree> {
-        Some(self.clone())
-    }
-}
-impl AsTree for Program {
-    fn tree(&self) -> Option<Tree> {
-        use crate::compiler::Session;
-        thread_local!(static SESSION: std::cell::RefCell<Session> = Session::new(&Default::default()).unwrap().into());
-        SESSION.with_borrow_mut(|session| session.parse(&[self]).ok()?.remove(0))
-    }
 }
 
 /// The program with calls of the tracer that a compile supplies, once for its whole batch: a copy
 /// costs more to compile than most programs. `None` if it has nothing to trace, or would break a limit.
-pub fn trace_for_batches(tree: &impl AsTree) -> Option<Traced> {
-    rewrite(&tree.tree()?, |_| (format!("{TRACER_PACKAGE}.{TRACER_NAME}"), None))
+pub fn trace_for_batches(tree: &Tree) -> Option<Traced> {
+    rewrite(tree, |_| (format!("{TRACER_PACKAGE}.{TRACER_NAME}"), None))
 }
 
 /// The same, but whole in itself. Each file gets a tracer, so that no module needs to see another.
-pub fn trace(tree: &impl AsTree) -> Option<Traced> {
+pub fn trace(tree: &Tree) -> Option<Traced> {
     let lines = TRACER.lines().map(str::trim);
     let code = lines.filter(|line| !line.starts_with("//") && !line.starts_with("package "));
     let code = code.collect::<Vec<_>>().join(" ");
-    rewrite(&tree.tree()?, |file| {
+    rewrite(tree, |file| {
         let name = format!("{TRACER_NAME}{file}");
         (name.clone(), Some(format!("; {}", code.trim().replace(TRACER_NAME, &name))))
     })
@@ -76,7 +55,7 @@ fn rewrite(tree: &Tree, tracer_of: impl Fn(usize) -> (String, Option<String>)) -
         }
     }
     let program = program.edited(&edits).filter(|_| !edits.is_empty())?;
-    Some(Traced { program, probes: points.clone(), points })
+    Some(Traced { program, points })
 }
 
 /// A value as the tracer printed it, for people.

@@ -1,6 +1,6 @@
 //! The walk over blocks, branches, loops, lambdas and jumps.
 
-use super::crossings::Tie;
+use super::builder::Tie;
 use super::expressions::Labelled;
 use super::walker::{Position, Walker, scope};
 use crate::skeleton::{BareReturn, Crossings, Place, Receiver, Scope, ScopeKind, VariableKind};
@@ -46,10 +46,10 @@ impl<'a> Walker<'a, '_> {
 
     /// Walks a part of the open hole that, if `is_optional`, may not run.
     pub fn maybe(&mut self, is_optional: bool, walk: impl FnOnce(&mut Self)) {
-        let first = self.draft.skeleton.holes.len();
+        let first = self.builder.skeleton.holes.len();
         walk(self);
         if let Some(hole) = self.parent.filter(|_| is_optional) {
-            self.draft.notes[hole].branches.push(first..self.draft.skeleton.holes.len());
+            self.builder.notes[hole].branches.push(first..self.builder.skeleton.holes.len());
         }
     }
 
@@ -81,7 +81,7 @@ impl<'a> Walker<'a, '_> {
         let has_else =
             entries().any(|entry| entry.children().all(|part| !part.kind().starts_with("WHEN_")));
         let needs_every_label =
-            !has_else && self.parent.is_some_and(|hole| self.draft.notes[hole].is_exhaustive);
+            !has_else && self.parent.is_some_and(|hole| self.builder.notes[hole].is_exhaustive);
         for entry in entries() {
             self.maybe(true, |walker| {
                 for part in entry.children().filter(|part| part.kind().starts_with("WHEN_")) {
@@ -126,7 +126,7 @@ impl<'a> Walker<'a, '_> {
                     let is_endless = part.text().trim_matches(['(', ')', ' ']) == "true";
                     self.parent
                         .into_iter()
-                        .for_each(|hole| self.draft.notes[hole].is_endless_loop = is_endless);
+                        .for_each(|hole| self.builder.notes[hole].is_endless_loop = is_endless);
                     self.condition(part, is_endless);
                 }
                 "BODY" => {
@@ -193,7 +193,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn leave(&mut self, node: Node<'a>) {
-        let callables = &self.draft.skeleton.declarations.callables;
+        let callables = &self.builder.skeleton.declarations.callables;
         let target = self.enclosing(|index, scope| match (&scope.kind, node.label()) {
             (_, None) => self.functions.contains(&index),
             (ScopeKind::Lambda { label, .. }, named) => label.as_deref() == named,
@@ -221,10 +221,10 @@ impl<'a> Walker<'a, '_> {
     fn tie(&mut self, node: Node, scope: Option<usize>, mark: fn(&mut Crossings)) {
         // A jump that is a loop's whole body has that body's span; the loop begins a byte earlier.
         let owner = scope.map(|scope| {
-            let Scope { mut span, ref kind, .. } = self.draft.skeleton.scopes[scope];
+            let Scope { mut span, ref kind, .. } = self.builder.skeleton.scopes[scope];
             span.start -= usize::from(matches!(kind, ScopeKind::Loop { .. }));
             span
         });
-        self.draft.ties.push(Tie { at: node.span(), owner, mark });
+        self.builder.ties.push(Tie { at: node.span(), owner, mark });
     }
 }

@@ -1,54 +1,21 @@
 //! What ties the code in each hole to the code round it.
 
-use super::Draft;
+use super::builder::{SkeletonBuilder, Tie};
 use super::file::File;
 use crate::skeleton::{
-    Construct, Crossings, Place, Scope, ScopeKind, Skeleton, Target, Variable, VariableKind,
+    Crossings, Place, Scope, ScopeKind, Skeleton, Target, Variable, VariableKind,
 };
 use crate::syntax::Span;
 use crate::types::{CallableKind, ParameterId};
 use std::collections::HashMap;
 
-/// Code at `at` that relies on `owner`, and so crosses every hole that holds it without `owner`.
-pub struct Tie {
-    pub at: Span,
-    pub owner: Option<Span>,
-    pub mark: fn(&mut Crossings),
-}
-
-impl Tie {
-    pub fn apply(&self, skeleton: &mut Skeleton) {
-        let mut next = skeleton.holes_round(self.at).next();
-        while let Some(hole) = next.map(|index| &mut skeleton.holes[index]) {
-            if self.owner.is_some_and(|owner| hole.span.contains(owner)) {
-                break;
-            }
-            (self.mark)(&mut hole.crossings);
-            next = hole.parent;
-        }
-    }
-}
-
-pub fn mark(draft: &mut Draft, files: &[File]) {
-    let mut ties = std::mem::take(&mut draft.ties);
-    tie_variables(&draft.skeleton, &mut ties);
-    tie_assignments(draft, &mut ties);
-    tie_reified(&draft.skeleton, files, &mut ties);
-    files.iter().for_each(|file| tie_surroundings(&draft.skeleton, file, &mut ties));
-    ties.iter().for_each(|tie| tie.apply(&mut draft.skeleton));
-}
-
-impl Draft<'_> {
-    /// What a hole that is a variable or a property reads or writes.
-    pub(super) fn accessed_by(&self, hole: usize) -> Option<&Target> {
-        let is_access = matches!(
-            self.skeleton.holes[hole].construct,
-            Construct::Variable | Construct::Property
-        );
-        let name = self.notes[hole].name.filter(|_| is_access)?;
-        let mut references = self.skeleton.references_in(name);
-        references.find(|reference| !reference.is_implicit).map(|reference| &reference.target)
-    }
+pub fn mark(builder: &mut SkeletonBuilder, files: &[File]) {
+    let mut ties = std::mem::take(&mut builder.ties);
+    tie_variables(&builder.skeleton, &mut ties);
+    tie_assignments(builder, &mut ties);
+    tie_reified(&builder.skeleton, files, &mut ties);
+    files.iter().for_each(|file| tie_surroundings(&builder.skeleton, file, &mut ties));
+    ties.iter().for_each(|tie| tie.apply(&mut builder.skeleton));
 }
 
 fn tie_variables(skeleton: &Skeleton, ties: &mut Vec<Tie>) {
@@ -83,14 +50,14 @@ fn tie_variables(skeleton: &Skeleton, ties: &mut Vec<Tie>) {
     }
 }
 
-fn tie_assignments(draft: &Draft, ties: &mut Vec<Tie>) {
-    let skeleton = &draft.skeleton;
+fn tie_assignments(builder: &SkeletonBuilder, ties: &mut Vec<Tie>) {
+    let skeleton = &builder.skeleton;
     for (index, hole) in skeleton.holes.iter().enumerate() {
         if hole.place != Place::AssignmentTarget {
             continue;
         }
-        let is_plain = hole.parent.is_some_and(|parent| draft.notes[parent].operator == "=");
-        let (declaration, may_initialise) = match draft.accessed_by(index) {
+        let is_plain = hole.parent.is_some_and(|parent| builder.notes[parent].operator == "=");
+        let (declaration, may_initialise) = match builder.accessed_by(index) {
             Some(&Target::Variable(variable)) => {
                 let variable = &skeleton.variables[variable];
                 if variable.kind != VariableKind::Val {
@@ -106,7 +73,7 @@ fn tie_assignments(draft: &Draft, ties: &mut Vec<Tie>) {
         };
         if is_plain
             && may_initialise
-            && declaration.is_some_and(|it| draft.unassigned.contains(&it))
+            && declaration.is_some_and(|it| builder.unassigned.contains(&it))
         {
             let mark = |crossings: &mut Crossings| crossings.initialises = true;
             ties.push(Tie { at: hole.span, owner: declaration, mark });

@@ -13,11 +13,11 @@ impl<'a> Walker<'a, '_> {
             "CLASS" | "OBJECT_DECLARATION" => self.class(node),
             "ENUM_ENTRY" => self.enum_entry(node),
             "FUN" | "SECONDARY_CONSTRUCTOR" => {
-                if let Some(callable) = self.draft.callable_at(node.span()) {
+                if let Some(callable) = self.builder.callable_at(node.span()) {
                     self.function(node, callable);
                 }
             }
-            "PROPERTY" => match self.draft.callable_at(node.span()) {
+            "PROPERTY" => match self.builder.callable_at(node.span()) {
                 Some(callable) => self.property(node, callable),
                 None => self.local_variable(node),
             },
@@ -47,12 +47,12 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn callable(&self, index: usize) -> &Callable {
-        &self.draft.skeleton.declarations.callables[index]
+        &self.builder.skeleton.declarations.callables[index]
     }
 
     fn class_scope(&self, node: Node) -> Option<(Scope, ClassKind)> {
-        let index = *self.draft.classes.get(&node.span())?;
-        let class = &self.draft.skeleton.declarations.classes[index];
+        let index = *self.builder.classes.get(&node.span())?;
+        let class = &self.builder.skeleton.declarations.classes[index];
         let arguments = class.type_parameters.iter().map(|found| Type::parameter(&found.id));
         let is_named = class.kind != ClassKind::Anonymous;
         let receiver = Receiver {
@@ -86,7 +86,7 @@ impl<'a> Walker<'a, '_> {
 
     /// An entry runs before any instance of its enum exists, as a header does.
     fn enum_entry(&mut self, node: Node<'a>) {
-        let kind = ScopeKind::Initialiser { callable: self.draft.callable_at(node.span()) };
+        let kind = ScopeKind::Initialiser { callable: self.builder.callable_at(node.span()) };
         self.within(scope(node.span(), ScopeKind::ClassHeader), |walker| {
             walker.within(scope(node.span(), kind), |walker| {
                 if node.child("CLASS_BODY").is_some() {
@@ -152,7 +152,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn mark_inferred(&mut self, callable: usize) {
-        let callable = &mut self.draft.skeleton.declarations.callables[callable];
+        let callable = &mut self.builder.skeleton.declarations.callables[callable];
         callable.modifiers.insert(Modifier::InferredType);
     }
 
@@ -174,7 +174,7 @@ impl<'a> Walker<'a, '_> {
             }
         }
         let Some(fact) = fact else { return };
-        let current = &self.draft.skeleton.scopes[self.scope];
+        let current = &self.builder.skeleton.scopes[self.scope];
         let (class, header_end) = (current.parent, current.span.end);
         let is_inlined = matches!(current.kind, ScopeKind::Function { is_inline: true, .. })
             && !fact.is_noinline
@@ -190,12 +190,12 @@ impl<'a> Walker<'a, '_> {
         }
         let variable = self.declare(fact, kind, node.span().end);
         self.scope = header;
-        let target = self.draft.declared[&node.span()].clone();
+        let target = self.builder.declared[&node.span()].clone();
         if matches!(target, Target::Callable(_)) {
-            self.draft.skeleton.variables[variable].visible.end = header_end;
+            self.builder.skeleton.variables[variable].visible.end = header_end;
         }
-        if let Some(callable) = owner.and_then(|owner| self.draft.callable_at(owner.span())) {
-            self.draft.parameters.insert((callable, fact.name.clone()), target);
+        if let Some(callable) = owner.and_then(|owner| self.builder.callable_at(owner.span())) {
+            self.builder.parameters.insert((callable, fact.name.clone()), target);
         }
     }
 
@@ -208,7 +208,7 @@ impl<'a> Walker<'a, '_> {
         let needs_value = !self.callable(index).has(Modifier::Lateinit)
             && !self.callable(index).has(Modifier::Abstract);
         if is_deferred && needs_value {
-            self.draft.unassigned.insert(node.span());
+            self.builder.unassigned.insert(node.span());
         }
         let modifiers = node.child("MODIFIER_LIST");
         let has_contexts = modifiers
@@ -255,9 +255,9 @@ impl<'a> Walker<'a, '_> {
         let fact = self.variable_fact(node);
         let written = fact.filter(|_| node.declares_type());
         let expected = written.map(|fact| self.file.report.ty(fact.ty));
-        let value = self.draft.skeleton.holes.len();
+        let value = self.builder.skeleton.holes.len();
         self.operands(node, &Position::expecting(Place::Initialiser, expected));
-        let has_hole = value < self.draft.skeleton.holes.len();
+        let has_hole = value < self.builder.skeleton.holes.len();
         let delegate = node.child("PROPERTY_DELEGATE");
         delegate.into_iter().for_each(|by| self.operands(by, &Position::at(Place::Delegate)));
         let Some(fact) = fact else { return };
@@ -268,11 +268,11 @@ impl<'a> Walker<'a, '_> {
         };
         let variable = self.declare(fact, kind, node.span().end);
         if has_hole {
-            self.draft.initialisers.push((variable, value));
+            self.builder.initialisers.push((variable, value));
         } else if node.operands().next().is_none() && delegate.is_none() {
-            self.draft.skeleton.variables[variable].is_initialised = false;
+            self.builder.skeleton.variables[variable].is_initialised = false;
             if !fact.is_lateinit {
-                self.draft.unassigned.insert(node.span());
+                self.builder.unassigned.insert(node.span());
             }
         }
     }

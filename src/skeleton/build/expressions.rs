@@ -1,6 +1,6 @@
 //! The walk over expressions: which are holes, and of what type.
 
-use super::Note;
+use super::builder::Note;
 use super::walker::{Position, Walker};
 use crate::skeleton::facts::{ExpressionFact, Use};
 use crate::skeleton::{Construct, Crossings, Hole, Place, Target};
@@ -48,10 +48,6 @@ impl<'a> Labelled<'a> {
 
 pub fn is_suspend_lambda(call: Node) -> bool {
     call.operands().next().is_some_and(|callee| callee.text() == "suspend")
-}
-
-pub fn is_assignment(operator: &str) -> bool {
-    matches!(operator, "=" | "+=" | "-=" | "*=" | "/=" | "%=")
 }
 
 /// The name of what `node` reads or calls.
@@ -153,7 +149,7 @@ impl<'a> Walker<'a, '_> {
             position.expected.clone().filter(|_| position.place != Place::Statement || ty.is_unit())
         };
 
-        let holes = &mut self.draft.skeleton.holes;
+        let holes = &mut self.builder.skeleton.holes;
         holes.push(Hole {
             span: code.span,
             ty,
@@ -171,7 +167,7 @@ impl<'a> Walker<'a, '_> {
         self.parent = Some(holes.len() - 1);
         let asks_if_initialised =
             used.is_some_and(|used| used.key.starts_with("kotlin/isInitialized "));
-        self.draft.notes.push(Note {
+        self.builder.notes.push(Note {
             operator: if node.kind() == "SAFE_ACCESS_EXPRESSION" { "?." } else { node.operator() },
             name: name_in(node).map(Node::span),
             is_const_read: construct == Construct::Property
@@ -200,7 +196,7 @@ impl<'a> Walker<'a, '_> {
                 Construct::Literal
             }
             "REFERENCE_EXPRESSION" => {
-                match used.and_then(|used| self.draft.target(self.file, &used.key)) {
+                match used.and_then(|used| self.builder.target(self.file, &used.key)) {
                     Some(Target::Variable(_)) => Construct::Variable,
                     _ => Construct::Property,
                 }
@@ -213,7 +209,7 @@ impl<'a> Walker<'a, '_> {
             }
             "THIS_EXPRESSION" => Construct::This,
             "CALL_EXPRESSION" => Construct::Call,
-            "BINARY_EXPRESSION" if is_assignment(node.operator()) => Construct::Assignment,
+            "BINARY_EXPRESSION" if node.is_assignment() => Construct::Assignment,
             "BINARY_EXPRESSION"
             | "PREFIX_EXPRESSION"
             | "POSTFIX_EXPRESSION"
@@ -240,9 +236,9 @@ impl<'a> Walker<'a, '_> {
             "DOT_QUALIFIED_EXPRESSION" | "CALLABLE_REFERENCE_EXPRESSION" if is_first => {
                 let ty = fact.map(|fact| self.file.report.ty(fact.ty));
                 let member = name_in(parent).and_then(|name| self.file.use_of(name));
-                match member.and_then(|used| self.draft.target(self.file, &used.key)) {
+                match member.and_then(|used| self.builder.target(self.file, &used.key)) {
                     Some(Target::Callable(index)) => {
-                        let member = &self.draft.skeleton.declarations.callables[index];
+                        let member = &self.builder.skeleton.declarations.callables[index];
                         member.owner.is_some()
                             && member.owner.as_ref() == ty.as_ref().and_then(Type::class_id)
                     }

@@ -1,6 +1,6 @@
 //! What each identifier declares or refers to.
 
-use super::Draft;
+use super::builder::SkeletonBuilder;
 use super::file::File;
 use crate::skeleton::facts::{Classifier, NamedArgument, Use};
 use crate::skeleton::{Reference, Target};
@@ -8,15 +8,15 @@ use crate::syntax::{Node, Span};
 use crate::types::{ClassId, ParameterId};
 use std::collections::{HashMap, HashSet};
 
-pub fn add_references<'a>(draft: &mut Draft<'a>, files: &[File<'a>]) {
+pub fn add_references<'a>(builder: &mut SkeletonBuilder<'a>, files: &[File<'a>]) {
     let mut references: Vec<Reference> =
-        files.iter().flat_map(|file| Names::new(draft, file).references()).collect();
+        files.iter().flat_map(|file| Names::new(builder, file).references()).collect();
     references.sort_by_key(|reference| (reference.span, reference.is_implicit));
-    draft.skeleton.references = references;
+    builder.skeleton.references = references;
 }
 
 struct Names<'a, 'n> {
-    draft: &'n Draft<'a>,
+    builder: &'n SkeletonBuilder<'a>,
     file: &'n File<'a>,
     mentions: HashMap<Span, Vec<&'a Classifier>>,
     named_arguments: HashMap<Span, &'a NamedArgument>,
@@ -25,7 +25,7 @@ struct Names<'a, 'n> {
 }
 
 impl<'a, 'n> Names<'a, 'n> {
-    fn new(draft: &'n Draft<'a>, file: &'n File<'a>) -> Self {
+    fn new(builder: &'n SkeletonBuilder<'a>, file: &'n File<'a>) -> Self {
         let mut mentions: HashMap<_, Vec<_>> = HashMap::new();
         for mention in &file.report.mentions {
             mentions.entry(mention.span).or_default().push(&mention.of);
@@ -37,7 +37,7 @@ impl<'a, 'n> Names<'a, 'n> {
             Some((import.child("IMPORT_ALIAS")?.name()?, last.word()))
         });
         let named_arguments = file.report.named_arguments.iter().map(|it| (it.span, it)).collect();
-        Self { draft, file, mentions, named_arguments, renamed: renamed.collect() }
+        Self { builder, file, mentions, named_arguments, renamed: renamed.collect() }
     }
 
     fn references(&self) -> Vec<Reference> {
@@ -54,7 +54,7 @@ impl<'a, 'n> Names<'a, 'n> {
                 }
                 "LABEL" => (self.labelled(identifier), false),
                 "TYPE_PARAMETER" => (self.type_parameter(identifier), true),
-                _ => (self.draft.declared.get(&parent.span()).cloned(), true),
+                _ => (self.builder.declared.get(&parent.span()).cloned(), true),
             };
             references.extend(target.map(|target| Reference {
                 span,
@@ -70,7 +70,7 @@ impl<'a, 'n> Names<'a, 'n> {
             self.file.report.uses.iter().filter(|used| used.is_function && !is_written(used))
         {
             let target = self
-                .draft
+                .builder
                 .target(self.file, &used.key)
                 .filter(|_| seen.insert((used.whole, &used.key)));
             references.extend(target.map(|target| Reference {
@@ -85,17 +85,17 @@ impl<'a, 'n> Names<'a, 'n> {
 
     /// The compiler places the call that an increment makes on its operator.
     fn expression_of(&self, used: &Use) -> Span {
-        let skeleton = &self.draft.skeleton;
+        let skeleton = &self.builder.skeleton;
         let increment = skeleton
             .holes_round(used.whole)
             .next()
-            .filter(|&hole| matches!(self.draft.notes[hole].operator, "++" | "--"));
+            .filter(|&hole| matches!(self.builder.notes[hole].operator, "++" | "--"));
         increment.map_or(used.whole, |hole| skeleton.holes[hole].span)
     }
 
     fn used(&self, identifier: Node<'a>, reference: Node<'a>) -> Option<Target> {
         if let Some(used) = self.file.use_of(identifier) {
-            return self.draft.target(self.file, &used.key).filter(|_| !used.is_field);
+            return self.builder.target(self.file, &used.key).filter(|_| !used.is_field);
         }
         let place =
             reference.ancestors().find(|outer| outer.kind() != "DOT_QUALIFIED_EXPRESSION")?;
@@ -130,7 +130,7 @@ impl<'a, 'n> Names<'a, 'n> {
 
     fn outer(&self, id: &ClassId) -> Option<ClassId> {
         if id.is_local() {
-            return self.draft.skeleton.class(id)?.outer.clone();
+            return self.builder.skeleton.class(id)?.outer.clone();
         }
         id.0.rsplit_once('.').map(|(outer, _)| ClassId::new(outer))
     }
@@ -144,7 +144,7 @@ impl<'a, 'n> Names<'a, 'n> {
     }
 
     fn own_classifier(&self, test: impl Fn(&ClassId) -> bool) -> Option<Target> {
-        let skeleton = &self.draft.skeleton;
+        let skeleton = &self.builder.skeleton;
         let class = skeleton.declarations.classes.iter().position(|class| test(&class.id));
         let alias = || skeleton.aliases.iter().position(|alias| test(&alias.id));
         class.map(Target::Class).or_else(|| alias().map(Target::Alias))
@@ -154,7 +154,7 @@ impl<'a, 'n> Names<'a, 'n> {
         let whole = directive.operands().next()?;
         let length = identifier.span().end.checked_sub(whole.span().start)?;
         let path = whole.text().get(..length)?.replace(['`', ' '], "");
-        let callables = &self.draft.skeleton.declarations.callables;
+        let callables = &self.builder.skeleton.declarations.callables;
         let callable = || callables.iter().position(|callable| callable.dotted_name() == path);
         let names_one_thing =
             whole.span().end == identifier.span().end && !directive.text().contains('*');
@@ -165,27 +165,27 @@ impl<'a, 'n> Names<'a, 'n> {
 
     fn parameter(&self, argument: Node) -> Option<Target> {
         let named = self.named_arguments.get(&argument.span())?;
-        let Target::Callable(index) = self.draft.target(self.file, &named.callee)? else {
+        let Target::Callable(index) = self.builder.target(self.file, &named.callee)? else {
             return None;
         };
-        let callables = &self.draft.skeleton.declarations.callables;
+        let callables = &self.builder.skeleton.declarations.callables;
         let name = &callables[index].parameters.get(named.index)?.name;
         // The parameters of a data class's `copy` are named by its properties.
         let property = || {
             let owner = &callables[index].owner;
             callables.iter().position(|member| member.owner == *owner && member.name == *name)
         };
-        let declared = self.draft.parameters.get(&(index, name.clone())).cloned();
+        let declared = self.builder.parameters.get(&(index, name.clone())).cloned();
         declared.or_else(|| property().map(Target::Callable))
     }
 
     fn type_parameter(&self, identifier: Node) -> Option<Target> {
-        let skeleton = &self.draft.skeleton;
+        let skeleton = &self.builder.skeleton;
         let name = identifier.word();
         identifier.ancestors().filter(|outer| outer.is_declaration()).find_map(|declaration| {
             let mut declared = declaration.child("TYPE_PARAMETER_LIST")?.children();
             declared.find(|parameter| parameter.name() == Some(name))?;
-            let parameters = match *self.draft.declared.get(&declaration.span())? {
+            let parameters = match *self.builder.declared.get(&declaration.span())? {
                 Target::Class(index) => &skeleton.declarations.classes[index].type_parameters,
                 Target::Callable(index) => &skeleton.declarations.callables[index].type_parameters,
                 Target::Alias(index) => {
@@ -200,9 +200,9 @@ impl<'a, 'n> Names<'a, 'n> {
     }
 
     fn in_contract(&self, identifier: Node) -> Option<Target> {
-        let skeleton = &self.draft.skeleton;
+        let skeleton = &self.builder.skeleton;
         let hole = skeleton.holes_round(identifier.span()).next()?;
-        if !self.draft.notes[hole].is_contract {
+        if !self.builder.notes[hole].is_contract {
             return None;
         }
         let mut variables = skeleton.variables_in_scope(hole).into_iter();
@@ -222,7 +222,7 @@ impl<'a, 'n> Names<'a, 'n> {
                 "BINARY_EXPRESSION" => outer.child("OPERATION_REFERENCE"),
                 "PROPERTY" if outer.child("PROPERTY_ACCESSOR").is_none() => None,
                 _ if outer.is_declaration() && outer.name() == name => {
-                    return self.draft.declared.get(&outer.span()).cloned();
+                    return self.builder.declared.get(&outer.span()).cloned();
                 }
                 _ => None,
             };

@@ -1,6 +1,6 @@
 //! The places that calls, operators and templates give to the code in them.
 
-use super::expressions::{Labelled, is_assignment, is_suspend_lambda};
+use super::expressions::{Labelled, is_suspend_lambda};
 use super::walker::{Position, Walker};
 use crate::skeleton::Place;
 use crate::syntax::Node;
@@ -87,7 +87,7 @@ impl<'a> Walker<'a, '_> {
         let (Some(left), Some(right)) = (operands.next(), operands.next()) else { return };
         let operand = |expected: Option<Type>| Position::expecting(Place::Operand, expected);
         let (first, second) = match node.operator() {
-            operator if is_assignment(operator) => (
+            operator if node.is_assignment() => (
                 Position {
                     is_compound_target: operator != "=",
                     ..Position::at(Place::AssignmentTarget)

@@ -1,32 +1,32 @@
 //! The facts of a hole that follow from those of the holes in it or round it.
 
-use super::Draft;
+use super::builder::SkeletonBuilder;
 use crate::skeleton::{Construct, Place, Reference, ScopeKind, Skeleton, Target, VariableKind};
 use crate::types::{Modifier, Type};
 
-pub fn refine(draft: &mut Draft) {
-    let count = draft.skeleton.holes.len();
+pub fn refine(builder: &mut SkeletonBuilder) {
+    let count = builder.skeleton.holes.len();
     let mut children = vec![Vec::new(); count];
-    for (index, hole) in draft.skeleton.holes.iter().enumerate() {
+    for (index, hole) in builder.skeleton.holes.iter().enumerate() {
         hole.parent.into_iter().for_each(|parent| children[parent].push(index));
     }
     let mut never_completes = vec![false; count];
     for (index, children) in children.iter().enumerate().rev() {
-        never_completes[index] = diverges(draft, index, children, &never_completes);
-        let is_constant = is_constant(draft, index, children);
-        let passes_type_on = passes_expected_type_on(draft, index, children);
-        let hole = &mut draft.skeleton.holes[index];
+        never_completes[index] = diverges(builder, index, children, &never_completes);
+        let is_constant = is_constant(builder, index, children);
+        let passes_type_on = passes_expected_type_on(builder, index, children);
+        let hole = &mut builder.skeleton.holes[index];
         hole.crossings.smart_cast_out |= never_completes[index] && !hole.ty.is_nothing();
         hole.is_constant = is_constant;
         hole.needs_expected_type |= passes_type_on;
     }
     for index in 0..count {
-        pin(draft, index);
+        pin(builder, index);
     }
 }
 
-fn diverges(draft: &Draft, index: usize, children: &[usize], known: &[bool]) -> bool {
-    let (skeleton, note) = (&draft.skeleton, &draft.notes[index]);
+fn diverges(builder: &SkeletonBuilder, index: usize, children: &[usize], known: &[bool]) -> bool {
+    let (skeleton, note) = (&builder.skeleton, &builder.notes[index]);
     let hole = &skeleton.holes[index];
     let body =
         |hole: usize| skeleton.suspension_owner(skeleton.holes[hole].scope).map(|it| it.span);
@@ -46,8 +46,8 @@ fn diverges(draft: &Draft, index: usize, children: &[usize], known: &[bool]) -> 
     }
 }
 
-fn is_constant(draft: &Draft, index: usize, children: &[usize]) -> bool {
-    let (skeleton, note) = (&draft.skeleton, &draft.notes[index]);
+fn is_constant(builder: &SkeletonBuilder, index: usize, children: &[usize]) -> bool {
+    let (skeleton, note) = (&builder.skeleton, &builder.notes[index]);
     let hole = &skeleton.holes[index];
     let is_basic =
         |ty: &Type| (ty.is_primitive() || ty.is_unsigned() || ty.is_string()) && !ty.is_nullable();
@@ -58,22 +58,22 @@ fn is_constant(draft: &Draft, index: usize, children: &[usize]) -> bool {
             Construct::Literal => true,
             Construct::Property if note.is_const_read => children
                 .iter()
-                .all(|&child| matches!(draft.accessed_by(child), Some(Target::Class(_)))),
+                .all(|&child| matches!(builder.accessed_by(child), Some(Target::Class(_)))),
             Construct::Template => has_constant_parts,
             Construct::Operator | Construct::Call | Construct::Property => {
                 has_constant_parts
                     && !matches!(note.operator, "?." | "?:" | "!!" | "===" | "!==")
-                    && calls_only_builtins(draft, index)
+                    && calls_only_builtins(builder, index)
             }
             _ => false,
         }
 }
 
 /// Whether the hole's own operation is a member of a basic type that the compiler evaluates.
-fn calls_only_builtins(draft: &Draft, index: usize) -> bool {
+fn calls_only_builtins(builder: &SkeletonBuilder, index: usize) -> bool {
     const EVALUATED: [&str; 9] =
         ["Int", "Long", "Short", "Byte", "Char", "Boolean", "Float", "Double", "String"];
-    callees(draft, index).all(|target| match target {
+    callees(builder, index).all(|target| match target {
         Target::Library(name) => name
             .strip_prefix("kotlin.")
             .and_then(|it| it.split_once('.'))
@@ -85,33 +85,33 @@ fn calls_only_builtins(draft: &Draft, index: usize) -> bool {
 }
 
 /// Whether a part that gives the hole its value takes its type from the hole's place.
-fn passes_expected_type_on(draft: &Draft, index: usize, children: &[usize]) -> bool {
-    let holes = &draft.skeleton.holes;
+fn passes_expected_type_on(builder: &SkeletonBuilder, index: usize, children: &[usize]) -> bool {
+    let holes = &builder.skeleton.holes;
     let gives_value = |child: usize| {
-        holes[child].place == Place::Branch || matches!(draft.notes[index].operator, "?:" | "!!")
+        holes[child].place == Place::Branch || matches!(builder.notes[index].operator, "?:" | "!!")
     };
     children.iter().any(|&child| holes[child].needs_expected_type && gives_value(child))
 }
 
-fn pin(draft: &mut Draft, index: usize) {
-    let skeleton = &draft.skeleton;
+fn pin(builder: &mut SkeletonBuilder, index: usize) {
+    let skeleton = &builder.skeleton;
     let mut pinned = Vec::new();
-    if draft.notes[index].pins_operands {
+    if builder.notes[index].pins_operands {
         pinned.extend(skeleton.descendants(index));
     }
-    if let Some(&Target::Variable(variable)) = draft.accessed_by(index)
+    if let Some(&Target::Variable(variable)) = builder.accessed_by(index)
         && matches!(skeleton.variables[variable].kind, VariableKind::InlineParameter { .. })
     {
         pinned.push(index);
     }
     if let Some(function) = tail_recursive_function(skeleton, index)
-        .filter(|&it| callees(draft, index).any(|target| *target == Target::Callable(it)))
+        .filter(|&it| callees(builder, index).any(|target| *target == Target::Callable(it)))
     {
         let body = skeleton.declarations.callables[function].span.unwrap_or_default();
         let is_inside = |&hole: &usize| body.start < skeleton.holes[hole].span.start;
         pinned.extend(skeleton.ancestors(index).take_while(is_inside).chain([index]));
     }
-    pinned.into_iter().for_each(|hole| draft.skeleton.holes[hole].is_pinned = true);
+    pinned.into_iter().for_each(|hole| builder.skeleton.holes[hole].is_pinned = true);
 }
 
 fn tail_recursive_function(skeleton: &Skeleton, hole: usize) -> Option<usize> {
@@ -124,8 +124,8 @@ fn tail_recursive_function(skeleton: &Skeleton, hole: usize) -> Option<usize> {
 }
 
 /// What the hole itself calls or reads, leaving out its operands.
-fn callees<'d>(draft: &'d Draft, hole: usize) -> impl Iterator<Item = &'d Target> {
-    let (span, name) = (draft.skeleton.holes[hole].span, draft.notes[hole].name);
+fn callees<'d>(builder: &'d SkeletonBuilder, hole: usize) -> impl Iterator<Item = &'d Target> {
+    let (span, name) = (builder.skeleton.holes[hole].span, builder.notes[hole].name);
     let is_own = move |it: &&Reference| it.span == span || Some(it.span) == name;
-    draft.skeleton.references_in(span).filter(is_own).map(|reference| &reference.target)
+    builder.skeleton.references_in(span).filter(is_own).map(|reference| &reference.target)
 }

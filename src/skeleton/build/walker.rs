@@ -1,6 +1,6 @@
 //! The state of the walk over one file, which makes its scopes, variables and holes in text order.
 
-use super::Draft;
+use super::builder::SkeletonBuilder;
 use super::file::File;
 use crate::skeleton::facts::VariableFact;
 use crate::skeleton::{BareReturn, Place, Scope, ScopeKind, Target, Variable, VariableKind};
@@ -9,7 +9,7 @@ use crate::types::Type;
 use std::collections::HashSet;
 
 pub struct Walker<'a, 'w> {
-    pub draft: &'w mut Draft<'a>,
+    pub builder: &'w mut SkeletonBuilder<'a>,
     pub file: &'w File<'a>,
     pub scope: usize,
     /// The innermost open hole.
@@ -64,12 +64,12 @@ pub fn scope(span: Span, kind: ScopeKind) -> Scope {
 }
 
 impl<'a, 'w> Walker<'a, 'w> {
-    pub fn walk(draft: &'w mut Draft<'a>, file: &'w File<'a>) {
+    pub fn walk(builder: &'w mut SkeletonBuilder<'a>, file: &'w File<'a>) {
         let root = file.root;
-        draft.skeleton.scopes.push(scope(root.span(), ScopeKind::File));
+        builder.skeleton.scopes.push(scope(root.span(), ScopeKind::File));
         let mut walker = Self {
-            scope: draft.skeleton.scopes.len() - 1,
-            draft,
+            scope: builder.skeleton.scopes.len() - 1,
+            builder,
             file,
             parent: None,
             must_be_constant: false,
@@ -81,8 +81,8 @@ impl<'a, 'w> Walker<'a, 'w> {
 
     pub fn within(&mut self, inner: Scope, walk: impl FnOnce(&mut Self)) {
         let outer = self.scope;
-        self.scope = self.draft.skeleton.scopes.len();
-        self.draft.skeleton.scopes.push(Scope { parent: Some(outer), ..inner });
+        self.scope = self.builder.skeleton.scopes.len();
+        self.builder.skeleton.scopes.push(Scope { parent: Some(outer), ..inner });
         walk(self);
         self.scope = outer;
     }
@@ -96,13 +96,13 @@ impl<'a, 'w> Walker<'a, 'w> {
 
     /// The innermost open scope that passes `test`.
     pub fn enclosing(&self, test: impl Fn(usize, &Scope) -> bool) -> Option<usize> {
-        let skeleton = &self.draft.skeleton;
+        let skeleton = &self.builder.skeleton;
         skeleton.scope_chain(self.scope).find(|&index| test(index, &skeleton.scopes[index]))
     }
 
     /// The type that `scope` asks of its results.
     pub fn expected_result(&self, scope: usize) -> Option<Type> {
-        match &self.draft.skeleton.scopes[scope].kind {
+        match &self.builder.skeleton.scopes[scope].kind {
             ScopeKind::Function { result, .. } | ScopeKind::Lambda { result, .. } => {
                 self.fixed_results.contains(&scope).then(|| result.clone())
             }
@@ -116,7 +116,7 @@ impl<'a, 'w> Walker<'a, 'w> {
 
     /// Declares a variable of the current scope, visible from `from` to the scope's end.
     pub fn declare(&mut self, fact: &'a VariableFact, kind: VariableKind, from: usize) -> usize {
-        let skeleton = &mut self.draft.skeleton;
+        let skeleton = &mut self.builder.skeleton;
         let index = skeleton.variables.len();
         let end = skeleton.scopes[self.scope].span.end;
         let span = if fact.is_it { Span::at(fact.span.start) } else { fact.span };
@@ -131,8 +131,8 @@ impl<'a, 'w> Walker<'a, 'w> {
             is_smart_cast: false,
         });
         // A constructor's `val` is declared already, as a property.
-        let target = self.draft.declared.entry(span).or_insert(Target::Variable(index)).clone();
-        self.draft.keys.insert((Some(self.file.index), &fact.key), target);
+        let target = self.builder.declared.entry(span).or_insert(Target::Variable(index)).clone();
+        self.builder.keys.insert((Some(self.file.index), &fact.key), target);
         index
     }
 
