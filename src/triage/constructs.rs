@@ -1,6 +1,6 @@
 //! The language constructs in a program, and grouping reduced programs by them.
 
-use super::outline::{AsTree, Outline};
+use super::outline::Outline;
 use crate::syntax::{Language, Node, Tree};
 use std::collections::BTreeSet;
 
@@ -82,8 +82,8 @@ pub const SAME_BUG: f64 = 0.6;
 const EVERYDAY_WEIGHT: f64 = 0.3;
 
 /// The telling constructs of a program, or with none, its everyday ones.
-pub fn constructs(tree: &impl AsTree) -> Vec<&'static str> {
-    let present = all_constructs(&tree.tree());
+pub fn constructs(tree: &Tree) -> Vec<&'static str> {
+    let present = all_constructs(tree);
     let among = |names: &[&'static str]| {
         Vec::from_iter(names.iter().copied().filter(|n| present.contains(n)))
     };

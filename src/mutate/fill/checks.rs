@@ -2,9 +2,9 @@
 
 use super::failure::reports_failure;
 use super::holes::{Holes, starts_statement};
-use super::patch::Patch;
 use crate::generate::{Generator, World};
 use crate::mutate::Random;
+use crate::mutate::revision::Patch;
 use crate::skeleton::{Construct, Crossings, Place, Target};
 
 /// The kind of step that softens a check.
@@ -32,12 +32,9 @@ pub fn soften(world: &World, holes: &Holes, random: &mut Random) -> Vec<Patch> {
                 && skeleton.holes[jump].construct == Construct::Jump
                 && reports_failure(world, jump)
             {
-                patches.push(Patch::replace(
-                    skeleton.holes[jump].span,
-                    report,
-                    KEEP_ALIVE,
-                    "check",
-                ));
+                patches.push(
+                    Patch::replace(skeleton.holes[jump].span, report).step(KEEP_ALIVE, "check"),
+                );
             }
         } else if holes.targets[index].iter().any(|target| is_assertion(world, target))
             && starts_statement(world, index)
@@ -45,7 +42,7 @@ pub fn soften(world: &World, holes: &Holes, random: &mut Random) -> Vec<Patch> {
             && let Some(catch) = Generator::at(world, index, random).catch_clause()
         {
             let after = format!(" }} {catch} {{ {report} }}");
-            patches.push(Patch::wrap(hole.span, ("try { ", &after), KEEP_ALIVE, "check"));
+            patches.push(Patch::around(hole.span, "try { ", after).step(KEEP_ALIVE, "check"));
         }
     }
     patches

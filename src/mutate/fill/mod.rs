@@ -6,7 +6,6 @@ mod failure;
 mod fragile;
 mod holes;
 mod merge;
-mod patch;
 mod rounds;
 
 use super::{Input, Mutant, Mutator, Random, Typed, Weighted};

@@ -5,12 +5,12 @@
 use super::checks::{self, KEEP_ALIVE};
 use super::holes::{Holes, Opening, binding_of};
 use super::merge::Guest;
-use super::patch::{self, Patch, indentation};
 use crate::generate::{Binding, Code, Generator, Goal, Kind, World, take_weighted};
+use crate::mutate::revision::{Patch, apply_patches};
 use crate::mutate::tuning::{FIRST_ROUND, MAX_FILL_BYTES, STATEMENT_PERCENT, TRIES_PER_FILL};
 use crate::mutate::{MAX_MUTANT_BYTES, Mutant, Random, Typed};
 use crate::skeleton::{Construct, Hole, Place};
-use crate::syntax::{Program, Span};
+use crate::syntax::{Edit, Program, Span};
 use crate::types::{Library, identifier};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -46,8 +46,8 @@ pub fn fill(
         filling.round(share);
         share /= 2;
     }
-    let (text, steps) = patch::apply(parent.program.text(), &filling.patches, mutator)?;
-    let program = Program::parse(text).ok()?.without_self_check().ok()?;
+    let (edited, steps) = apply_patches(parent.program.text(), &filling.patches, mutator)?;
+    let program = Program::parse(edited.text).ok()?.without_self_check().ok()?;
     let mut mutant = Mutant { program, steps };
     // Other steps rely on the guest, so it cannot be taken out by itself.
     for step in mutant.steps.iter_mut().filter(|step| step.place == "file") {
@@ -102,7 +102,7 @@ impl<'a> Filling<'a> {
         };
         for patch in patches {
             // Fills come first; half of the room is theirs.
-            if filling.room() > 2 * patch.growth() + 4 * MAX_FILL_BYTES {
+            if filling.room() > 2 * patch.edit.added() + 4 * MAX_FILL_BYTES {
                 filling.patches.push(patch);
             }
         }
@@ -111,12 +111,12 @@ impl<'a> Filling<'a> {
 
     /// How many more bytes may be added.
     fn room(&self) -> usize {
-        let grown: usize = self.patches.iter().map(Patch::growth).sum();
+        let grown: usize = self.patches.iter().map(|patch| patch.edit.added()).sum();
         MAX_MUTANT_BYTES.saturating_sub(self.world.program.text().len() + grown + 64)
     }
 
     fn call_guest(&mut self, guest: Guest) -> Option<()> {
-        self.patches.push(Patch::wrap(guest.span, ("", ""), MERGE, "file"));
+        self.patches.push(Patch::around(guest.span, "", "").step(MERGE, "file"));
         let (start, entry) =
             (self.start?, &self.world.skeleton.declarations.callables[guest.entry?]);
         let catch = Generator::at(&self.world, start, self.random).catch_clause()?;
@@ -168,7 +168,7 @@ impl<'a> Filling<'a> {
     fn insert(&mut self, hole: usize, statement: &str, kind: &'static str) -> Option<()> {
         let (text, hole) = (self.world.program.text(), &self.world.skeleton.holes[hole]);
         let before = text[..hole.span.start].trim_end();
-        let is_repeat = self.patches.iter().any(|patch| patch.before.trim() == statement);
+        let is_repeat = self.patches.iter().any(|patch| patch.edit.text.trim() == statement);
         if is_repeat || statement.len() > MAX_FILL_BYTES.min(self.room()) {
             return None;
         }
@@ -177,34 +177,40 @@ impl<'a> Filling<'a> {
             // An expression body has to become a block first.
             let span = Span::new(before.len(), hole.span.end);
             indent = "    ".into();
-            if self.patches.iter().all(|patch| patch.span != span || patch.kept == Some(span)) {
+            if self
+                .patches
+                .iter()
+                .all(|patch| patch.edit.span != span || patch.edit.kept == Some(span))
+            {
                 let run = format!(" {} {{\n{indent}", self.world.library_function("kotlin", "run"));
-                let patch = Patch::wrap(span, (&run, "\n}"), KEEP_ALIVE, "result");
-                self.patches.push(Patch { kept: Some(hole.span), ..patch });
+                let edit = Edit { kept: Some(hole.span), ..Edit::wrap(span, run, "\n}") };
+                self.patches.push(Patch::new(edit).step(KEEP_ALIVE, "result"));
             }
         }
         let lines = format!("{statement}\n").replace('\n', &format!("\n{indent}"));
-        self.patches.push(Patch::replace(Span::at(hole.span.start), lines, kind, "statement"));
+        self.patches.push(Patch::insert(hole.span.start, lines).step(kind, "statement"));
         Some(())
     }
 
     /// Whether an earlier change took this code out.
     fn is_dropped(&self, span: Span) -> bool {
-        self.patches
-            .iter()
-            .any(|patch| patch.kept.is_none() && patch.span != span && patch.span.contains(span))
+        self.patches.iter().any(|patch| {
+            patch.edit.kept.is_none() && patch.edit.span != span && patch.edit.span.contains(span)
+        })
     }
 
     fn fill_hole(&mut self, index: usize, opening: &Opening) -> Option<()> {
         let (program, hole) = (self.world.program, &self.world.skeleton.holes[index]);
         let is_changed = self.patches.iter().any(|patch| {
-            patch.span.overlaps(hole.span) && hole.span.contains(patch.span)
-                || patch.span.is_empty()
-                    && hole.span.start < patch.span.start
-                    && patch.span.start < hole.span.end
+            patch.edit.span.overlaps(hole.span) && hole.span.contains(patch.edit.span)
+                || patch.edit.span.is_empty()
+                    && hole.span.start < patch.edit.span.start
+                    && patch.edit.span.start < hole.span.end
         });
-        let is_guarded =
-            self.patches.iter().any(|patch| patch.span == hole.span && patch.kind == KEEP_ALIVE);
+        let is_guarded = self.patches.iter().any(|patch| {
+            patch.edit.span == hole.span
+                && patch.step.as_ref().is_some_and(|(kind, _)| kind == KEEP_ALIVE)
+        });
         if self.is_dropped(hole.span) || is_guarded {
             return None;
         }
@@ -232,10 +238,11 @@ impl<'a> Filling<'a> {
             return None;
         }
         let place = place_name(hole.place);
-        self.patches.push(match text.split_once(KEPT) {
-            Some(halves) => Patch::wrap(hole.span, halves, code.kind.name(), &place),
-            None => Patch::replace(hole.span, text, code.kind.name(), &place),
-        });
+        let patch = match text.split_once(KEPT) {
+            Some((before, after)) => Patch::around(hole.span, before, after),
+            None => Patch::replace(hole.span, text),
+        };
+        self.patches.push(patch.step(code.kind.name(), &place));
         self.world.graph.add_calls(hole.span, &calls);
         self.filled.insert(index, code);
         // A hole that was filled is less wanted than one that was not.
@@ -291,4 +298,10 @@ fn place_name(place: Place) -> String {
         name
     });
     hyphenated.to_lowercase()
+}
+
+/// The blanks that start the line of `offset`.
+fn indentation(text: &str, offset: usize) -> &str {
+    let line = text[..offset].rsplit('\n').next().unwrap_or_default();
+    &line[..line.len() - line.trim_start().len()]
 }

@@ -1,11 +1,11 @@
 //! Turns constants into run-time values and back, which sets the compiler's evaluator against the
 //! code that it generates.
 
-use super::draft::Change;
 use super::form::{Form, Need, Runs};
 use super::rewrite::Rewrite;
 use super::survey::Survey;
 use super::words::words;
+use crate::mutate::revision::Patch;
 use crate::mutate::tuning::MAX_CONSTANTS;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::skeleton::{Construct, Hole, Place, Target};
@@ -73,13 +73,13 @@ fn compute_at_compile_time(rewrite: &mut Rewrite, hole: &Hole, random: &mut Rand
     let is_constant = |form: &Form| form.runs == Runs::Constant;
     let mut value = survey.program.slice(hole.span).to_owned();
     for form in rewrite.choose_nest(&site, depth, is_constant, random) {
-        let fillings = super::draft::Fillings { ty: &site.ty, ..Default::default() };
-        let (before, after) = rewrite.draft.fill(form, hole.span.start, fillings);
+        let fillings = super::builder::Fillings { ty: &site.ty, ..Default::default() };
+        let (before, after) = rewrite.builder.fill(form, hole.span.start, fillings);
         value = format!("{before}({value}){after}");
     }
-    let name = format!("CONSTANT_{}", rewrite.draft.fresh_number());
-    rewrite.draft.declare(hole.span.start, &format!("const val {name}: {} = {value}\n", site.ty));
-    rewrite.draft.add(Change::replace(hole.span, name).step(KIND, site.place));
+    let name = format!("CONSTANT_{}", rewrite.builder.fresh_number());
+    rewrite.builder.declare(hole.span.start, &format!("const val {name}: {} = {value}\n", site.ty));
+    rewrite.builder.add(Patch::replace(hole.span, name).step(KIND, site.place));
     Some(())
 }
 
@@ -91,8 +91,8 @@ fn drop_const(rewrite: &mut Rewrite, random: &mut Random) -> Option<()> {
     let count = survey.skeleton.declarations.callables.len();
     let candidates: Vec<_> = (0..count).filter_map(|index| droppable(survey, index)).collect();
     let (span, text) = candidates.choose(random)?;
-    let is_untouched = rewrite.draft.is_untouched(*span);
-    is_untouched.then(|| rewrite.draft.add(Change::replace(*span, text).step(KIND, "property")))
+    let is_untouched = rewrite.builder.is_untouched(*span);
+    is_untouched.then(|| rewrite.builder.add(Patch::replace(*span, text).step(KIND, "property")))
 }
 
 /// The declaration of a constant that no other constant needs, and the text that replaces it.

@@ -1,6 +1,7 @@
 //! A form: a Kotlin template that gives the value and effects of the code put into it.
 
-use super::words::{is_tight, is_word_part, words};
+use super::words::{is_tight, words};
+use crate::syntax::is_name_part;
 use crate::syntax::{Platforms, WRONG_BRANCH};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -145,7 +146,7 @@ impl Form {
         let mut code = without_signal(&format!("{}E{}", self.before, self.after));
         // A `<` straight after a name opens type arguments: forms put spaces round comparisons.
         while let Some(open) = code.match_indices('<').map(|(index, _)| index).next_back() {
-            match code[open..].find('>').filter(|_| code[..open].ends_with(is_word_part)) {
+            match code[open..].find('>').filter(|_| code[..open].ends_with(is_name_part)) {
                 Some(length) => code.replace_range(open..=open + length, ""),
                 None => code.replace_range(open..=open, "?"),
             }

@@ -2,7 +2,8 @@
 
 use super::form::{ARGUMENTS, CODE, PARAMETERS, TYPE, placeholders};
 use super::form::{Form, Helper, Need, Runs, Slot, Version, Vocabulary};
-use super::words::{is_word_part, words};
+use super::words::words;
+use crate::syntax::is_name_part;
 use crate::syntax::{Platform, Platforms};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
@@ -79,7 +80,7 @@ fn read_sections(file: &str, text: &str, is_built_in: bool) -> Result<Vec<Sectio
         match (setting.filter(|(key, _)| is_key(key) && *key != "TODO"), sections.last_mut()) {
             (Some((key @ ("FORM" | "HELPER"), name)), _) => {
                 let name = name.trim().to_owned();
-                let is_name = !name.is_empty() && name.chars().all(|c| is_word_part(c) || c == '-');
+                let is_name = !name.is_empty() && name.chars().all(|c| is_name_part(c) || c == '-');
                 ensure!(is_name, "{origin}: `{name}` is not a name of letters, digits and hyphens");
                 let (is_form, settings, code) = (key == "FORM", BTreeMap::new(), String::new());
                 sections.push(Section { is_form, is_built_in, name, origin, settings, code });

@@ -57,14 +57,14 @@ impl Mutator for MakeExtension {
         let receivers: Vec<_> = RECEIVERS.iter().filter(|r| r.since <= survey.version).collect();
         let receiver = receivers.choose(random)?;
 
-        let name = format!("Receiver_{}", rewrite.draft.fresh_number());
+        let name = format!("Receiver_{}", rewrite.builder.fresh_number());
         let [declaration, ty, value] = [receiver.declaration, receiver.ty, receiver.value]
             .map(|text| text.replace('#', &name));
-        rewrite.draft.declare(function.span.start, &(declaration + "\n"));
+        rewrite.builder.declare(function.span.start, &(declaration + "\n"));
         let head = Patch::insert(function.name.start, ty + ".");
-        rewrite.draft.add(head.step(self.name(), function.place()).entangled());
+        rewrite.builder.add(head.step(self.name(), function.place()).entangled());
         for &name in &function.uses {
-            rewrite.draft.add(if survey.is_callable_reference(name) {
+            rewrite.builder.add(if survey.is_callable_reference(name) {
                 Patch::around(Span::new(name.start - 2, name.end), &value, "")
             } else {
                 Patch::around(name, format!("{value}."), "")

@@ -33,15 +33,15 @@ impl Mutator for MakeGeneric {
         let &(function, index) = candidates.choose(random)?;
 
         let written = function.parameters[index].ty;
-        let name = format!("G_{}", rewrite.draft.fresh_number());
+        let name = format!("G_{}", rewrite.builder.fresh_number());
         let list = format!(" <{name} : {}>", survey.program.slice(written));
         let list = Patch::insert(function.keyword.end, list);
-        rewrite.draft.add(list.step(self.name(), function.place()).entangled());
-        rewrite.draft.add(Patch::replace(written, name));
+        rewrite.builder.add(list.step(self.name(), function.place()).entangled());
+        rewrite.builder.add(Patch::replace(written, name));
         for &call in &function.uses {
             let writer = TypeWriter::new(survey.program, &survey.skeleton.declarations, call.start);
             let argument = writer.write(&function.callable.parameters[index].ty)?;
-            rewrite.draft.add(Patch::around(call, "", format!("<{argument}>")));
+            rewrite.builder.add(Patch::around(call, "", format!("<{argument}>")));
         }
         rewrite.wrap_holes(2..=6, random);
         rewrite.finish(self.name())

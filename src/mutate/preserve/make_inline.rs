@@ -78,7 +78,7 @@ fn can_be_inline(survey: &Survey, function: &Function) -> bool {
 
 fn make_inline(rewrite: &mut Rewrite, function: &Function, kind: &str) {
     let modifier = Patch::insert(function.keyword.start, "inline ");
-    rewrite.draft.add(modifier.step(kind, function.place()));
+    rewrite.builder.add(modifier.step(kind, function.place()));
     for (written, parameter) in function.parameters.iter().zip(&function.callable.parameters) {
         if parameter.ty.as_function().is_none() || parameter.is_vararg {
             continue;
@@ -103,7 +103,7 @@ fn make_inline(rewrite: &mut Rewrite, function: &Function, kind: &str) {
         } else {
             "noinline "
         };
-        rewrite.draft.add(Patch::insert(written.span.start, modifier).step(kind, "parameter"));
+        rewrite.builder.add(Patch::insert(written.span.start, modifier).step(kind, "parameter"));
     }
     rewrite.regions.push(Region { span: function.span, is_inline: true, may_suspend: None });
 }

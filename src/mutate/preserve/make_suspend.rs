@@ -1,6 +1,6 @@
 //! Makes a function suspend, and has each caller drive it to its end.
 
-use super::draft::Fillings;
+use super::builder::Fillings;
 use super::form::{Form, Need};
 use super::function::Function;
 use super::holes::Region;
@@ -35,12 +35,12 @@ impl Mutator for MakeSuspend {
         let (function, calls) = candidates.choose(random)?;
 
         let modifier = Patch::insert(function.keyword.start, "suspend ");
-        rewrite.draft.add(modifier.step(self.name(), function.place()));
+        rewrite.builder.add(modifier.step(self.name(), function.place()));
         for call in calls {
             let fillings = Fillings { ty: &call.ty, ..Fillings::default() };
-            let (before, after) = rewrite.draft.fill(driver, call.span.start, fillings);
+            let (before, after) = rewrite.builder.fill(driver, call.span.start, fillings);
             let driven = Patch::around(call.span, format!("({before}"), format!("{after})"));
-            rewrite.draft.add(driven.step(DRIVER, call.place));
+            rewrite.builder.add(driven.step(DRIVER, call.place));
         }
         rewrite.regions.push(Region {
             span: function.body,

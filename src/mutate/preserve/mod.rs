@@ -1,9 +1,9 @@
 //! Mutations that keep a program's meaning. `docs/forms.md` describes them.
 //!
 //! A [`survey`] of the program turns its [`holes`] into [`site`]s. A [`rewrite`] chooses [`form`]s
-//! for them from a [`palette`] and gathers the changes in a [`draft`], which writes the mutant.
+//! for them from a [`palette`] and gathers the changes in a [`builder`], which writes the mutant.
 
-mod draft;
+mod builder;
 mod form;
 mod format;
 mod function;

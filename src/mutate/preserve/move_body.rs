@@ -1,6 +1,6 @@
 //! Moves the body of a top-level function into another kind of declaration.
 
-use super::draft::Fillings;
+use super::builder::Fillings;
 use super::form::{Brings, Form, Need, PARAMETERS, Runs};
 use super::function::Function;
 use super::holes::{Region, those_that_hold};
@@ -39,10 +39,10 @@ impl Mutator for MoveBody {
         let arguments: Vec<_> = parts().map(|part| survey.program.slice(part.name)).collect();
         let (parameters, arguments) = (&parameters.join(", "), &arguments.join(", "));
         let fillings = Fillings { ty: &site.ty, parameters, arguments };
-        let (before, after) = rewrite.draft.fill(form, site.span.start, fillings);
-        rewrite.draft.add(Patch::around(site.span, before, after).step(&form.name, site.place));
+        let (before, after) = rewrite.builder.fill(form, site.span.start, fillings);
+        rewrite.builder.add(Patch::around(site.span, before, after).step(&form.name, site.place));
         if function.result.is_none() {
-            rewrite.draft.add(Patch::insert(site.span.start, format!(": {} ", site.ty)));
+            rewrite.builder.add(Patch::insert(site.span.start, format!(": {} ", site.ty)));
         }
         rewrite.regions.push(Region {
             span: site.span,

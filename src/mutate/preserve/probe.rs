@@ -1,10 +1,11 @@
 //! Programs that check whether a form keeps the meaning of each kind of code that it claims to take.
 
-use super::draft::{Change, Draft, Fillings};
+use super::builder::{Fillings, MutantBuilder};
 use super::form::{Brings, Form, Need, PARAMETERS, Runs, Version};
 use super::format::Forms;
 use super::holes::those_that_hold;
 use super::site::{Code, Site};
+use crate::mutate::revision::Patch;
 use crate::syntax::{Program, Span};
 use std::collections::BTreeSet;
 
@@ -275,17 +276,17 @@ impl Forms {
         text += "fun box(): String {\n    var wrong = \"\"\n";
         text += &(checks + "    return if (wrong == \"\") \"OK\" else wrong\n}\n");
         let program = Program::parse(text).ok()?;
-        let mut draft = Draft::new(&program);
+        let mut builder = MutantBuilder::new(&program);
         for (form, site, has_parameter) in sites {
             if form.runs == Runs::Body {
                 let (parameters, arguments) = if has_parameter { PARAMETER } else { ("", "") };
                 let fillings = Fillings { ty: &site.ty, parameters, arguments };
-                let (before, after) = draft.fill(form, site.span.start, fillings);
-                draft.add(Change::around(site.span, before, after));
+                let (before, after) = builder.fill(form, site.span.start, fillings);
+                builder.add(Patch::around(site.span, before, after));
             } else {
-                draft.wrap(&site, &[form]);
+                builder.wrap(&site, &[form]);
             }
         }
-        Some(draft.finish("probe", &self.features(version))?.program)
+        Some(builder.finish("probe", &self.features(version))?.program)
     }
 }

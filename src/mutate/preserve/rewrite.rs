@@ -1,11 +1,12 @@
 //! One mutation under way. Each mutator makes its own change, then has holes wrapped on top.
 
-use super::draft::{Change, Draft};
+use super::builder::MutantBuilder;
 use super::form::{Form, Runs};
 use super::holes::{Region, place_name};
 use super::palette::Palette;
 use super::site::Site;
 use super::survey::Survey;
+use crate::mutate::revision::Patch;
 use crate::mutate::tuning::*;
 use crate::mutate::{Input, Mutant, Random};
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target};
@@ -18,7 +19,7 @@ use std::ops::RangeInclusive;
 pub struct Rewrite<'a> {
     pub survey: Survey<'a>,
     pub palette: Palette<'a>,
-    pub draft: Draft<'a>,
+    pub builder: MutantBuilder<'a>,
     pub regions: Vec<Region>,
     /// Names that have become inlined parameters, which no closure may capture.
     pub inlined_uses: Vec<Span>,
@@ -30,7 +31,7 @@ impl<'a> Rewrite<'a> {
         let survey = Survey::of(input)?;
         (survey.program.text().len() < MAX_MUTANT_BYTES).then(|| Self {
             palette: Palette::draw(input, &survey, random),
-            draft: Draft::new(survey.program),
+            builder: MutantBuilder::new(survey.program),
             regions: Vec::new(),
             inlined_uses: Vec::new(),
             features: input.resources.forms.features(survey.version),
@@ -40,7 +41,7 @@ impl<'a> Rewrite<'a> {
 
     /// `None` if a step of this kind would only find a stored bug again.
     pub fn allow(&self, kind: &str) -> Option<()> {
-        (!self.palette.is_exhausted(kind, &self.draft.kinds())).then_some(())
+        (!self.palette.is_exhausted(kind, &self.builder.kinds())).then_some(())
     }
 
     /// Wraps a number of holes in `count`, fewer if the program has no more.
@@ -72,7 +73,7 @@ impl<'a> Rewrite<'a> {
     }
 
     pub fn site(&self, hole: &Hole) -> Option<Site> {
-        if self.draft.has_replaced(hole.span) || self.inlined_uses.contains(&hole.span) {
+        if self.builder.has_replaced(hole.span) || self.inlined_uses.contains(&hole.span) {
             return None;
         }
         let mut site = self.survey.site(hole, &self.regions)?;
@@ -90,8 +91,8 @@ impl<'a> Rewrite<'a> {
         filter: impl Fn(&Form) -> bool,
         random: &mut Random,
     ) -> Vec<&'a Form> {
-        let (mut site, mut used) = (site.clone(), self.draft.kinds());
-        let mut room = MAX_MUTANT_BYTES.saturating_sub(self.draft.size() + SPARE_BYTES);
+        let (mut site, mut used) = (site.clone(), self.builder.kinds());
+        let mut room = MAX_MUTANT_BYTES.saturating_sub(self.builder.size() + SPARE_BYTES);
         let size = |form: &Form, ty: &str| {
             let helpers: usize = form.helpers.iter().map(|helper| helper.code.len()).sum();
             helpers + form.before.len() + form.after.len() + 4 * ty.len()
@@ -110,16 +111,16 @@ impl<'a> Rewrite<'a> {
     }
 
     pub fn wrap(&mut self, hole: &Hole, site: &Site, forms: &[&Form]) {
-        self.draft.wrap(site, forms);
+        self.builder.wrap(site, forms);
         if hole.place == Place::ShortTemplateEntry && !forms.is_empty() {
-            self.draft.add(Change::around(hole.span, "{", "}"));
+            self.builder.add(Patch::around(hole.span, "{", "}"));
         }
         let may_suspend = forms.iter().rev().find_map(|form| form.may_suspend());
         self.regions.push(Region { span: hole.span, is_inline: false, may_suspend });
     }
 
     pub fn finish(self, mutator: &str) -> Option<Mutant> {
-        let mutant = self.draft.finish(mutator, &self.features)?;
+        let mutant = self.builder.finish(mutator, &self.features)?;
         let fits = mutant.program.text().len() <= MAX_MUTANT_BYTES;
         (fits && !mutant.steps.is_empty()).then_some(mutant)
     }

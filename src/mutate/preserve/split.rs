@@ -46,9 +46,9 @@ impl Mutator for Split {
             cuts.retain(|&cut| can_part_modules(survey, cut));
             let cut = *cuts.choose_weighted(random, |&cut| cut).ok()?;
             let main = format!("// MODULE: main(lib)(lib)\n// FILE: main.kt\n{header}");
-            rewrite.draft.start_with("// MODULE: lib\n// FILE: lib.kt\n");
-            rewrite.draft.add(Patch::insert(cut, main).step(KIND, "program"));
-            rewrite.draft.declare_at(cut);
+            rewrite.builder.start_with("// MODULE: lib\n// FILE: lib.kt\n");
+            rewrite.builder.add(Patch::insert(cut, main).step(KIND, "program"));
+            rewrite.builder.declare_at(cut);
         } else {
             const KIND: &str = "split-files";
             rewrite.allow(KIND)?;
@@ -56,12 +56,12 @@ impl Mutator for Split {
                 .choose_multiple(random, MAX_CUTS)
                 .inspect(|&&cut| {
                     let start =
-                        format!("// FILE: part_{}.kt\n{header}", rewrite.draft.fresh_number());
-                    rewrite.draft.add(Patch::insert(cut, start).step(KIND, "program"));
+                        format!("// FILE: part_{}.kt\n{header}", rewrite.builder.fresh_number());
+                    rewrite.builder.add(Patch::insert(cut, start).step(KIND, "program"));
                 })
                 .min()?;
             // The first file is the one that gets the helpers' imports.
-            rewrite.draft.declare_at(first);
+            rewrite.builder.declare_at(first);
         }
         rewrite.wrap_holes(2..=6, random);
         rewrite.finish(self.name())

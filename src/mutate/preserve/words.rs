@@ -1,8 +1,7 @@
 //! The words of a piece of Kotlin. Strings and comments count too, which errs on the safe side.
 
+use crate::syntax::is_name_part;
 use std::collections::BTreeSet;
-
-pub use crate::syntax::is_name_part as is_word_part;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Word<'a> {
@@ -26,8 +25,8 @@ pub fn ends_with_dot(text: &str) -> bool {
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut offset = 0;
     std::iter::from_fn(move || {
-        let start = offset + text[offset..].find(is_word_part)?;
-        offset = text[start..].find(|c| !is_word_part(c)).map_or(text.len(), |end| start + end);
+        let start = offset + text[offset..].find(is_name_part)?;
+        offset = text[start..].find(|c| !is_name_part(c)).map_or(text.len(), |end| start + end);
         Some(Word { text: &text[start..offset], before: &text[..start], after: &text[offset..] })
     })
 }
@@ -70,7 +69,7 @@ pub fn is_tight(code: &str) -> bool {
             '"' | '\'' | '/' => is_plain_string(code),
             _ if !is_outside => true,
             ' ' => code[index..].starts_with(" {"),
-            _ => is_word_part(c) || "([{.#".contains(c),
+            _ => is_name_part(c) || "([{.#".contains(c),
         }
     }) && !code.contains("..")
         || is_plain_string(code)

@@ -4,14 +4,9 @@ use super::form::{ARGUMENTS, Form, Helper, PARAMETERS, Slot, TYPE, expand};
 use super::site::{Code, Site};
 use super::words::{fresh_number, words};
 use crate::mutate::Mutant;
-pub use crate::mutate::revision::Patch;
-use crate::mutate::revision::apply_patches;
+use crate::mutate::revision::{Patch, apply_patches};
 use crate::syntax::{Platform, Platforms, Program, Span, Token, TokenKind, lex};
 use std::collections::{BTreeMap, BTreeSet};
-
-// BRIDGE
-pub use MutantBuilder as Draft;
-pub use Patch as Change;
 
 /// What the placeholders of a template stand for.
 #[derive(Debug, Clone, Copy, Default)]
