@@ -14,7 +14,6 @@ mod store;
 mod symptom;
 mod tuning;
 
-pub use constructs::constructs;
 pub use grouping::{Features, KnownBugs};
 pub use recheck::{Bug, Presence, confirm, first_finding};
 pub use reduction::reduce;
@@ -26,6 +25,6 @@ pub use symptom::{Signature, libfuzzer_failure, signature};
 #[cfg(feature = "internals")]
 pub use {
     box_test::box_test,
-    constructs::{Makeup, misread},
+    constructs::{Makeup, constructs, misread},
     shrink::{Answer, Costs, Goal, Search, StepSearch},
 };

@@ -44,7 +44,7 @@ pub fn fixed_cost(backend: &Backend, stage: Stage) -> usize {
     match (backend.platform, stage) {
         (Platform::Jvm, _) => tuning::FIXED_COST_ON_JVM,
         (_, Stage::Check) => tuning::FIXED_COST_OF_KLIB,
-        _ if backend.has_dear_link() => tuning::FIXED_COST_OF_SLOW_LINK,
+        _ if backend.has_expensive_link() => tuning::FIXED_COST_OF_SLOW_LINK,
         _ => tuning::FIXED_COST_OF_LINK,
     }
 }
