@@ -234,23 +234,6 @@ fn a_campaign_whose_strategy_makes_nothing_fails() {
 }
 
 #[test]
-fn a_mutant_that_overflows_its_stack_is_judged_and_never_kept() {
-    let sandbox = Sandbox::new();
-    let endless =
-        "fun deeper(n: Int): Int = deeper(n + 1) + 1\nfun box() = \"OK\".take(deeper(0))\n";
-    sandbox.write("seeds/checks-itself.kt", endless);
-    sandbox.write("seeds/traced.kt", format!("{endless}// TCE_NOT_SELF_CHECKING\n"));
-    let arguments = ["--backends", "jvm", "--strategy", "preserve", "--seeds", "seeds"];
-    let mut campaign = Running::start(&sandbox, &arguments);
-    let hits = |stats: &Value| -> u64 {
-        stats["mutators"].as_object().unwrap().values().map(|it| count(it, "hits")).sum()
-    };
-    // The valid mutants that are no hits are those of the seed that does not check itself.
-    let stats = campaign.wait_until(|it| hits(it) >= 20 && count(it, "valid") >= hits(it) + 20);
-    assert!(count(&stats, "findings") > 0 && count(&stats, "kept") == 0, "{stats}");
-}
-
-#[test]
 fn a_generator_fuzzes_without_seeds() {
     let sandbox = Sandbox::new();
     std::fs::create_dir(sandbox.path("none")).unwrap();

@@ -55,11 +55,14 @@ pub fn replay(config: &Config, backends: &Backends, time: Option<Duration>) -> R
         total: files.len(),
         counts: Mutex::default(),
     };
+    let pools = Session::new(config)?;
     std::thread::scope(|scope| {
-        let work = || workers::panic_as_error(|| replay.work(&mut Session::new(config)?));
-        let threads =
-            (0..workers::count(config)).map(|_| workers::thread().spawn_scoped(scope, work));
-        let threads = threads.collect::<Result<Vec<_>, _>>()?;
+        let start = |_| {
+            let (replay, mut session) = (&replay, pools.share());
+            let work = move || workers::panic_as_error(|| replay.work(&mut session));
+            workers::thread().spawn_scoped(scope, work)
+        };
+        let threads = (0..workers::count(config)).map(start).collect::<Result<Vec<_>, _>>()?;
         threads.into_iter().flat_map(|thread| thread.join()).collect::<Result<()>>()
     })?;
     eprintln!("tce: report: {}", crate::report::write(&out)?.display());

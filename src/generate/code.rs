@@ -2,6 +2,14 @@
 
 use crate::types::Type;
 
+/// Substitution can double a type at every step, so larger ones than this are left alone.
+const MAX_TYPE_SIZE: usize = 16;
+
+/// Whether values of this type can be asked for and used.
+pub fn is_workable(ty: &Type) -> bool {
+    ty.is_no_larger_than(MAX_TYPE_SIZE) && ty.is_known()
+}
+
 /// The type that an expression must have.
 #[derive(Debug, Clone, Copy)]
 pub struct Goal<'t> {

@@ -8,7 +8,7 @@ mod safety;
 mod site;
 
 pub use call_graph::CallGraph;
-pub use code::{Binding, Code, Fit, Goal, Kind};
-pub use generator::{Generator, is_workable, take_weighted};
+pub use code::{Binding, Code, Fit, Goal, Kind, is_workable};
+pub use generator::{Generator, take_weighted};
 pub use safety::limits_its_operands;
 pub use site::World;

@@ -76,7 +76,7 @@ pub struct MutatorStats {
 #[serde(default)]
 pub struct SourceStats {
     pub programs: u64,
-    /// What they took to make, compile and judge on the primary backends.
+    /// What the compilers and runners of the primary backends took over them.
     pub cpu_seconds: f64,
     pub new_findings: u64,
 }

@@ -196,11 +196,6 @@ impl Program {
         self.directives.compile_only
     }
 
-    // BRIDGE
-    pub fn is_portable(&self) -> bool {
-        self.directives.portable
-    }
-
     /// The program with `edits` applied; `None` if they clash or the result breaks a limit.
     pub fn edited(&self, edits: &[Edit]) -> Option<Self> {
         Self::parse(apply_edits(&self.text, edits)?).ok()

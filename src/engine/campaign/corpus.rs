@@ -93,3 +93,44 @@ impl Corpus {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::{Compilation, Outcome};
+    use crate::engine::coverage::Compiled;
+    use crate::engine::stages::{assess::Assessment, produce::Origin};
+    use crate::skeleton::{Entry, Skeleton};
+    use crate::syntax::Program;
+
+    /// What libFuzzer is told of an accepted mutant that has hit a new probe twice.
+    fn delivered(assessment: Assessment) -> Option<Probes> {
+        let (out, hit) = (tempfile::tempdir().unwrap(), Probes::from_iter([7]));
+        let entry = Entry::untyped(Program::parse("fun box() = \"OK\"").unwrap());
+        let (run, coverage, facts, cost) = Default::default();
+        let outcome = Outcome { compilation: Compilation::Accepted, run, coverage, facts, cost };
+        let compiled = Compiled {
+            entry: Entry { skeleton: Some(Skeleton::default()), ..entry },
+            coverage: vec![(0, hit.clone())],
+            repeated: hit,
+            outcomes: vec![("jvm".into(), outcome)],
+        };
+        let origin = Origin { source: "wrap", parent: None, equivalent: None };
+        let tested = Tested { compiled, origin, assessment: Some(assessment) };
+        let mut corpus = Corpus::new(Parents::default(), Checks::open(out.path(), &[], &[]), true);
+        let profiler = Profiler::without_backends(out.path());
+        corpus.consider(&BatchKey::default(), tested, &profiler).unwrap();
+        corpus.ready.pop_front().unwrap().probes
+    }
+
+    #[test]
+    fn a_sound_mutant_with_a_proven_probe_is_kept() {
+        assert_eq!(delivered(Assessment::default()), Some(Probes::from_iter([7])));
+    }
+
+    #[test]
+    fn a_mutant_that_overflows_or_shows_a_bug_is_not_kept() {
+        assert_eq!(delivered(Assessment { overflowed: true, ..Assessment::default() }), None);
+        assert_eq!(delivered(Assessment { has_symptom: true, ..Assessment::default() }), None);
+    }
+}

@@ -133,8 +133,7 @@ impl Dispatcher {
         self.stats.mutator_panics += panics;
         for (key, candidate) in candidates {
             let (source, parent) = (candidate.origin.source, candidate.origin.parent);
-            let share = elapsed / MUTANTS_AT_ONCE as u32;
-            self.charge(source, share, share);
+            self.charge(source, elapsed / MUTANTS_AT_ONCE as u32, Duration::ZERO);
             if !self.supply.add(key, candidate) {
                 barren.extend(parent);
             }

@@ -63,13 +63,13 @@ impl Campaign {
         let instrumented = backends.toolchain.instrumented()?;
         let classes = instrumented.classes()?;
         let parents = Parents::new(Regions::new(&classes, &config.focus)?, config.feedback);
-        let session = if is_brief { Session::new } else { Session::for_campaign };
-        let mut sessions = (0..jobs).map(|_| session(&config)).collect::<Result<Vec<_>>>()?;
+        let mut session =
+            if is_brief { Session::new(&config)? } else { Session::for_campaign(&config)? };
         let profiler = Profiler::new(&config, &backends)?;
         let tools = Tools {
             primary: profiler.primary(&backends.enabled),
             triage: Triage::open(&out, &config, &backends)?,
-            resources: load_resources(&mut sessions[0], &backends, &config)?,
+            resources: load_resources(&mut session, &backends, &config)?,
             profiler,
             backends,
         };
@@ -120,7 +120,8 @@ impl Campaign {
             threads: Mutex::default(),
             _only_campaign: only_campaign,
         });
-        let workers = sessions.into_iter().map(|session| campaign.spawn(|it| it.work(session)));
+        let sessions = (0..jobs).map(|_| session.share());
+        let workers = sessions.map(|session| campaign.spawn(|it| it.work(session)));
         let threads = workers.chain([campaign.spawn(Self::follow)]).collect::<Result<_>>()?;
         *lock(&campaign.threads) = Some(threads);
         Ok(campaign)

@@ -168,3 +168,10 @@ impl Profiler {
         Ok(())
     }
 }
+
+#[cfg(test)]
+impl Profiler {
+    pub fn without_backends(cache: &std::path::Path) -> Self {
+        Self { backends: vec![], covering: 0, cache: ProfileCache(cache.into()) }
+    }
+}

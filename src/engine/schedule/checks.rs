@@ -60,7 +60,7 @@ impl Checks {
             let setting = (&backend.name, &backend.flags, &backend.toolchain.fingerprint);
             let name = blake3::hash(format!("{setting:?}").as_bytes());
             let is_primary = primary.iter().any(|it| it.name == backend.name);
-            let batch_size = if backend.has_dear_link() { LINKED_BATCH } else { BATCH };
+            let batch_size = if backend.has_expensive_link() { LINKED_BATCH } else { BATCH };
             let log = out.join(".checked").join(&name.to_hex()[..16]);
             Queue::open(backend.platform, is_primary, batch_size, log)
         };

@@ -81,3 +81,24 @@ fn passes(outcome: &Outcome) -> bool {
         None => outcome.compilation == Compilation::Accepted,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::Run;
+
+    #[test]
+    fn an_overflow_and_every_other_ending_but_ok_goes_to_the_judge() {
+        let passes = |ending| {
+            let (coverage, facts, cost) = Default::default();
+            let run = Some(Run { ending, output: String::new() });
+            passes(&Outcome { compilation: Compilation::Accepted, run, coverage, facts, cost })
+        };
+        let returned = |text: &str| Ending::Returned(Some(text.into()));
+        assert!(passes(returned("OK")));
+        assert_eq!(
+            [Ending::StackOverflow, Ending::TimedOut, returned("fail")].map(passes),
+            [false; 3]
+        );
+    }
+}

@@ -15,7 +15,7 @@ mod overloads;
 mod statements;
 mod type_arguments;
 
-use super::code::{Binding, Code, Fit, Goal, Kind};
+use super::code::{Binding, Code, Fit, Goal, Kind, is_workable};
 use super::dictionary;
 use super::site::{Site, Value, World};
 use crate::types::Type;
@@ -25,8 +25,6 @@ use rand_chacha::ChaCha8Rng;
 
 /// How many productions one generator may try.
 const FUEL: u32 = 150;
-/// Substitution can double a type at every step, so larger ones than this are left alone.
-const MAX_TYPE_SIZE: usize = 16;
 /// Below depth 0 only what is needed to make a value at all is tried, and below this nothing.
 const LOWEST_DEPTH: i32 = -3;
 
@@ -219,11 +217,6 @@ impl<'g> Generator<'g> {
 
 fn is_integer(ty: &Type) -> bool {
     ty.is_signed_integer() || ty.is_unsigned()
-}
-
-/// Whether values of this type can be asked for and used.
-pub fn is_workable(ty: &Type) -> bool {
-    ty.is_no_larger_than(MAX_TYPE_SIZE) && ty.is_known()
 }
 
 /// Removes one of `items`, each as likely as its weight. `None` once only weights of 0 are left.
