@@ -1,7 +1,7 @@
 //! A mutant in the making: nested patches to the parent's text, and the helpers that they use.
 
-use super::form::{ARGUMENTS, Form, Helper, PARAMETERS, Slot, TYPE, expand};
-use super::site::{Code, Site};
+use super::forms::form::{ARGUMENTS, Form, Helper, PARAMETERS, Slot, TYPE, expand};
+use super::sites::site::{Code, Site};
 use super::words::{fresh_number, words};
 use crate::mutate::Mutant;
 use crate::mutate::revision::{Patch, apply_patches};

@@ -1,9 +1,9 @@
 //! Turns constants into run-time values and back, which sets the compiler's evaluator against the
 //! code that it generates.
 
-use super::form::{Form, Need, Runs};
+use super::forms::form::{Form, Need, Runs};
 use super::rewrite::Rewrite;
-use super::survey::Survey;
+use super::sites::survey::Survey;
 use super::words::words;
 use crate::mutate::revision::Patch;
 use crate::mutate::tuning::MAX_CONSTANTS;

@@ -1,6 +1,6 @@
 //! A program's named functions, with the places of their parts.
 
-use super::survey::Survey;
+use super::sites::survey::Survey;
 use super::words::words;
 use crate::skeleton::{Hole, Target, Variable};
 use crate::syntax::{Language, Span, Token, lex};

@@ -1,9 +1,9 @@
 //! Makes a top-level function an extension, and gives each use of it a receiver.
 
-use super::form::Version;
+use super::forms::form::Version;
 use super::function::Function;
 use super::rewrite::Rewrite;
-use super::survey::Survey;
+use super::sites::survey::Survey;
 use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::syntax::Span;

@@ -2,7 +2,7 @@
 
 use super::function::Function;
 use super::rewrite::Rewrite;
-use super::survey::Survey;
+use super::sites::survey::Survey;
 use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::skeleton::{Construct, Hole, Place};

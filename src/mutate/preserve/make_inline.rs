@@ -1,9 +1,9 @@
 //! Makes functions inline.
 
 use super::function::Function;
-use super::holes::Region;
 use super::rewrite::Rewrite;
-use super::survey::Survey;
+use super::sites::holes::Region;
+use super::sites::survey::Survey;
 use super::words::has_word;
 use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};

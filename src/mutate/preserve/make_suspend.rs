@@ -1,11 +1,11 @@
 //! Makes a function suspend, and has each caller drive it to its end.
 
 use super::builder::Fillings;
-use super::form::{Form, Need};
+use super::forms::form::{Form, Need};
 use super::function::Function;
-use super::holes::Region;
 use super::rewrite::Rewrite;
-use super::site::Site;
+use super::sites::holes::Region;
+use super::sites::site::Site;
 use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::types::Modifier;

@@ -1,18 +1,13 @@
 //! Mutations that keep a program's meaning. `docs/forms.md` describes them.
 //!
-//! A [`survey`] of the program turns its [`holes`] into [`site`]s. A [`rewrite`] chooses [`form`]s
-//! for them from a [`palette`] and gathers the changes in a [`builder`], which writes the mutant.
+//! A survey of the program turns its holes into [`sites`]. A [`rewrite`] chooses [`forms`] for them
+//! and gathers the changes in a [`builder`], which writes the mutant.
 
 mod builder;
-mod form;
-mod format;
+mod forms;
 mod function;
-mod holes;
-mod palette;
-mod probe;
 mod rewrite;
-mod site;
-mod survey;
+mod sites;
 mod words;
 
 mod constants;
@@ -24,7 +19,7 @@ mod move_body;
 mod split;
 mod wrap;
 
-pub use format::Forms;
+pub use forms::format::Forms;
 
 use super::Weighted;
 

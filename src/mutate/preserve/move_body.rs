@@ -1,12 +1,12 @@
 //! Moves the body of a top-level function into another kind of declaration.
 
 use super::builder::Fillings;
-use super::form::{Brings, Form, Need, PARAMETERS, Runs};
+use super::forms::form::{Brings, Form, Need, PARAMETERS, Runs};
 use super::function::Function;
-use super::holes::{Region, those_that_hold};
 use super::rewrite::Rewrite;
-use super::site::{Code, Site};
-use super::survey::Survey;
+use super::sites::holes::{Region, those_that_hold};
+use super::sites::site::{Code, Site};
+use super::sites::survey::Survey;
 use super::words::labels;
 use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};

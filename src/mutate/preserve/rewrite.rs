@@ -1,11 +1,11 @@
 //! One mutation under way. Each mutator makes its own change, then has holes wrapped on top.
 
 use super::builder::MutantBuilder;
-use super::form::{Form, Runs};
-use super::holes::{Region, place_name};
-use super::palette::Palette;
-use super::site::Site;
-use super::survey::Survey;
+use super::forms::form::{Form, Runs};
+use super::sites::holes::{Region, place_name};
+use super::sites::palette::Palette;
+use super::sites::site::Site;
+use super::sites::survey::Survey;
 use crate::mutate::revision::Patch;
 use crate::mutate::tuning::*;
 use crate::mutate::{Input, Mutant, Random};

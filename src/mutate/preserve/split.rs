@@ -1,7 +1,7 @@
 //! Cuts a program of one file into several files, or into a library and a module that uses it.
 
 use super::rewrite::Rewrite;
-use super::survey::Survey;
+use super::sites::survey::Survey;
 use super::words::words;
 use crate::mutate::revision::Patch;
 use crate::mutate::{Input, Mutant, Mutator, Random};

@@ -1,7 +1,7 @@
 //! What a whole program means for changes to it: the names that it takes, and what it can observe.
 
-use super::form::{Form, Version};
-use super::words::{fresh_number, has_unlabelled, words};
+use crate::mutate::preserve::forms::form::{Form, Version};
+use crate::mutate::preserve::words::{fresh_number, has_unlabelled, words};
 use crate::mutate::{Input, Typed};
 use crate::skeleton::{Construct, Hole, Reference, Scope, Skeleton};
 use crate::syntax::{Program, Span};

@@ -1,6 +1,6 @@
 //! A place that can be wrapped, and which forms keep its meaning.
 
-use super::form::{Brings, Form, Need, Runs};
+use crate::mutate::preserve::forms::form::{Brings, Form, Need, Runs};
 use crate::syntax::Span;
 use std::borrow::Cow;
 use std::collections::BTreeSet;

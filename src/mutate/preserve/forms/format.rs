@@ -2,7 +2,7 @@
 
 use super::form::{ARGUMENTS, CODE, PARAMETERS, TYPE, placeholders};
 use super::form::{Form, Helper, Need, Runs, Slot, Version, Vocabulary};
-use super::words::words;
+use crate::mutate::preserve::words::words;
 use crate::syntax::is_name_part;
 use crate::syntax::{Platform, Platforms};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -19,7 +19,7 @@ const MAX_WEIGHT: u32 = 1000;
 
 #[derive(Debug, Default)]
 pub struct Forms {
-    pub(super) all: Vec<Form>,
+    pub(in crate::mutate::preserve) all: Vec<Form>,
 }
 
 impl Forms {
@@ -52,7 +52,7 @@ impl Forms {
 
     /// The features that forms of this language version turn on. A mutant gets all or none of
     /// them, since only programs with equal flags can share a compile.
-    pub(super) fn features(&self, version: Version) -> BTreeSet<&str> {
+    pub(in crate::mutate::preserve) fn features(&self, version: Version) -> BTreeSet<&str> {
         let usable = self.all.iter().filter(|form| form.since <= version);
         usable.flat_map(|form| &form.features).map(String::as_str).collect()
     }

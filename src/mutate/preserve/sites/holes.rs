@@ -1,9 +1,9 @@
 //! From a skeleton's holes to sites: what may be wrapped at all, and how far it may move.
 
-use super::form::{Brings, Need, Runs};
 use super::site::{Code, Site};
 use super::survey::Survey;
-use super::words::{ends_with_dot, has_unlabelled, has_word, is_tight, labels};
+use crate::mutate::preserve::forms::form::{Brings, Need, Runs};
+use crate::mutate::preserve::words::{ends_with_dot, has_unlabelled, has_word, is_tight, labels};
 use crate::portable::has_stable_identity;
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target, VariableKind};
 use crate::syntax::Span;

@@ -1,10 +1,10 @@
 //! Programs that check whether a form keeps the meaning of each kind of code that it claims to take.
 
-use super::builder::{Fillings, MutantBuilder};
 use super::form::{Brings, Form, Need, PARAMETERS, Runs, Version};
 use super::format::Forms;
-use super::holes::those_that_hold;
-use super::site::{Code, Site};
+use crate::mutate::preserve::builder::{Fillings, MutantBuilder};
+use crate::mutate::preserve::sites::holes::those_that_hold;
+use crate::mutate::preserve::sites::site::{Code, Site};
 use crate::mutate::revision::Patch;
 use crate::syntax::{Program, Span};
 use std::collections::BTreeSet;

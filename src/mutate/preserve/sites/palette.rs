@@ -1,8 +1,8 @@
 //! The forms that one mutant may use, and the choice among them.
 
-use super::form::{Form, Need};
 use super::site::Site;
 use super::survey::Survey;
+use crate::mutate::preserve::forms::form::{Form, Need};
 use crate::mutate::tuning::*;
 use crate::mutate::{Guidance, Input, Random};
 use crate::syntax::Platforms;

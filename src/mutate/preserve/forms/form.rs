@@ -1,6 +1,6 @@
 //! A form: a Kotlin template that gives the value and effects of the code put into it.
 
-use super::words::{is_tight, words};
+use crate::mutate::preserve::words::{is_tight, words};
 use crate::syntax::is_name_part;
 use crate::syntax::{Platforms, WRONG_BRANCH};
 use std::collections::BTreeSet;
