@@ -29,14 +29,29 @@ fn each_native_program_of_a_batch_has_its_own_coverage_and_types() {
     assert!((0..5).any(|_| leaked_probes("native") < 200));
 }
 
+const LACKS_AN_ARGUMENT: &str =
+    "fun f(a: Int) = a\n@Suppress(\"NO_VALUE_FOR_PARAMETER\")\nfun box() = f()";
+
+/// The host describes the exception in a batch, and the compiler prints it for a program alone.
+#[test]
+fn a_crash_has_the_same_root_cause_in_a_batch_as_alone() {
+    let request = Request { coverage: true, ..Request::to(Stage::Compile) };
+    let [alone, in_a_batch] = [&[LACKS_AN_ARGUMENT][..], &[LACKS_AN_ARGUMENT, OK]].map(|texts| {
+        let compilation = compile(&backend("jvm"), texts, request).remove(0).compilation;
+        let Compilation::Crashed(mut crash) = compilation else { panic!("{compilation:?}") };
+        let Thrown { class, message, frames } = crash.causes.pop().unwrap();
+        // Only a program that is alone is in the root package.
+        (class, message.replace("<root>.", ""), frames[..5].to_vec())
+    });
+    assert_eq!(alone, in_a_batch);
+}
+
 #[test]
 fn an_instrumented_batch_goes_on_past_its_failures() {
     let leaves_a_lambda = "@Suppress(\"BREAK_OR_CONTINUE_JUMPS_ACROSS_FUNCTION_BOUNDARY\")\n\
                            fun box() { while (true) { val leave = { break }; leave() } }";
-    let lacks_an_argument =
-        "fun f(a: Int) = a\n@Suppress(\"NO_VALUE_FOR_PARAMETER\")\nfun box() = f()";
     let request = Request { coverage: true, ..Request::to(Stage::Run) };
-    for (name, crash) in [("native", leaves_a_lambda), ("jvm", lacks_an_argument)] {
+    for (name, crash) in [("native", leaves_a_lambda), ("jvm", LACKS_AN_ARGUMENT)] {
         let texts = [crash, OK, "fun box(): String = nothing", crash, "fun box() = \"2\"", crash];
         let outcomes = compile(&backend(name), &texts, request);
         let summaries: Vec<String> = outcomes.iter().map(summary).collect();
