@@ -12,7 +12,6 @@ mod task;
 mod version;
 
 pub use compiler::Toolchain;
-pub use instrument::Instrumented;
 pub use programs::{java, java_version, llvm, node};
 pub use task::output_of;
 pub use version::Version;

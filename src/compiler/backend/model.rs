@@ -35,11 +35,6 @@ impl Backend {
         matches!(self.platform, Platform::Js | Platform::Wasm) || self.optimises_the_whole()
     }
 
-    // BRIDGE
-    pub fn has_dear_link(&self) -> bool {
-        self.has_expensive_link()
-    }
-
     pub(in crate::compiler) fn is_optimised(&self) -> bool {
         self.flags.iter().any(|flag| flag == "-opt")
     }
