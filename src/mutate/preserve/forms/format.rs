@@ -19,7 +19,7 @@ const MAX_WEIGHT: u32 = 1000;
 
 #[derive(Debug, Default)]
 pub struct Forms {
-    pub(in crate::mutate::preserve) all: Vec<Form>,
+    pub(crate) all: Vec<Form>,
 }
 
 impl Forms {
@@ -52,7 +52,7 @@ impl Forms {
 
     /// The features that forms of this language version turn on. A mutant gets all or none of
     /// them, since only programs with equal flags can share a compile.
-    pub(in crate::mutate::preserve) fn features(&self, version: Version) -> BTreeSet<&str> {
+    pub(crate) fn features(&self, version: Version) -> BTreeSet<&str> {
         let usable = self.all.iter().filter(|form| form.since <= version);
         usable.flat_map(|form| &form.features).map(String::as_str).collect()
     }
