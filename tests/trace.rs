@@ -113,6 +113,14 @@ fn syntax_of_every_release_is_traced() {
 }
 
 #[test]
+fn a_lambda_on_the_next_line_does_not_become_an_argument() {
+    for lambda in ["{ i++ }", "l@{ i++ }"] {
+        let text = traced(&format!("fun f() {{\nvar i = 0\n{lambda}()\n}}"));
+        assert!(text.contains("var i = 0; <i>;\n"), "{text}");
+    }
+}
+
+#[test]
 fn a_context_parameter_hides_a_variable() {
     assert_eq!(traced("fun f(g: Int) { context(g: G) fun h() { g() } }").matches("<g>").count(), 1);
 }

@@ -161,7 +161,8 @@ impl<'a> Rewriter<'a> {
             || !statement.must_end_line() && !statement.descendants().any(Node::is_error);
         if !names.is_empty() && !self.is_silent && has_room() {
             let call = self.call("note", statement.span().start, None, names);
-            self.insert(statement.code_span().end, format!("; {call}"));
+            let end = if precedes_lambda(statement) { ";" } else { "" };
+            self.insert(statement.code_span().end, format!("; {call}{end}"));
         }
     }
 
@@ -215,6 +216,14 @@ fn is_contract(node: Node) -> bool {
     let callee =
         call.filter(|call| call.kind() == "CALL_EXPRESSION").and_then(|it| it.children().next());
     callee.is_some_and(|callee| callee.text() == "contract") && !node.is_selector()
+}
+
+/// Whether the next statement starts with a lambda, which a call before it would take as an argument.
+fn precedes_lambda(statement: Node) -> bool {
+    let siblings = statement.parent().into_iter().flat_map(Node::children);
+    let next = siblings.skip_while(|&sibling| sibling != statement).nth(1);
+    let mut first = std::iter::successors(next, |outer| outer.operands().next());
+    first.any(|inner| inner.kind() == "LAMBDA_EXPRESSION")
 }
 
 fn unannotated(node: Node) -> Node {
