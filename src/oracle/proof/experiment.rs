@@ -250,7 +250,7 @@ impl<'a> Experiment<'a> {
         let plain = |program| Instrumented { program, added: vec![] };
         let mut programs = Vec::new();
         if !self.is_idle() {
-            let logged = instrumentation.apply(source.program, &self.script);
+            let logged = instrumentation.apply(source.program);
             programs.extend(logged.map(|it| (Purpose::Logged, backend, it)));
         }
         let replaced = instrumentation.replace(source.program);
@@ -273,6 +273,11 @@ impl<'a> Experiment<'a> {
                 let is_added = |offset| added.iter().any(|span| span.range().contains(&offset));
                 own_points = traced.points.iter().map(|point| !is_added(point.offset)).collect();
                 program = traced.program;
+            }
+            if purpose == Purpose::Logged {
+                let whole = instrumentation.with_loggers(source.program, &program, &self.script);
+                let Some(whole) = whole else { continue };
+                program = whole;
             }
             self.trials
                 .insert((side, purpose), Trial { side, backend, program, own_points, run: None });

@@ -67,12 +67,11 @@ impl Instrumentation {
         program.edited(&self.replacements).filter(|_| !self.replacements.is_empty())
     }
 
-    /// `None` if the result would break a limit.
-    pub fn apply(&self, program: &Program, script: &Script) -> Option<Instrumented> {
-        let (mut wraps, mut files) = (Vec::new(), BTreeSet::new());
+    /// The program with its sites calling the logger. `None` if that would break a limit.
+    pub fn apply(&self, program: &Program) -> Option<Instrumented> {
+        let mut wraps = Vec::new();
         for (number, site) in self.sites.iter().enumerate() {
             let file = program.file_at(site.span.start)?;
-            files.insert(file);
             wraps.extend(wraps_of(program, site, &format!("TceLogger{file}"), number));
         }
         let spans = wraps.iter().map(|(_, wrap)| wrap.span);
@@ -80,11 +79,8 @@ impl Instrumentation {
         let short_entries: BTreeSet<Span> = short_entries.collect();
         wraps.extend(short_entries.into_iter().map(|it| (Layer::Braces, Edit::wrap(it, "{", "}"))));
         wraps.sort_by_key(|(layer, _)| *layer);
-        let loggers = files.into_iter().map(|file| {
-            Edit::insert(program.files()[file].span.end - 1, self.logger(program, file, script))
-        });
         let wraps = wraps.into_iter().map(|(_, wrap)| wrap);
-        let edits: Vec<Edit> = wraps.chain(self.replacements.clone()).chain(loggers).collect();
+        let edits: Vec<Edit> = wraps.chain(self.replacements.clone()).collect();
         let Edited { text, placements, .. } = Edited::new(program.text(), &edits)?;
         let added = placements.iter().flat_map(|it| {
             let kept = it.kept.unwrap_or(Span::at(it.span.end));
@@ -93,7 +89,24 @@ impl Instrumentation {
         Some(Instrumented { added: added.collect(), program: Program::parse(text).ok()? })
     }
 
-    /// Each file gets a logger, so that no module needs to see another.
+    /// Adds the loggers to `instrumented`, which may have been traced since it was made from
+    /// `program`. Each file gets its own, so that no module needs to see another.
+    pub fn with_loggers(
+        &self,
+        program: &Program,
+        instrumented: &Program,
+        script: &Script,
+    ) -> Option<Program> {
+        let files = self.sites.iter().filter_map(|site| program.file_at(site.span.start));
+        let logger = |file: usize| {
+            let end = instrumented.files().get(file)?.span.end - 1;
+            Some(Edit::insert(end, self.logger(program, file, script)))
+        };
+        let loggers: Option<Vec<Edit>> =
+            BTreeSet::from_iter(files).into_iter().map(logger).collect();
+        instrumented.edited(&loggers?)
+    }
+
     fn logger(&self, program: &Program, file: usize, script: &Script) -> String {
         let branches = script.iter().enumerate().filter(|(site, steps)| {
             steps.iter().any(|step| !step.is_empty())
