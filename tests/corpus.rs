@@ -40,7 +40,7 @@ fn seeds_are_small_self_checking_and_share_few_flags() {
     for (name, program) in &seeds {
         assert_eq!(name.matches('/').count(), 1, "{name} belongs in its language area's folder");
         assert!(program.text().lines().count() <= 40, "{name} is longer than 40 lines");
-        assert!(program.is_self_checking() && !program.is_marked_compile_only(), "{name}");
+        assert!(program.expectation().returns_ok && !program.is_marked_compile_only(), "{name}");
         assert_eq!(program.platforms(), program.targeted_platforms(), "{name} has a known bug");
     }
     // Programs with different flags cannot share a batch.

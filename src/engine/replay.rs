@@ -30,8 +30,9 @@ struct Counts {
     taken: usize,
     /// By some backend.
     accepted: usize,
-    /// A file that holds no program can show no bug, but one that cannot be opened might.
-    unreadable: usize,
+    /// A file that holds no program can show no bug, but one that cannot be opened might, and so
+    /// might one on which a compiler was killed.
+    unjudged: usize,
 }
 
 /// Stores what it finds as a campaign would. Gives the number of files that were not judged.
@@ -66,7 +67,7 @@ pub fn replay(config: &Config, backends: &Backends, time: Option<Duration>) -> R
         threads.into_iter().flat_map(|thread| thread.join()).collect::<Result<()>>()
     })?;
     eprintln!("tce: report: {}", crate::report::write(&out)?.display());
-    let Counts { taken, accepted, unreadable } = *lock(&replay.counts);
+    let Counts { taken, accepted, unjudged } = *lock(&replay.counts);
     let late = replay.total - taken;
     if late > 0 {
         eprintln!("tce: time is up; {late} files were not replayed");
@@ -75,7 +76,7 @@ pub fn replay(config: &Config, backends: &Backends, time: Option<Duration>) -> R
         accepted > 0 || late > 0,
         "the compiler accepts none of the {taken} files; `tce import` says why"
     );
-    Ok(late + unreadable)
+    Ok(late + unjudged)
 }
 
 impl Replay<'_> {
@@ -115,7 +116,8 @@ impl Replay<'_> {
         let mut counts = lock(&self.counts);
         counts.taken += files.len();
         counts.accepted += assessments.iter().filter(|it| !it.is_rejected).count();
-        counts.unreadable += files.iter().filter(|it| File::open(&it.path).is_err()).count();
+        counts.unjudged += assessments.iter().filter(|it| it.is_incomplete).count();
+        counts.unjudged += files.iter().filter(|it| File::open(&it.path).is_err()).count();
         eprintln!("tce: replayed {} of {}", counts.taken, self.total);
         Ok(())
     }

@@ -50,6 +50,8 @@ pub struct Judgement {
     pub proving: Duration,
     /// Some run overflowed its stack, whether or not that is a symptom.
     pub overflowed: bool,
+    /// A compiler was killed or ran out of memory, so that its backend could have any bug.
+    pub is_incomplete: bool,
 }
 
 /// A symptom that a permitted difference accounts for.

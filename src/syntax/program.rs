@@ -186,11 +186,6 @@ impl Program {
         Expectation { returns_ok: !not_self_checking, compiles: false, is_portable: portable }
     }
 
-    // BRIDGE
-    pub fn is_self_checking(&self) -> bool {
-        self.expectation().returns_ok
-    }
-
     /// Whether a directive forbids running it.
     pub fn is_marked_compile_only(&self) -> bool {
         self.directives.compile_only

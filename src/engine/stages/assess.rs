@@ -16,6 +16,8 @@ pub struct Assessment {
     /// Triage could not tell at once that the bug is an old one.
     pub may_be_new: bool,
     pub overflowed: bool,
+    /// Some backend gave no outcome.
+    pub is_incomplete: bool,
 }
 
 impl Assessment {
@@ -69,6 +71,7 @@ impl<'a> Assessor<'a> {
                 has_symptom: !judgement.symptoms.is_empty(),
                 may_be_new,
                 overflowed: judgement.overflowed,
+                is_incomplete: judgement.is_incomplete,
             });
         }
         Ok(assessments)

@@ -1,4 +1,4 @@
-//! Runs the examinations, and gives the verdict.
+//! Runs the oracles, and gives the verdict.
 
 use super::compilation::{find_crashes, find_disagreements};
 use super::differences::compare_with_equivalent;
@@ -13,16 +13,26 @@ use std::time::Duration;
 
 const COMPARED: [Variant; 2] = [Variant::Plain, Variant::Traced];
 
+/// A backend's symptom is the one that the earliest of these finds.
+const ORACLES: &[fn(&mut Report)] = &[
+    |report| find_crashes(report, Variant::Plain),
+    |report| examine_runs(report, Variant::Plain),
+    compare_with_equivalent,
+    find_disagreements,
+    examine_traces,
+];
+
+/// Without tracing, a trace only places what the untraced runs show.
+fn examine_traces(report: &mut Report) {
+    if report.case.tracing != Tracing::Off {
+        find_crashes(report, Variant::Traced);
+        examine_runs(report, Variant::Traced);
+    }
+}
+
 pub fn conclude(case: &Case) -> (Judgement, Needs) {
     let mut report = Report::new(case);
-    find_crashes(&mut report, Variant::Plain);
-    examine_runs(&mut report, Variant::Plain);
-    compare_with_equivalent(&mut report);
-    find_disagreements(&mut report);
-    if case.tracing != Tracing::Off {
-        find_crashes(&mut report, Variant::Traced);
-        examine_runs(&mut report, Variant::Traced);
-    }
+    ORACLES.iter().for_each(|oracle| oracle(&mut report));
 
     let has_run = |backend: usize| {
         let mut runs = COMPARED.into_iter().filter_map(|variant| case.run(variant, backend));
@@ -46,6 +56,9 @@ pub fn conclude(case: &Case) -> (Judgement, Needs) {
         excused: excused.into_iter().collect(),
         excuses: report.excuses,
         proving: Duration::ZERO,
+        is_incomplete: case.targets().any(|it| {
+            matches!(case.compilation(Variant::Plain, it), Some(Compilation::Exhausted(_)))
+        }),
         overflowed: case.targets().any(|it| overflows(it) || case.needs_large_stack(it)),
     };
     (judgement, report.needs)

@@ -1,4 +1,4 @@
-//! Collects what the examinations of one case find.
+//! Collects what the oracles find in one case.
 
 use crate::oracle::case::{Against, Answer, Case, Question, Variant};
 use crate::oracle::verdict::{Evidence, Excuse, Symptom};

@@ -14,30 +14,33 @@ const JS: usize = 1;
 const NATIVE: usize = 2;
 const UNCHECKED: &str = "// TCE_NOT_SELF_CHECKING";
 
+fn backends() -> [BackendInfo; 3] {
+    [Platform::Jvm, Platform::Js, Platform::Native].map(|platform| BackendInfo {
+        name: platform.name().into(),
+        platform,
+        is_variant: false,
+        version: Version(2, 4, 20),
+        cannot_run: None,
+    })
+}
+
+fn outcome(compilation: Compilation, run: Option<Run>) -> Outcome {
+    Outcome { compilation, run, coverage: None, facts: vec![], cost: Default::default() }
+}
+
 /// Judges the given runs of a program with these directives. Every question gets `answer`.
 fn judge(
     directives: &str,
     runs: &[(Variant, usize, Ending)],
     answer: Answer,
 ) -> (Judgement, Needs) {
-    let backends = [Platform::Jvm, Platform::Js, Platform::Native].map(|platform| BackendInfo {
-        name: platform.name().into(),
-        platform,
-        is_variant: false,
-        version: Version(2, 4, 20),
-        cannot_run: None,
-    });
+    let backends = backends();
     let entry = Entry::untyped(Program::parse(format!("{directives}\nfun box() = f()")).unwrap());
     let subject = Subject::new(&entry);
     let mut case = Case::new(&subject, &backends, Tracing::Off);
     for (variant, backend, ending) in runs {
         let run = Some(Run { ending: ending.clone(), output: String::new() });
-        let (compilation, cost) = (Compilation::Accepted, Default::default());
-        case.record(
-            *variant,
-            *backend,
-            Outcome { compilation, run, coverage: None, facts: vec![], cost },
-        );
+        case.record(*variant, *backend, outcome(Compilation::Accepted, run));
     }
     let needs = conclude(&case).1;
     case.answers.extend(needs.answers.iter().map(|&question| (question, answer.clone())));
@@ -184,4 +187,16 @@ fn a_program_that_cannot_be_loaded_names_the_cause() {
     let (judged, _) =
         judge("", &[(Plain, JVM, Ending::Unloadable("it needs JDK 21".into()))], Answer::Stands);
     assert_eq!(judged.reason.unwrap(), "it compiles but was not run: it needs JDK 21");
+}
+
+#[test]
+fn a_killed_compiler_leaves_the_judgement_incomplete() {
+    let backends = backends();
+    let entry = Entry::untyped(Program::parse("fun box() = 1").unwrap());
+    let known_outcomes =
+        vec![("js".into(), outcome(Compilation::Exhausted("it was killed".into()), None))];
+    let subject = Subject { known_outcomes, ..Subject::new(&entry) };
+    let (judged, _) = conclude(&Case::new(&subject, &backends, Tracing::Off));
+    assert!(judged.is_incomplete && judged.verdict == Verdict::Inconclusive, "{judged:?}");
+    assert!(!judge("", &js_fails(), Answer::Stands).0.is_incomplete);
 }

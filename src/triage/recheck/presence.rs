@@ -108,6 +108,7 @@ mod tests {
             excuses: vec![],
             proving: Default::default(),
             overflowed: false,
+            is_incomplete: false,
         }
     }
 
