@@ -33,7 +33,8 @@ Examples:
   tce check --backends jvm,js tests/        each program under a directory
   tce check --kotlin 1.4.10 --json Bug.kt   a line of JSON a program
 
-Verdicts: ok, rejected, inconclusive, known; and the findings crash, hang, miscompilation, disagreement.
+Verdicts: ok, rejected, inconclusive, known;
+and the findings crash, hang, miscompilation, disagreement, false-error.
 Exit status: 0 no finding, 1 a finding, 2 no finding but an unreadable file, or bad usage or set-up")]
 pub struct Arguments {
     /// Kotlin files or corpus entries, or directories of them

@@ -78,6 +78,8 @@ pub struct Case<'a> {
     pub tracing: Tracing,
     pub tree: Option<Tree>,
     pub has_tried_typing: bool,
+    /// The default JVM backend is not in use, but was asked and rejects the program.
+    pub is_rejected_by_jvm: bool,
     pub answers: BTreeMap<Question, Answer>,
     /// The skeleton, if the subject came without one.
     typed: Option<Skeleton>,
@@ -101,6 +103,7 @@ impl<'a> Case<'a> {
             tracing,
             tree: None,
             has_tried_typing: entry.skeleton.is_some(),
+            is_rejected_by_jvm: false,
             answers: BTreeMap::new(),
             typed: None,
             outcomes: subject.known_outcomes.iter().filter_map(known).collect(),

@@ -87,6 +87,7 @@ fn meet_needs(
         needs[index].tree || places && !needs[index].placing.is_empty()
     })?;
     type_where(session, cases, plan, |index, _| needs[index].types)?;
+    ask_the_jvm(session, cases, needs, plan)?;
     for variant in [Variant::LargeStack, Variant::Equivalent, Variant::Traced] {
         sweep(session, cases, plan, variant, |index, case, backend| {
             let is_wanted = needs[index].runs.contains(&(variant, backend));
@@ -100,6 +101,26 @@ fn meet_needs(
             };
             is_due.then_some(Stage::Run)
         })?;
+    }
+    Ok(())
+}
+
+fn ask_the_jvm(
+    session: &mut Session,
+    cases: &mut [Case],
+    needs: &[Needs],
+    plan: Plan,
+) -> Result<()> {
+    let wanted = cases.iter_mut().zip(needs).filter(|(_, needs)| needs.word_of_jvm);
+    let wanted = Vec::from_iter(wanted.map(|(case, _)| case));
+    let like = plan.backends.first().filter(|_| !wanted.is_empty());
+    let Some(jvm) = like.and_then(|like| session.default_backend(like, Platform::Jvm)) else {
+        return Ok(());
+    };
+    let programs = Vec::from_iter(wanted.iter().map(|case| case.program()));
+    let outcomes = session.compile(&jvm, &programs, Request::to(Stage::Check))?;
+    for (case, outcome) in wanted.into_iter().zip(outcomes) {
+        case.is_rejected_by_jvm = is_rejection(&outcome.compilation);
     }
     Ok(())
 }

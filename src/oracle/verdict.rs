@@ -1,12 +1,12 @@
 //! What the oracles conclude.
 
-use crate::compiler::{Crash, Slowness};
+use crate::compiler::{Crash, Diagnostic, Slowness};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Ok,
     Rejected,
@@ -16,6 +16,7 @@ pub enum Verdict {
     Hang,
     Miscompilation,
     Disagreement,
+    FalseError,
 }
 
 impl Verdict {
@@ -26,7 +27,10 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        match self {
+            Self::FalseError => f.pad("false-error"),
+            _ => f.pad(&format!("{self:?}").to_lowercase()),
+        }
     }
 }
 
@@ -82,6 +86,7 @@ impl Symptom {
             Evidence::Crash(_) => Verdict::Crash,
             Evidence::CompilerHang(_) | Evidence::ProgramHang => Verdict::Hang,
             Evidence::Rejection { .. } => Verdict::Disagreement,
+            Evidence::FalseError(_) => Verdict::FalseError,
             _ => Verdict::Miscompilation,
         }
     }
@@ -112,6 +117,7 @@ impl fmt::Display for Symptom {
             Evidence::Rejection { diagnostic, message } => {
                 format!("the compiler reports {diagnostic}: {}", first_line(message))
             }
+            Evidence::FalseError(error) => format!("the compiler rejects valid code: {error}"),
         };
         write!(f, "On {}, {}.", self.backends.join(", "), what.trim_end_matches(['.', ':', ' ']))?;
         match (&self.evidence, self.witnesses.as_slice()) {
@@ -147,6 +153,30 @@ pub enum Evidence {
         diagnostic: String,
         message: String,
     },
+    FalseError(FalseError),
+}
+
+/// The rejection of a program that is known to be valid.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FalseError {
+    pub first: Diagnostic,
+    pub line: Option<usize>,
+    /// The other errors, most of which follow from the first.
+    pub further: Vec<Diagnostic>,
+}
+
+impl FalseError {
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        std::iter::once(&self.first).chain(&self.further)
+    }
+}
+
+impl fmt::Display for FalseError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let at = self.line.map(|line| format!(" at line {line}")).unwrap_or_default();
+        let message = self.first.message.trim().lines().next().unwrap_or_default();
+        write!(f, "{}{at}: {message}", self.first.name)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -81,6 +81,34 @@ pub fn explains_rejection(diagnostic: &str, peer: Peer) -> bool {
     }
 }
 
+/// Parts of the names of errors about what is installed or switched on, and of those that the
+/// checkers of one platform give.
+const SET_UP_ERRORS: [&str; 17] = [
+    "UNSUPPORTED",
+    "NOT_SUPPORTED",
+    "API_NOT_AVAILABLE",
+    "OPT_IN",
+    "DEPRECATION",
+    "EXPERIMENTAL",
+    "MULTIPLATFORM",
+    "MISSING_DEPENDENCY",
+    "UNRESOLVED_IMPORT",
+    "OPTIONAL_DECLARATION",
+    "JVM",
+    "JS_",
+    "NATIVE",
+    "WASM",
+    "KLIB",
+    "EXPORT",
+    "ACCIDENTAL_OVERRIDE",
+];
+
+/// Whether valid code can get this error from a sound compiler, on some platform or with some flags.
+/// An error without a name is not the Kotlin frontend's.
+pub fn is_set_up_error(diagnostic: &str) -> bool {
+    diagnostic.is_empty() || SET_UP_ERRORS.iter().any(|part| diagnostic.contains(part))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

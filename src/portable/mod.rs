@@ -15,7 +15,7 @@ mod source;
 mod table;
 mod types;
 
-pub use limits::{Peer, compiler_limit, explains_rejection, run_time_limit};
+pub use limits::{Peer, compiler_limit, explains_rejection, is_set_up_error, run_time_limit};
 pub use names::{is_unportable, renders_its_operands};
 pub use observation::{EXHAUSTED, Observation, Observed, Signs, Value};
 pub use rule::{Fix, Hazard, Rule, Scope};

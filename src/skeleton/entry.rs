@@ -60,7 +60,7 @@ impl Entry {
         Expectation {
             returns_ok: promised.returns_ok && self.skeleton.as_ref().is_none_or(returns_string),
             // A source that answers for a program's result answers for its validity.
-            compiles: promised.returns_ok && !self.lineage.steps.is_empty(),
+            compiles: promised.compiles || promised.returns_ok && !self.lineage.steps.is_empty(),
             ..promised
         }
     }

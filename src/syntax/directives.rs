@@ -12,6 +12,8 @@ pub const NOT_SELF_CHECKING: &str = "TCE_NOT_SELF_CHECKING";
 pub const COMPILE_ONLY: &str = "TCE_COMPILE_ONLY";
 /// Says that the program uses no permitted difference, so that none can excuse it.
 pub const PORTABLE: &str = "TCE_PORTABLE";
+/// Says that the program is valid, so that a rejection is the compiler's fault.
+pub const MUST_COMPILE: &str = "TCE_MUST_COMPILE";
 
 /// The message of the `AssertionError` that a form throws where no correct compiler can take it.
 pub const WRONG_BRANCH: &str = "tce: wrong branch";
@@ -90,6 +92,7 @@ pub struct Directives {
     pub not_self_checking: bool,
     pub compile_only: bool,
     pub portable: bool,
+    pub must_compile: bool,
 }
 
 impl Directives {
@@ -135,6 +138,7 @@ impl Directives {
             NOT_SELF_CHECKING => self.not_self_checking = true,
             COMPILE_ONLY => self.compile_only = true,
             PORTABLE => self.portable = true,
+            MUST_COMPILE => self.must_compile = true,
             mode if MODES.contains(&mode) => {
                 self.flags.modes.extend(first()?.map(|value| (mode.to_owned(), value)));
             }

@@ -9,7 +9,7 @@
 pub struct Expectation {
     /// It checks itself: a `box()` that returns a String must return `OK`.
     pub returns_ok: bool,
-    /// It is valid by construction. Only an entry's lineage says so.
+    /// It is valid, so a rejection is a false error.
     pub compiles: bool,
     /// It behaves alike on every platform, so no permitted difference can excuse it.
     pub is_portable: bool,

@@ -1,6 +1,7 @@
 //! A program: one text in the compiler's test-data format, divided into files and modules.
 
-use super::directives::{COMPILE_ONLY, Directive, Directives, NOT_SELF_CHECKING, PORTABLE};
+use super::directives::{COMPILE_ONLY, MUST_COMPILE, NOT_SELF_CHECKING, PORTABLE};
+use super::directives::{Directive, Directives};
 use super::{Edit, Flags, MAX_NESTING, MAX_PROGRAM_BYTES, Platform, Platforms, Span, SyntaxError};
 use super::{Expectation, apply_edits, decode, markup};
 
@@ -182,8 +183,12 @@ impl Program {
 
     /// What its directives promise. [`crate::skeleton::Entry::expectation`] knows more.
     pub fn expectation(&self) -> Expectation {
-        let Directives { not_self_checking, portable, .. } = self.directives;
-        Expectation { returns_ok: !not_self_checking, compiles: false, is_portable: portable }
+        let Directives { not_self_checking, portable, must_compile, .. } = self.directives;
+        Expectation {
+            returns_ok: !not_self_checking,
+            compiles: must_compile,
+            is_portable: portable,
+        }
     }
 
     /// Whether a directive forbids running it.
@@ -205,20 +210,29 @@ impl Program {
         Self::parse(format!("{}{line}\n", self.text))
     }
 
-    /// The program after a change to its meaning, which voids the promise of portability too. That
-    /// line is blanked, so that spans stay valid.
+    /// The program after a change to its meaning, which voids all of its promises.
     pub fn without_self_check(&self) -> Result<Self, SyntaxError> {
-        if !self.directives.portable {
-            return self.with_directive(NOT_SELF_CHECKING);
+        self.without_directives(&[PORTABLE, MUST_COMPILE])?.with_directive(NOT_SELF_CHECKING)
+    }
+
+    /// The program with or without the promise that it compiles.
+    pub fn promising_validity(&self, is_valid: bool) -> Result<Self, SyntaxError> {
+        match is_valid {
+            true if self.directives.must_compile => Ok(self.clone()),
+            true => self.with_directive(MUST_COMPILE),
+            false => self.without_directives(&[MUST_COMPILE]),
         }
+    }
+
+    /// Their lines are blanked, so that spans stay valid.
+    fn without_directives(&self, names: &[&str]) -> Result<Self, SyntaxError> {
         let blank = |line: &str| match Directive::parse(line) {
-            Some(directive) if directive.name == PORTABLE => {
+            Some(directive) if names.contains(&directive.name) => {
                 format!("{}\n", " ".repeat(line.len() - 1))
             }
             _ => line.to_owned(),
         };
-        let text: String = self.text.split_inclusive('\n').map(blank).collect();
-        Self::parse(text)?.with_directive(NOT_SELF_CHECKING)
+        Self::parse(self.text.split_inclusive('\n').map(blank).collect::<String>())
     }
 
     pub fn marked_compile_only(&self) -> Result<Self, SyntaxError> {
@@ -341,6 +355,14 @@ mod tests {
         let changed = portable.without_self_check().unwrap();
         assert!(portable.expectation().is_portable && !changed.expectation().is_portable);
         assert_eq!(changed.slice(Span::new(16, 38)), "val a = \"TCE_PORTABLE\"");
+    }
+
+    #[test]
+    fn a_change_of_meaning_voids_the_promise_to_compile() {
+        let valid = Program::parse("val a = 1").unwrap().promising_validity(true).unwrap();
+        assert!(valid.expectation().compiles);
+        assert!(!valid.without_self_check().unwrap().expectation().compiles);
+        assert!(!valid.promising_validity(false).unwrap().expectation().compiles);
     }
 
     #[test]

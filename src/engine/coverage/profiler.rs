@@ -127,7 +127,8 @@ impl Profiler {
             if compiled.is_accepted() {
                 let typed = compiled.entry.to_text();
                 self.cache.store_accepted(key, &typed, &Profile::of(compiled))?;
-            } else if compiled.is_rejected() {
+            } else if compiled.is_rejected() && !compiled.entry.program.expectation().compiles {
+                // A false error is compiled again, so that each campaign reports it.
                 self.cache.store_rejected(key)?;
             }
         }

@@ -3,7 +3,7 @@
 use super::assess::{Assessment, Assessor};
 use super::produce::{Candidate, Origin};
 use super::tools::Tools;
-use crate::compiler::{Probes, Stage};
+use crate::compiler::{Compilation, Probes, Request, Stage};
 use crate::engine::coverage::{Compiled, Key, Profile};
 use crate::oracle::Tracing;
 use crate::skeleton::Entry;
@@ -17,7 +17,7 @@ pub type Loaded = (Key, Option<Profile>);
 pub struct Tested {
     pub compiled: Compiled,
     pub origin: Origin,
-    /// `None` if it was rejected, or there was nothing to compare its run with.
+    /// `None` if it was rejected with nothing to vouch for it, or there was nothing to compare its run with.
     pub assessment: Option<Assessment>,
 }
 
@@ -34,6 +34,9 @@ pub fn load(
 ) -> Result<Vec<Loaded>> {
     let mut loaded = Vec::new();
     for (key, compiled) in tools.profiler.load(assessor.session, inputs)? {
+        if compiled.is_rejected() && compiled.entry.program.expectation().compiles {
+            assessor.assess(&[compiled.subject(None)], &tools.primary, Tracing::Off)?;
+        }
         assess_if_broken(&compiled, None, tools, assessor)?;
         loaded.push((key, compiled.is_accepted().then(|| Profile::of(&compiled))));
     }
@@ -60,6 +63,7 @@ pub fn test(
         let assessment = assess_if_broken(&compiled, origin.equivalent.as_ref(), tools, assessor)?;
         tested.push(Tested { compiled, origin, assessment });
     }
+    assess_rejected(&mut tested, tools, assessor)?;
     // A lone trace is compared with nothing. On the JVM, loading it still verifies its classes.
     if returns_ok || tools.primary.len() > 1 || tools.primary[0].platform == Platform::Jvm {
         let sound: Vec<_> = tested.iter_mut().filter(|it| it.compiled.is_sound()).collect();
@@ -68,6 +72,28 @@ pub fn test(
         sound.into_iter().zip(assessments).for_each(|(it, found)| it.assessment = Some(found));
     }
     Ok(tested)
+}
+
+/// Judges the rejected programs that say they are valid, or whose equivalent the same backend accepts.
+fn assess_rejected(tested: &mut [Tested], tools: &Tools, assessor: &mut Assessor) -> Result<()> {
+    let mut rejected = Vec::from_iter(tested.iter_mut().filter(|it| it.compiled.is_rejected()));
+    for backend in &tools.primary {
+        let (parents, mutants): (Vec<_>, Vec<_>) = (rejected.iter_mut())
+            .filter(|it| it.compiled.has_met(backend))
+            .filter_map(|Tested { compiled, origin, .. }| {
+                Some((&origin.equivalent.as_ref()?.program, &mut compiled.entry.program))
+            })
+            .unzip();
+        let outcomes = assessor.session.compile(backend, &parents, Request::to(Stage::Check))?;
+        for (mutant, parent) in mutants.into_iter().zip(outcomes) {
+            *mutant = mutant.promising_validity(parent.compilation == Compilation::Accepted)?;
+        }
+    }
+    rejected.retain(|it| it.compiled.entry.program.expectation().compiles);
+    let subjects = Vec::from_iter(rejected.iter().map(|it| it.compiled.subject(None)));
+    let assessments = assessor.assess(&subjects, &tools.primary, Tracing::Off)?;
+    rejected.into_iter().zip(assessments).for_each(|(it, found)| it.assessment = Some(found));
+    Ok(())
 }
 
 /// Compiles the batch on the profiler's backend with that index, for the first time or again.

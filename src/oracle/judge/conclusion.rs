@@ -4,6 +4,7 @@ use super::compilation::{find_crashes, find_disagreements};
 use super::differences::compare_with_equivalent;
 use super::failures::examine_runs;
 use super::report::{Needs, Report};
+use super::validity::find_false_errors;
 use crate::compiler::{Compilation, Ending};
 use crate::oracle::case::{Case, Variant};
 use crate::oracle::subject::Tracing;
@@ -18,6 +19,7 @@ const ORACLES: &[fn(&mut Report)] = &[
     |report| find_crashes(report, Variant::Plain),
     |report| examine_runs(report, Variant::Plain),
     compare_with_equivalent,
+    find_false_errors,
     find_disagreements,
     examine_traces,
 ];

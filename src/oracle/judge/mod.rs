@@ -8,6 +8,7 @@ mod failures;
 mod report;
 #[cfg(test)]
 mod tests;
+mod validity;
 
 pub use conclusion::conclude;
 pub use report::Needs;

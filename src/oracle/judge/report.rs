@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 pub struct Needs {
     pub tree: bool,
     pub types: bool,
+    /// Whether the default JVM backend, which is not in use, rejects the program.
+    pub word_of_jvm: bool,
     pub runs: BTreeSet<(Variant, usize)>,
     /// Traces that would only show where a difference starts.
     pub placing: BTreeSet<usize>,

@@ -1,5 +1,5 @@
 use super::{Needs, conclude};
-use crate::compiler::{Compilation, Ending, Outcome, Run};
+use crate::compiler::{Compilation, Diagnostic, Ending, Outcome, Run};
 use crate::oracle::case::{Against, Answer, BackendInfo, Case, Question, Variant};
 use crate::oracle::subject::{Subject, Tracing};
 use crate::oracle::verdict::{Evidence, Judgement, Verdict};
@@ -199,4 +199,46 @@ fn a_killed_compiler_leaves_the_judgement_incomplete() {
     let (judged, _) = conclude(&Case::new(&subject, &backends, Tracing::Off));
     assert!(judged.is_incomplete && judged.verdict == Verdict::Inconclusive, "{judged:?}");
     assert!(!judge("", &js_fails(), Answer::Stands).0.is_incomplete);
+}
+
+/// The verdict on a program that these backends reject with `error`, and those accept.
+fn verdict_on_error(
+    directives: &str,
+    error: &str,
+    rejecting: &[usize],
+    accepting: &[usize],
+) -> Verdict {
+    let backends = backends();
+    let entry = Entry::untyped(Program::parse(format!("{directives}\nfun box() = f()")).unwrap());
+    let subject = Subject::new(&entry);
+    let mut case = Case::new(&subject, &backends, Tracing::Off);
+    let error = Diagnostic { name: error.into(), message: String::new(), offset: None };
+    for &backend in rejecting {
+        case.record(Plain, backend, outcome(Compilation::Rejected(vec![error.clone()]), None));
+    }
+    accepting.iter().for_each(|&it| case.record(Plain, it, outcome(Compilation::Accepted, None)));
+    conclude(&case).0.verdict
+}
+
+const VALID: &str = "// TCE_MUST_COMPILE";
+
+#[test]
+fn only_the_rejection_of_a_valid_program_is_a_false_error() {
+    assert_eq!(verdict_on_error(VALID, "UNSAFE_CALL", &[JVM, JS], &[]), Verdict::FalseError);
+    assert_eq!(verdict_on_error("", "UNSAFE_CALL", &[JVM, JS], &[]), Verdict::Rejected);
+}
+
+#[test]
+fn an_error_of_the_set_up_or_of_one_platform_is_no_false_error() {
+    for error in ["UNSUPPORTED_FEATURE", "CONFLICTING_JVM_DECLARATIONS", "UNRESOLVED_IMPORT", ""] {
+        assert_eq!(verdict_on_error(VALID, error, &[JVM], &[]), Verdict::Rejected, "{error}");
+    }
+    assert!(!verdict_on_error(VALID, "NONE_APPLICABLE", &[JS], &[JVM]).is_finding());
+    assert!(!verdict_on_error(VALID, "NONE_APPLICABLE", &[JS], &[]).is_finding());
+}
+
+#[test]
+fn a_portable_program_must_compile_on_every_platform() {
+    let portable = format!("{VALID}\n// TCE_PORTABLE");
+    assert_eq!(verdict_on_error(&portable, "NONE_APPLICABLE", &[JS], &[JVM]), Verdict::FalseError);
 }

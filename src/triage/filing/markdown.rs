@@ -47,7 +47,7 @@ pub fn report(record: &Record, program: &str) -> String {
     text += "\n## Expected\n\n";
     text += match record.verdict() {
         Verdict::Crash if record.on_invalid_code => "The compiler does not crash.",
-        Verdict::Crash | Verdict::Disagreement => "The program compiles.",
+        Verdict::Crash | Verdict::Disagreement | Verdict::FalseError => "The program compiles.",
         Verdict::Hang => "The compiler and the program finish in an ordinary time.",
         _ => "`box()` in `box.kt` returns `OK`.",
     };

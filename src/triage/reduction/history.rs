@@ -85,7 +85,7 @@ impl History {
             |name: &String| symptom.backends.contains(name) || symptom.witnesses.contains(name);
         let mut jury = backends.enabled.clone();
         jury.retain(|it| own.contains(&&it.name) || !it.is_variant && is_named(&it.name));
-        if signature(symptom).failure.is_crash() || jury.len() == own.len() {
+        if signature(symptom).failure.is_shared() || jury.len() == own.len() {
             return Ok(false);
         }
         test.jury = jury;
@@ -120,6 +120,7 @@ impl History {
                     .map(|it| is_valid(&it))
             };
             if self.0.len() == 1
+                || test.is_of_false_error()
                 || self.lacks_a_judge_of_validity(test)
                 || accepts(&self.best().program)?
                 || !accepts(&self.0[0].program)?

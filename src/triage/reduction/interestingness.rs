@@ -27,7 +27,7 @@ pub struct InterestingnessTest {
     pub jury: Vec<Backend>,
     /// The rules of permitted differences that the original could fall under.
     pub rules: BTreeSet<&'static str>,
-    /// With no witness, a failed self-check must at least keep failing in the same words.
+    /// With no witness, a candidate must at least keep failing in the same words.
     pub wants_same_words: bool,
 }
 
@@ -70,8 +70,18 @@ impl InterestingnessTest {
         }
     }
 
+    pub fn is_of_false_error(&self) -> bool {
+        matches!(self.symptom.evidence, Evidence::FalseError(_))
+    }
+
+    /// Whether no compiler can say that a candidate is valid, as it must be.
+    pub fn lacks_a_witness_of_validity(&self) -> bool {
+        self.is_of_false_error() && self.witness.is_none()
+    }
+
     pub fn insist_on(&mut self, symptom: Symptom) {
-        (self.symptom, self.wants_same_words) = (symptom, !self.ignores_meaning());
+        self.wants_same_words = !self.ignores_meaning() || self.is_of_false_error();
+        self.symptom = symptom;
     }
 
     /// Lets candidates fall under the rules that this program does.

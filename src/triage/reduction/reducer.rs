@@ -74,6 +74,10 @@ impl Reducer {
         symptom: &Symptom,
     ) -> Result<Self> {
         let test = InterestingnessTest::new(session, backends, entry, symptom)?;
+        let is_valid_by_construction = entry.expectation().compiles;
+        // Candidates inherit the promise, which only the reduction of a false error keeps true.
+        let program = entry.program.promising_validity(test.is_of_false_error())?;
+        let entry = &Entry { program, ..entry.clone() };
         Ok(Self {
             history: History::new(entry.program.clone(), test.symptom.clone()),
             steps: StepSearch::new(entry),
@@ -81,7 +85,7 @@ impl Reducer {
             keeps_backends: false,
             is_thorough: false,
             may_find_witness: test.witness.is_none() && seeks_witness(symptom),
-            is_valid_by_construction: entry.expectation().compiles,
+            is_valid_by_construction,
             test,
         })
     }
@@ -132,12 +136,18 @@ impl Reducer {
         match &mut self.phase {
             Phase::Undoing => self.undo(session)?,
             Phase::Shrinking(search) => {
+                // Only dropping what nothing names is sure to leave a program valid.
+                if self.test.is_of_false_error() && matches!(search.goal(), Goal::KeepMeaning) {
+                    search.hurry();
+                }
                 let batch = search.next_candidates(&mut |it| parse(session, it))?;
                 if batch.is_empty() {
                     if matches!(search.goal(), Goal::Unwrap(_)) && self.test.ignores_meaning() {
                         // Its candidates only had to be valid.
                         let Reproducer { program, symptom } = self.best();
-                        self.history.push(program.without_self_check()?, symptom.clone());
+                        let program = program.without_self_check()?;
+                        let program = program.promising_validity(self.test.is_of_false_error())?;
+                        self.history.push(program, symptom.clone());
                     }
                     self.go_on_with_a_witness(session, backends)?;
                 } else if let Some((program, symptom)) =
@@ -160,8 +170,9 @@ impl Reducer {
             .unzip();
         if sets.is_empty() {
             let (program, wrappers) = self.steps.result();
-            let must_stay_valid =
-                self.history.lacks_a_judge_of_validity(&self.test) && self.is_valid_by_construction;
+            let must_stay_valid = self.test.lacks_a_witness_of_validity()
+                || self.history.lacks_a_judge_of_validity(&self.test)
+                    && self.is_valid_by_construction;
             let goal = match wrappers {
                 _ if self.test.ignores_meaning() && !must_stay_valid => Goal::Compile,
                 _ if self.test.witness.is_some() => Goal::Run,

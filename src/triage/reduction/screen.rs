@@ -25,7 +25,7 @@ pub fn on_failing(wanted: &Evidence, outcome: &Outcome) -> Result<(), Answer> {
         (Evidence::BadOutput { .. }, _) => (matches!(ending, Some(Ending::Died(_))), is_accepted),
         (Evidence::Crash(_), _) => (is_the_crash(wanted, compilation), is_accepted),
         (Evidence::CompilerHang(_), _) => (compilation.is_hang(), is_accepted),
-        (Evidence::Rejection { .. }, _) => {
+        (Evidence::Rejection { .. } | Evidence::FalseError(_), _) => {
             (matches!(compilation, Compilation::Rejected(_)), is_accepted)
         }
         (Evidence::Difference(_) | Evidence::ProgramHang, _) => (is_accepted, false),

@@ -52,6 +52,16 @@ impl InterestingnessTest {
                     test.guards.extend(first_to_accept(session, &others, program)?);
                 }
             }
+            Evidence::FalseError(_) => {
+                // The other platforms share this frontend, so only another release is worth asking.
+                let mut others = others(backends, symptom, program);
+                others.retain(|other| {
+                    symptom.witnesses.contains(&other.name)
+                        || other.toolchain.fingerprint != failing.toolchain.fingerprint
+                });
+                test.witness = first_to_accept(session, &others, program)?;
+                test.wants_same_words = test.witness.is_none();
+            }
             Evidence::CompilerHang(_) => {
                 test.guards.extend(cheapest(backends, &symptom.witnesses).cloned())
             }

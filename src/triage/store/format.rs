@@ -103,6 +103,7 @@ enum StoredFailure {
     Validation { class: String, complaint: String, frames: Vec<String> },
     CompilerHang,
     Rejected { diagnostic: String },
+    FalseError { diagnostic: String },
     ProgramHang,
     BadOutput { class: String },
     Unexpected { class: String },

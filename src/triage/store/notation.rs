@@ -39,6 +39,7 @@ fn parse_failure(text: &str) -> Failure {
         Failure::Crash { phase: phase.into(), class: class.into(), frames: split(frames, " < ") },
         Failure::CompilerHang,
         Failure::Rejected { diagnostic: after("rejected with ") },
+        Failure::FalseError { diagnostic: after("false error ") },
         Failure::ProgramHang,
         Failure::BadOutput { class: after("bad output (") },
         Failure::Unexpected { class: after("unexpected ") },

@@ -2,7 +2,7 @@
 
 use super::failure::{Failure, is_overflow, simple_name};
 use super::signature::signature;
-use crate::compiler::Thrown;
+use crate::compiler::{Diagnostic, Thrown};
 use crate::oracle::{Evidence, Symptom};
 
 /// Some messages hold a dump of the whole file's IR.
@@ -18,7 +18,8 @@ fn own_class(detail: &str) -> Option<&str> {
 }
 
 /// Whether two failures of one kind also have the same result, exception or events. An exception's
-/// message may hold names, lines and addresses, so only its class is compared.
+/// message may hold names, lines and addresses, so only its class is compared. `other` may have
+/// fewer errors than `one`.
 pub fn fails_alike(one: &Evidence, other: &Evidence) -> bool {
     use Evidence::{Difference, FailedSelfCheck};
     match (one, other) {
@@ -27,6 +28,9 @@ pub fn fails_alike(one: &Evidence, other: &Evidence) -> bool {
             None => one.lines().next() == detail.lines().next(),
         },
         (Difference(one), Difference(other)) => one.actual == other.actual,
+        (Evidence::FalseError(one), Evidence::FalseError(other)) => {
+            other.errors().all(|new| one.errors().any(|old| old.message == new.message))
+        }
         _ => std::mem::discriminant(one) == std::mem::discriminant(other),
     }
 }
@@ -41,7 +45,7 @@ pub fn headline(symptom: &Symptom) -> String {
         },
         (_, Evidence::CompilerHang(None)) => "The compiler hangs".into(),
         (Failure::CompilerHang, _) => "The compiler is very slow".into(),
-        (Failure::Rejected { diagnostic }, _) => {
+        (Failure::Rejected { diagnostic } | Failure::FalseError { diagnostic }, _) => {
             format!("False error {diagnostic}").trim_end().into()
         }
         (Failure::ProgramHang, _) => "The compiled program hangs".into(),
@@ -77,6 +81,7 @@ pub fn summary(symptom: &Symptom) -> String {
             format!("the {} differs{at}", difference.kind)
         }
         Evidence::Rejection { diagnostic, message } => format!("{diagnostic}: {message}"),
+        Evidence::FalseError(error) => error.to_string(),
     };
     let line = text.lines().next().unwrap_or_default().trim_end_matches([':', ' ']);
     line.chars().filter(|c| !c.is_control()).take(SUMMARY_CHARS).collect()
@@ -111,6 +116,10 @@ pub fn detail(symptom: &Symptom) -> String {
                 summary(symptom),
                 side(&symptom.backends, &difference.actual)
             )
+        }
+        Evidence::FalseError(error) => {
+            let line = |it: &Diagnostic| format!("[{}] {}\n", it.name, it.message.trim_end());
+            error.errors().map(line).collect()
         }
         _ => format!("{}\n", summary(symptom)),
     }

@@ -24,6 +24,9 @@ pub enum Failure {
     Rejected {
         diagnostic: String,
     },
+    FalseError {
+        diagnostic: String,
+    },
     ProgramHang,
     BadOutput {
         class: String,
@@ -47,6 +50,7 @@ impl Failure {
             Self::Crash { .. } | Self::Validation { .. } => Verdict::Crash,
             Self::CompilerHang | Self::ProgramHang => Verdict::Hang,
             Self::Rejected { .. } => Verdict::Disagreement,
+            Self::FalseError { .. } => Verdict::FalseError,
             Self::Other { verdict, .. } => *verdict,
             _ => Verdict::Miscompilation,
         }
@@ -56,9 +60,15 @@ impl Failure {
         self.verdict() == Verdict::Crash
     }
 
+    /// Whether it is the same bug whichever backends show it.
+    pub fn is_shared(&self) -> bool {
+        self.is_crash() || matches!(self, Self::FalseError { .. })
+    }
+
     /// Whether it shows without running the program.
     pub fn shows_in_compiling(&self) -> bool {
-        self.is_crash() || matches!(self, Self::CompilerHang | Self::Rejected { .. })
+        self.is_crash()
+            || matches!(self, Self::CompilerHang | Self::Rejected { .. } | Self::FalseError { .. })
     }
 
     /// Most crashes are told by their stack. Anything else must be reduced to be told from its likes.
@@ -85,6 +95,7 @@ impl fmt::Display for Failure {
             Self::Rejected { diagnostic } => {
                 write!(f, "rejected{}", unless_empty(" with ", diagnostic, ""))
             }
+            Self::FalseError { diagnostic } => write!(f, "false error {diagnostic}"),
             Self::ProgramHang => write!(f, "program hang"),
             Self::BadOutput { class } => write!(f, "bad output ({class})"),
             Self::Unexpected { class } => write!(f, "unexpected {class}"),

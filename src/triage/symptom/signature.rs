@@ -10,7 +10,7 @@ use std::fmt;
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Signature {
     pub failure: Failure,
-    /// Empty for a crash, whose frames say where it is.
+    /// Empty for a failure that is the same bug on any backend, such as a crash.
     pub backends: Vec<String>,
     /// The language constructs in the reduced program, where the failure does not identify a bug.
     pub constructs: Option<Vec<String>>,
@@ -34,8 +34,9 @@ pub fn signature(symptom: &Symptom) -> Signature {
         Evidence::Rejection { diagnostic, .. } => {
             Failure::Rejected { diagnostic: diagnostic.clone() }
         }
+        Evidence::FalseError(error) => Failure::FalseError { diagnostic: error.first.name.clone() },
     };
-    let backends = if failure.is_crash() { vec![] } else { telling_backends(&symptom.backends) };
+    let backends = if failure.is_shared() { vec![] } else { telling_backends(&symptom.backends) };
     Signature { failure, backends, constructs: None }
 }
 
@@ -49,7 +50,7 @@ impl Signature {
     /// A program is not always run on every backend, so sharing one is enough.
     pub fn could_be(&self, other: &Self) -> bool {
         self.failure == other.failure
-            && (self.failure.is_crash()
+            && (self.failure.is_shared()
                 || self.backends.iter().any(|it| other.backends.contains(it)))
     }
 }
