@@ -56,6 +56,30 @@ pub struct BackendConfig {
     pub kotlin: Option<String>,
     #[serde(default)]
     pub flags: Vec<String>,
+    #[serde(default, rename = "oracle")]
+    pub treatment: Treatment,
+    /// The compiler of every module but the last, if that is not the backend's own.
+    pub library_kotlin: Option<String>,
+}
+
+impl BackendConfig {
+    pub fn new(kind: Platform, flags: Vec<String>) -> Self {
+        Self { kind, kotlin: None, flags, treatment: Treatment::None, library_kotlin: None }
+    }
+}
+
+/// What a backend does with a program besides compiling and running it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Treatment {
+    #[default]
+    None,
+    /// Walks its classes with reflection.
+    Reflect,
+    /// Exports all of it that may be exported to JavaScript.
+    Export,
+    /// Compiles everything but `box()` as a library.
+    Modules,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]

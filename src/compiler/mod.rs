@@ -1,7 +1,7 @@
 //! Building, linking and running programs in child processes.
 //!
 //! Each folder uses only those before it: `process`, `host`, `backend`, `plan`, `build`, `run`,
-//! `batch`. [`Session`] puts them together.
+//! `batch`, `treatment`. [`Session`] puts them together.
 
 mod backend;
 mod batch;
@@ -14,6 +14,7 @@ mod process;
 mod request;
 mod run;
 mod session;
+mod treatment;
 mod tuning;
 pub mod typing;
 

@@ -11,12 +11,67 @@ pub struct Outcome {
     pub compilation: Compilation,
     /// `None` unless it was asked for, the program compiled and the backend can run programs.
     pub run: Option<Run>,
+    /// What reflection got wrong, if the backend walked the program's classes to the end.
+    pub reflection: Option<Vec<ReflectionFault>>,
     /// If asked for and the program was accepted.
     pub coverage: Option<Probes>,
     /// If asked for and the frontend reached the program: also after a later crash.
     pub facts: Vec<FileFacts>,
     /// Its share of the time that compiling its batch took.
     pub cost: Duration,
+}
+
+impl From<Compilation> for Outcome {
+    fn from(compilation: Compilation) -> Self {
+        let (run, reflection, coverage, facts, cost) = Default::default();
+        Self { compilation, run, reflection, coverage, facts, cost }
+    }
+}
+
+/// A call of reflection that fails or gives a wrong answer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReflectionFault {
+    pub culprit: Culprit,
+    /// The simple name of the exception, or what is wrong in words.
+    pub what: String,
+    /// The top frame of kotlin-reflect, or the kind of class whose file is wrong. May be empty.
+    pub place: String,
+    /// The exception with its frames, or the answers.
+    pub detail: String,
+    /// Kotlin statements that make the call, and throw if it goes wrong.
+    pub call: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Culprit {
+    /// Java's own reflection cannot read what the compiler wrote.
+    ClassFile,
+    /// kotlin-reflect, in every implementation that got so far.
+    Library,
+    /// kotlin-reflect, whose old implementation gets it right.
+    NewImplementation,
+    /// kotlin-reflect, whose two implementations give different answers.
+    EitherImplementation,
+}
+
+/// A sentence without its full stop.
+impl fmt::Display for Culprit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let flag = "-Dkotlin.reflect.jvm.useK1Implementation=true";
+        match self {
+            Self::ClassFile => {
+                write!(f, "The class file is at fault: the call is Java's own reflection")
+            }
+            Self::Library => write!(f, "kotlin-reflect is at fault"),
+            Self::NewImplementation => {
+                write!(f, "kotlin-reflect is at fault, and right with {flag}")
+            }
+            Self::EitherImplementation => {
+                write!(f, "kotlin-reflect is at fault: its answer changes with {flag}")
+            }
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -107,6 +162,12 @@ pub struct Run {
     pub output: String,
 }
 
+impl ReflectionFault {
+    pub(super) fn map_text(self, change: fn(&str) -> String) -> Self {
+        Self { detail: change(&self.detail), call: change(&self.call), ..self }
+    }
+}
+
 impl Run {
     pub(super) fn map_text(mut self, change: fn(&str) -> String) -> Self {
         use Ending::*;
@@ -153,4 +214,11 @@ pub enum Ending {
     Refused(String),
     /// The set-up cannot load it, for this cause.
     Unloadable(String),
+}
+
+impl Ending {
+    /// Whether the code loaded, and came to an end of its own if it had a `box()`.
+    pub fn shows_sound_code(&self) -> bool {
+        matches!(self, Self::Returned(_) | Self::Threw { .. } | Self::NoEntryPoint)
+    }
 }

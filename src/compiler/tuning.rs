@@ -47,12 +47,17 @@ pub const RUN_MEMORY_BYTES: u64 = 2 << 30;
 pub const RECYCLE_RUNNER_AT_BYTES: u64 = 600 << 20;
 /// What a JVM or Node may take to load a program, besides `run_timeout`.
 pub const LOADING: Duration = Duration::from_secs(1);
+/// Loading both of kotlin-reflect's implementations takes seconds, and walking a program far less.
+pub const REFLECTION_LIMIT: Duration = Duration::from_secs(30);
 /// Linux's usual default, set so that the user's `ulimit` changes no verdict.
 pub const NATIVE_STACK_BYTES: u64 = 8 << 20;
 /// More than the platforms' frames differ by, so that recursion which still overflows is endless.
 pub const LARGE_STACK_FACTOR: u64 = 10;
 /// What filling and unwinding a large stack may take, besides `run_timeout`.
 pub const UNWINDING: Duration = Duration::from_secs(20);
+
+/// Each compile shows the declarations that one of the frontend's phases refuses to export.
+pub const EXPORT_ROUNDS: usize = 4;
 
 /// So many files are typed at once: more than a batch, and few enough to hold in memory.
 pub const TYPING_CHUNK_FILES: usize = 384;

@@ -50,6 +50,15 @@ pub const DEFAULT_BACKEND_WEIGHT: f64 = 3.0;
 /// So many likely new bugs double a backend's weight, and no number multiplies it by more.
 pub const FINDS_THAT_DOUBLE: f64 = 4.0;
 pub const MOST_BACKEND_BOOST: f64 = 3.0;
+/// The seconds that an oracle such as `jvm-reflect` gets to meet the seeds, and for each likely new
+/// bug. Oracles find most of theirs in the first few hundred programs.
+pub const ORACLE_GRANT: f64 = 60.0;
+pub const ORACLE_SECONDS_A_FIND: f64 = 12.0;
+/// An oracle's share beside that, however little it finds, and the most that all of them get.
+pub const ORACLE_SHARE: f64 = 0.02;
+pub const MOST_ORACLE_SHARE: f64 = 0.4;
+/// So many of an oracle's sightings with one signature go to triage. After that, one for each doubling.
+pub const ORACLE_SIGHTINGS: usize = 6;
 
 // Sources
 

@@ -4,7 +4,8 @@ use super::behaviour::Behaviour;
 use super::safety::reason_not_to_run;
 use super::subject::{Subject, Tracing};
 use super::trace::{Traced, trace_for_batches};
-use crate::compiler::{Backend, Compilation, Ending, Outcome, Run};
+use crate::compiler::{Backend, Compilation, Ending, Outcome, ReflectionFault, Run};
+use crate::config::Treatment;
 use crate::portable::{Rule, Source};
 use crate::skeleton::{FileFacts, Skeleton};
 use crate::syntax::{Platform, Program, Tree};
@@ -29,6 +30,7 @@ pub struct BackendInfo {
     pub name: String,
     pub platform: Platform,
     pub is_variant: bool,
+    pub reflects: bool,
     pub version: Version,
     pub cannot_run: Option<String>,
 }
@@ -39,6 +41,7 @@ impl From<&Backend> for BackendInfo {
             name: backend.name.clone(),
             platform: backend.platform,
             is_variant: backend.is_variant,
+            reflects: backend.treatment == Treatment::Reflect,
             version: backend.toolchain.version,
             cannot_run: backend.cannot_run.clone(),
         }
@@ -187,6 +190,12 @@ impl<'a> Case<'a> {
         let variant = if is_deep { Variant::LargeStack } else { variant };
         let outcome = self.outcomes.get(&(variant, backend))?;
         outcome.run.as_ref().filter(|_| self.reason_not_to_run.is_none())
+    }
+
+    /// What reflection got wrong, if the backend has walked the program.
+    pub fn reflection(&self, backend: usize) -> Option<&[ReflectionFault]> {
+        let outcome = self.outcomes.get(&(Variant::Plain, backend))?;
+        outcome.reflection.as_deref().filter(|_| self.reason_not_to_run.is_none())
     }
 
     /// Whether its recursion is deep but ends. That is no excuse where it should have been a loop.

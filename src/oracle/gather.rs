@@ -155,6 +155,7 @@ fn wants_trace_on(case: &Case, backend: usize, plan: Plan) -> bool {
 fn may_trace_on(case: &Case, backend: usize) -> bool {
     case.reason_not_to_run().is_none()
         && case.backends[backend].cannot_run.is_none()
+        && !case.backends[backend].reflects
         && case
             .compilation(Variant::Plain, backend)
             .is_none_or(|found| *found == Compilation::Accepted)

@@ -1,6 +1,6 @@
 //! What the oracles conclude.
 
-use crate::compiler::{Crash, Diagnostic, Slowness};
+use crate::compiler::{Crash, Diagnostic, ReflectionFault, Slowness};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::Duration;
@@ -118,6 +118,11 @@ impl fmt::Display for Symptom {
                 format!("the compiler reports {diagnostic}: {}", first_line(message))
             }
             Evidence::FalseError(error) => format!("the compiler rejects valid code: {error}"),
+            Evidence::Reflection(ReflectionFault { culprit, what, detail, call, .. }) => {
+                let call = call.lines().last().unwrap_or_default();
+                let how = if detail.contains(what.as_str()) { "" } else { &format!("{what}: ") };
+                format!("`{call}` fails ({how}{}). {culprit}", first_line(detail))
+            }
         };
         write!(f, "On {}, {}.", self.backends.join(", "), what.trim_end_matches(['.', ':', ' ']))?;
         match (&self.evidence, self.witnesses.as_slice()) {
@@ -154,6 +159,7 @@ pub enum Evidence {
         message: String,
     },
     FalseError(FalseError),
+    Reflection(ReflectionFault),
 }
 
 /// The rejection of a program that is known to be valid.

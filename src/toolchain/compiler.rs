@@ -130,15 +130,25 @@ impl Toolchain {
         Ok(files_in(&fetched))
     }
 
+    /// The harness's walker, built against this release's kotlin-reflect.
+    pub fn reflection_jar(&self) -> Result<PathBuf> {
+        let libraries = self.libraries(Platform::Jvm)?;
+        let item = harness::jar(&self.cache, "reflection", &libraries, &self.compiler_hash)?;
+        Ok(self.hold(item).join("reflection.jar"))
+    }
+
     /// A cache item that stays for as long as this toolchain does.
     pub fn item(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-        let item = self.cache.item(name, make)?;
+        Ok(self.hold(self.cache.item(name, make)?))
+    }
+
+    fn hold(&self, item: Item) -> PathBuf {
         let path = item.path.clone();
         let mut in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
         if in_use.iter().all(|held| held.path != path) {
             in_use.push(item);
         }
-        Ok(path)
+        path
     }
 }
 

@@ -26,5 +26,6 @@ pub use symptom::{Signature, libfuzzer_failure, signature};
 pub use {
     box_test::box_test,
     constructs::{Makeup, constructs, misread},
+    filing::standalone,
     shrink::{Answer, Costs, Goal, Search, StepSearch},
 };

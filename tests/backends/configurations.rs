@@ -50,7 +50,10 @@ fn the_papers_release_gives_each_program_of_a_batch_its_coverage() {
 fn with_own_backend(kotlin: Option<&str>, flag: &str) -> anyhow::Result<Backend> {
     let (kotlin, flags) = (kotlin.map(Into::into), vec![flag.into()]);
     let mut config = config("mine");
-    config.backend.insert("mine".into(), BackendConfig { kind: Platform::Jvm, kotlin, flags });
+    config.backend.insert(
+        "mine".into(),
+        BackendConfig { kotlin, ..BackendConfig::new(Platform::Jvm, flags) },
+    );
     Ok(Backends::resolve(&config)?.enabled.remove(0))
 }
 

@@ -2,7 +2,7 @@
 
 use super::capabilities::Capabilities;
 use super::model::FIRST_K2;
-use crate::config::{BackendConfig, Config};
+use crate::config::{BackendConfig, Config, Treatment};
 use crate::syntax::Platform;
 use crate::toolchain::Version;
 use anyhow::{Result, ensure};
@@ -19,7 +19,7 @@ pub struct Definition {
 impl Definition {
     fn new(name: &str, kind: Platform, is_variant: bool, flags: &[&str]) -> Self {
         let flags = flags.iter().map(|&flag| flag.into()).collect();
-        Self { name: name.into(), is_variant, config: BackendConfig { kind, kotlin: None, flags } }
+        Self { name: name.into(), is_variant, config: BackendConfig::new(kind, flags) }
     }
 
     pub fn default_of(platform: Platform) -> Self {
@@ -53,6 +53,18 @@ fn built_in(version: Version, capabilities: &Capabilities) -> Vec<Definition> {
     if version >= FIRST_K2 {
         variant("js-es2015", Js, &["-target", "es2015", "-Xir-dce"]);
     }
+    let mut treated = |name, platform, treatment, flags: &[&str]| {
+        let mut definition = Definition::new(name, platform, true, flags);
+        definition.config.treatment = treatment;
+        definitions.push(definition);
+    };
+    treated("jvm-reflect", Jvm, Treatment::Reflect, &[]);
+    treated("jvm-modules", Jvm, Treatment::Modules, &[]);
+    if version >= FIRST_K2 {
+        // Without it, the linker refuses an exported Long and names no file.
+        let big_longs = ["-Xes-long-as-bigint"].into_iter().filter(|it| capabilities.has(Js, it));
+        treated("js-export", Js, Treatment::Export, &Vec::from_iter(big_longs));
+    }
     definitions
 }
 
@@ -74,6 +86,23 @@ pub fn definitions(
             is_variant || user.kind.name() == name,
             "the backend `{name}` cannot be of the kind `{}`; give it another name",
             user.kind
+        );
+        let wanted = match user.treatment {
+            Treatment::Reflect => Platform::Jvm,
+            Treatment::Export => Platform::Js,
+            Treatment::None | Treatment::Modules => user.kind,
+        };
+        ensure!(
+            user.kind == wanted,
+            "the oracle of the backend `{name}` needs the kind `{wanted}`"
+        );
+        ensure!(
+            is_variant || user.treatment == Treatment::None,
+            "the backend `{name}` cannot have an oracle; give it another name"
+        );
+        ensure!(
+            user.library_kotlin.is_none() || user.treatment == Treatment::Modules,
+            "the backend `{name}` has a `library_kotlin`, which needs `oracle = \"modules\"`"
         );
         definitions.retain(|definition| definition.name != *name);
         definitions.push(Definition { name: name.clone(), is_variant, config: user.clone() });

@@ -1,6 +1,7 @@
 //! One backend, and what follows from its compiler and flags.
 
 use super::capabilities::Capabilities;
+use crate::config::Treatment;
 use crate::syntax::Platform;
 use crate::toolchain::{Toolchain, Version};
 use std::path::PathBuf;
@@ -20,6 +21,11 @@ pub struct Backend {
     pub flags: Vec<String>,
     /// Not the default configuration of its platform.
     pub is_variant: bool,
+    pub treatment: Treatment,
+    /// What builds every module but the last, if this backend does not.
+    pub(in crate::compiler) library_backend: Option<Arc<Backend>>,
+    /// The jar that walks programs with reflection, if that is its treatment.
+    pub(in crate::compiler) walker: Option<PathBuf>,
     /// Why its programs cannot be run on this machine, if they cannot.
     pub cannot_run: Option<String>,
     pub(in crate::compiler) capabilities: Arc<Capabilities>,
@@ -30,6 +36,20 @@ pub struct Backend {
 }
 
 impl Backend {
+    /// Whether it is one of the oracles that do more with a program than compile and run it.
+    pub fn is_oracle(&self) -> bool {
+        self.treatment != Treatment::None
+    }
+
+    /// Whether the compiler gets another text than the program's.
+    pub(in crate::compiler) fn rewrites(&self) -> bool {
+        matches!(self.treatment, Treatment::Export | Treatment::Modules)
+    }
+
+    pub(in crate::compiler) fn untreated(&self) -> Self {
+        Self { treatment: Treatment::None, library_backend: None, walker: None, ..self.clone() }
+    }
+
     /// Whether its link costs seconds however small the program is.
     pub fn has_expensive_link(&self) -> bool {
         matches!(self.platform, Platform::Js | Platform::Wasm) || self.optimises_the_whole()

@@ -4,7 +4,7 @@ use super::capabilities::Capabilities;
 use super::definitions::{Definition, definitions};
 use super::llvm::find_llvm;
 use super::model::{Backend, FIRST_K2};
-use crate::config::{BackendConfig, Config};
+use crate::config::{BackendConfig, Config, Treatment};
 use crate::interrupt;
 use crate::syntax::Platform;
 use crate::toolchain::{Toolchain, node};
@@ -39,8 +39,8 @@ impl Release {
 
 impl Backend {
     fn new(definition: Definition, under_test: &Release) -> Result<Self> {
-        let Definition { name, is_variant, config: BackendConfig { kind, kotlin, flags } } =
-            definition;
+        let Definition { name, is_variant, config } = definition;
+        let BackendConfig { kind, kotlin, flags, treatment, library_kotlin } = config;
         let Release(toolchain, capabilities) = match kotlin {
             Some(spec) => Release::prepare(&spec)?,
             None => under_test.clone(),
@@ -63,6 +63,10 @@ impl Backend {
             bail!("Kotlin {version} has no flag `{flag}` for {kind}");
         }
         let libraries = toolchain.libraries(kind)?;
+        let library_backend =
+            library_kotlin.map(|spec| default_backend(&spec, kind)).transpose()?;
+        let walker =
+            (treatment == Treatment::Reflect).then(|| toolchain.reflection_jar()).transpose()?;
         let run_tool = match kind {
             Platform::Native => find_llvm(&toolchain).map(Some),
             Platform::Jvm => Ok(None),
@@ -75,6 +79,9 @@ impl Backend {
             toolchain,
             flags,
             is_variant,
+            treatment,
+            library_backend: library_backend.map(Arc::new),
+            walker,
             cannot_run: run_tool.as_ref().err().map(|reason| format!("{reason:#}")),
             capabilities,
             libraries,
@@ -104,6 +111,7 @@ impl Backends {
         let (mut enabled, mut notices, mut missing) = (Vec::new(), Vec::new(), Vec::new());
         for definition in definitions {
             let (name, platform) = (definition.name.clone(), definition.config.kind);
+            let is_oracle = definition.config.treatment != Treatment::None;
             let is_required = is_chosen || config.backend.contains_key(&name);
             if !is_required && missing.contains(&platform) {
                 continue;
@@ -112,6 +120,10 @@ impl Backends {
                 Ok(backend) => enabled.push(backend),
                 Err(error) if is_required => {
                     return Err(error).with_context(|| format!("cannot use the backend `{name}`"));
+                }
+                Err(error) if is_oracle => {
+                    interrupt::check()?;
+                    notices.push(format!("{name} is not checked: {error:#}"));
                 }
                 Err(error) => {
                     interrupt::check()?;

@@ -7,12 +7,11 @@ use crate::compiler::build::{Compilers, Executable, Options};
 use crate::compiler::host::Failure;
 use crate::compiler::plan::{Member, Prepared, without_prefixes};
 use crate::compiler::run::Runners;
-use crate::compiler::{Backend, Compilation, Outcome, Probes, Request, Stage};
+use crate::compiler::{Backend, Compilation, Outcome, Probes, ReflectionFault, Request, Stage};
 use crate::syntax::{Platform, Program};
 use anyhow::{Result, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::time::Duration;
 
 /// Compiles wherever anything does.
 pub const TRIVIAL_PROGRAM: &str = "fun box() = \"OK\"";
@@ -44,21 +43,18 @@ impl BatchQueue<'_> {
     /// Stops once a program has failed in a wanted way. Those still open then have no outcome.
     pub fn compile_until(
         mut self,
-        programs: &[&Program],
+        prepared: &[Prepared],
         is_wanted: &dyn Fn(&Compilation) -> bool,
     ) -> Result<Vec<Option<Outcome>>> {
         let Options { backend, request, .. } = self.options;
-        let prepared: Vec<Prepared> = programs.iter().map(|it| Prepared::new(it)).collect();
         let begin = |prepared| {
             let obstacle = obstacle(backend.platform, request.stage, prepared);
             let compilation = obstacle.map_or(Compilation::Accepted, Compilation::Unsupported);
-            let (facts, cost) = (Vec::new(), Duration::ZERO);
-            let outcome = Outcome { compilation, run: None, coverage: None, facts, cost };
-            Pending { member: prepared.into(), outcome }
+            Pending { member: prepared.into(), outcome: compilation.into() }
         };
         let mut all: Vec<Pending> = prepared.iter().map(begin).collect();
         let run_apart = self.tamper.is_some() && backend.platform != Platform::Jvm;
-        let mut queue = batches(backend, request, &prepared, run_apart);
+        let mut queue = batches(backend, request, prepared, run_apart);
         queue.reverse();
         while let Some(batch) = queue.pop() {
             let mut again = self.attempt(&batch, &mut all)?;
@@ -145,6 +141,12 @@ impl BatchQueue<'_> {
                 let is_moved = executable.entries.len() > 1;
                 if is_moved && while_loading {
                     return Ok(attribution.blame_loading(slot, run));
+                }
+                if run.ending.shows_sound_code() {
+                    let faults = self.runners.reflect(executable, slot)?;
+                    let as_if_alone = |it: ReflectionFault| it.map_text(without_prefixes);
+                    outcome.reflection =
+                        faults.map(|all| all.into_iter().map(as_if_alone).collect());
                 }
                 outcome.run = Some(if is_moved { run.map_text(without_prefixes) } else { run });
             }

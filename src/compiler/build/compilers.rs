@@ -2,7 +2,9 @@
 
 use super::artifact::{Artifact, Executable};
 use crate::compiler::backend::{Backend, Linker, STOP_AT_BITCODE, offline_flag};
-use crate::compiler::host::{CompileReply, CompilerHost, Dropout, Failure, HostKind, HostRequest};
+use crate::compiler::host::{
+    CompileReply, CompilerHost, Dropout, Failure, HostKind, HostRequest, Message,
+};
 use crate::compiler::plan::{BuildPlan, Call, Layout, LinkPlan, Member, Places, Tool};
 use crate::compiler::process::{Pool, Workspace};
 use crate::compiler::tuning::{BATCH_PART_OF_TIMEOUT, BATCH_TIME_PER_PROGRAM};
@@ -11,6 +13,9 @@ use crate::syntax::Platform;
 use anyhow::{Context, Result};
 use std::path::Path;
 use std::time::{Duration, Instant};
+
+/// The name of the errors that stand for any failure of a backend's `library_kotlin`.
+pub const LIBRARY_FAILED: &str = "LIBRARY_FAILED";
 
 /// Clones share the idle compilers, so there are only as many as were ever at work at once.
 #[derive(Clone)]
@@ -139,8 +144,45 @@ impl Lease<'_> {
                 .and_then(|()| std::fs::write(path, &file.placed.text))
                 .with_context(|| format!("cannot write {}", file.path))?;
         }
-        plan.calls.iter().try_for_each(|call| self.call(call, &plan.layout))?;
+        let mut calls = plan.calls.as_slice();
+        if let Some(other) = backend.library_backend.as_ref().filter(|_| plan.library_calls > 0) {
+            self.build_libraries_on(other, members, &plan.layout.root)?;
+            calls = &calls[plan.library_calls..];
+        }
+        calls.iter().try_for_each(|call| self.call(call, &plan.layout))?;
         Ok(Artifact { plan, ban: None, directory: directory.into() })
+    }
+
+    /// Has another compiler build all modules but the last. It is not under test, so its crashes
+    /// only reject the program.
+    fn build_libraries_on(
+        &mut self,
+        other: &Backend,
+        members: &[Member],
+        root: &str,
+    ) -> Result<()> {
+        let layout = Layout::new(other, members, self.options.request.stage, root);
+        let plan = BuildPlan::new(other, members, layout, &[], &Places::of(other));
+        let ((), effort) =
+            self.compilers.with_lease(Options::new(other, Request::to(Stage::Check)), |lease| {
+                plan.calls[..plan.library_calls]
+                    .iter()
+                    .try_for_each(|it| lease.call(it, &plan.layout))
+            })?;
+        let text = format!("Kotlin {} does not build its library", other.toolchain.build);
+        let error = |path| Message {
+            name: LIBRARY_FAILED.into(),
+            text: text.clone(),
+            path,
+            ..Message::default()
+        };
+        self.effort.failure = effort.failure.map(|failure| {
+            Failure::Errors(match failure {
+                Failure::Errors(errors) => errors.into_iter().map(|it| error(it.path)).collect(),
+                _ => vec![error(String::new())],
+            })
+        });
+        Ok(())
     }
 
     /// Links `main` with `dependencies`, which need not be those that it was built against.

@@ -4,4 +4,4 @@ mod artifact;
 mod compilers;
 
 pub use artifact::{Artifact, Executable};
-pub use compilers::{Compilers, Effort, Options};
+pub use compilers::{Compilers, Effort, LIBRARY_FAILED, Options};

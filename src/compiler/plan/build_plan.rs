@@ -51,6 +51,8 @@ impl Call {
 pub struct BuildPlan {
     pub layout: Layout,
     pub calls: Vec<Call>,
+    /// How many of the calls come before those of the last unit.
+    pub library_calls: usize,
     /// A class directory, a klib or a script for each unit.
     pub outputs: Vec<String>,
     /// The parts of the standard library that it needs.
@@ -81,6 +83,7 @@ impl BuildPlan {
         let mut plan = Self {
             layout,
             calls: Vec::new(),
+            library_calls: 0,
             outputs: Vec::new(),
             libraries: libraries.map(|(library, _)| library.clone()).collect(),
             friends: Vec::new(),
@@ -96,6 +99,7 @@ impl BuildPlan {
     }
 
     fn add_unit(&mut self, backend: &Backend, modules: &[Module], unit: &Unit, others: &[String]) {
+        self.library_calls = self.calls.len();
         let name = modules[unit.module].name.as_str();
         let stem = format!("{}/modules/{name}", self.layout.root);
         let as_library = |output: &String| match backend.is_old_js() {

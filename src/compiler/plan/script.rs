@@ -9,6 +9,7 @@ use crate::syntax::{Platform, Program};
 
 /// These stand for the script's variables until a word is quoted.
 const HOME: &str = "\0KOTLIN_HOME\0";
+const LIBRARY_HOME: &str = "\0LIBRARY_KOTLIN_HOME\0";
 const HERE: &str = "\0PWD\0";
 
 const JVM_LAUNCHER: &str = r#"public class Run {
@@ -17,7 +18,8 @@ const JVM_LAUNCHER: &str = r#"public class Run {
         for (String name : classes) {
             // Asking for the methods of a class verifies it.
             for (java.lang.reflect.Method method : Class.forName(name, false, Run.class.getClassLoader()).getDeclaredMethods()) {
-                if (method.toString().matches(".*static .*[.]box[(][)]") && (box == null || name.endsWith("Kt"))) box = method;
+                boolean isInPackage = method.getDeclaringClass().getPackageName().equals(System.getProperty("package"));
+                if (isInPackage && method.toString().matches(".*static .*[.]box[(][)]") && (box == null || name.endsWith("Kt"))) box = method;
             }
         }
         if (box != null) {
@@ -34,10 +36,14 @@ impl Backend {
     pub fn stock_script(&self, program: &Program, stage: Stage) -> String {
         let prepared = Prepared::new(program);
         let members = [(&prepared).into()];
-        let libraries = self.stock_libraries().iter().map(|name| format!("{HOME}/lib/{name}"));
-        let places = Places { libraries: libraries.collect(), native_home: HOME.into() };
-        let plan =
-            BuildPlan::new(self, &members, Layout::new(self, &members, stage, HERE), &[], &places);
+        let plan_of = |backend: &Self, home: &str| {
+            let libraries =
+                backend.stock_libraries().iter().map(|name| format!("{home}/lib/{name}"));
+            let places = Places { libraries: libraries.collect(), native_home: home.into() };
+            let layout = Layout::new(backend, &members, stage, HERE);
+            (BuildPlan::new(backend, &members, layout, &[], &places), places)
+        };
+        let (plan, places) = plan_of(self, HOME);
         let link = LinkPlan::new(self, &plan, &[], &places, &format!("{HERE}/linked"));
         let (launcher, build) = (self.stock_launcher(), &self.toolchain.build);
         let mut script = format!(
@@ -54,20 +60,34 @@ impl Backend {
             script += &write_file(&file.path, &file.placed.text);
         }
         script.push('\n');
-        for Call { tool, arguments } in
-            plan.calls.iter().chain(link.call.iter().filter(|_| stage > Stage::Check))
-        {
-            let tool = match tool {
-                Tool::Javac => "javac".into(),
-                _ => quoted(&format!("{HOME}/bin/{launcher}")),
-            };
-            let words: Vec<String> = arguments.iter().map(|word| quoted(word)).collect();
-            script += &format!("{tool} {}\n", words.join(" "));
+        let mut calls = plan.calls.as_slice();
+        if let Some(other) = self.library_backend.as_ref().filter(|_| plan.library_calls > 0) {
+            let (older, build) = (plan_of(other, LIBRARY_HOME).0, &other.toolchain.build);
+            script += &format!(
+                ": \"${{LIBRARY_KOTLIN_HOME:?set it to the absolute path of Kotlin {build}}}\"\n"
+            );
+            script.extend(
+                older.calls[..older.library_calls]
+                    .iter()
+                    .map(|it| other.stock_call(it, LIBRARY_HOME)),
+            );
+            calls = &calls[plan.library_calls..];
         }
+        let calls = calls.iter().chain(link.call.iter().filter(|_| stage > Stage::Check));
+        script.extend(calls.map(|call| self.stock_call(call, HOME)));
         if stage == Stage::Run {
-            script += &self.stock_run(&plan.libraries, &link.outputs);
+            script += &self.stock_run(&plan, &link.outputs);
         }
         script
+    }
+
+    fn stock_call(&self, Call { tool, arguments }: &Call, home: &str) -> String {
+        let tool = match tool {
+            Tool::Javac => "javac".into(),
+            _ => quoted(&format!("{home}/bin/{}", self.stock_launcher())),
+        };
+        let words: Vec<String> = arguments.iter().map(|word| quoted(word)).collect();
+        format!("{tool} {}\n", words.join(" "))
     }
 
     fn stock_launcher(&self) -> &'static str {
@@ -89,7 +109,8 @@ impl Backend {
         }
     }
 
-    fn stock_run(&self, libraries: &[String], outputs: &[String]) -> String {
+    fn stock_run(&self, plan: &BuildPlan, outputs: &[String]) -> String {
+        let libraries = &plan.libraries;
         let main = quoted(outputs.last().map_or("", String::as_str));
         let legend = "# The result starts with S (box() returned this String), V (another value) or T (it threw).";
         match self.platform {
@@ -97,9 +118,11 @@ impl Backend {
                 let entries = libraries.iter().chain(outputs.iter().rev()).cloned();
                 let class_path = quoted(&entries.collect::<Vec<_>>().join(":"));
                 let launcher = write_file("Run.java", JVM_LAUNCHER);
+                let package = plan.layout.entries[0].clone().unwrap_or_default().join(".");
+                let package = quoted(&format!("-Dpackage={package}"));
                 format!(
                     "{launcher}find modules -name '*.class' | sed 's,^modules/[^/]*/,,; s,[.]class$,,; s,/,.,g' |\n    \
-                     tr '\\n' '\\0' | xargs -0 java -ea -classpath {class_path} Run.java\n"
+                     tr '\\n' '\\0' | xargs -0 java -ea {package} -classpath {class_path} Run.java\n"
                 )
             }
             Platform::Native => format!("{legend}\n{main} 0\n"),
@@ -137,5 +160,6 @@ fn quoted(word: &str) -> String {
     for special in ['\\', '"', '$', '`'] {
         escaped = escaped.replace(special, &format!("\\{special}"));
     }
+    let escaped = escaped.replace(LIBRARY_HOME, "$LIBRARY_KOTLIN_HOME");
     format!("\"{}\"", escaped.replace(HOME, "$KOTLIN_HOME").replace(HERE, "$PWD"))
 }

@@ -7,14 +7,15 @@ use crate::compiler::host::{CompilerHost, HostRequest};
 use crate::compiler::plan::driver::STANDARD_EXCEPTIONS;
 use crate::compiler::process::{Limits, Pool, Server, Stop, Workspace, java_command};
 use crate::compiler::tuning::{
-    LARGE_STACK_FACTOR, LOADING, OUTPUT_BYTES, RECYCLE_RUNNER_AT_BYTES, RUN_MEMORY_BYTES, UNWINDING,
+    LARGE_STACK_FACTOR, LOADING, OUTPUT_BYTES, RECYCLE_RUNNER_AT_BYTES, REFLECTION_LIMIT,
+    RUN_MEMORY_BYTES, UNWINDING,
 };
-use crate::compiler::{Backend, Ending, Run};
+use crate::compiler::{Backend, Ending, ReflectionFault, Run};
 use crate::linux::confinement::confined;
 use crate::syntax::Platform;
 use crate::toolchain::java_version;
 use anyhow::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -60,7 +61,62 @@ enum Code<'a> {
     },
 }
 
+/// For `harness/runner/tce/runner/Reflection.java`.
+#[derive(Serialize)]
+#[serde(tag = "command", rename = "reflect")]
+struct WalkRequest<'a> {
+    libraries: Vec<&'a PathBuf>,
+    directories: Vec<&'a String>,
+    classes: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct WalkReply {
+    faults: Option<Vec<ReflectionFault>>,
+    is_spent: bool,
+}
+
 impl Runners {
+    /// Walks the classes of the program in `slot`. `None` if the backend does not, or that did not end.
+    pub fn reflect(
+        &self,
+        executable: &Executable,
+        slot: usize,
+    ) -> Result<Option<Vec<ReflectionFault>>> {
+        let backend = &executable.backend;
+        let Some(walker) = backend.walker.as_ref().filter(|_| executable.ban.is_none()) else {
+            return Ok(None);
+        };
+        let request = WalkRequest {
+            libraries: backend.libraries.iter().chain([walker]).collect(),
+            directories: executable.outputs.iter().rev().collect(),
+            classes: executable.classes(slot).0,
+        };
+        let limits = Limits { cpu: REFLECTION_LIMIT, resident_bytes: RUN_MEMORY_BYTES };
+        let mut server = self.take(backend)?;
+        let Ok::<WalkReply, _>(reply) = server.ask(&request, limits, &self.workspace.meter)? else {
+            return Ok(None);
+        };
+        if !reply.is_spent {
+            self.put_back(backend, server)?;
+        }
+        Ok(reply.faults)
+    }
+
+    fn take(&self, backend: &Backend) -> Result<Server> {
+        let idle = self.servers.take(|(tool, _)| (*tool == backend.run_tool).then_some(()));
+        idle.and_then(|(_, it)| it.if_fit(RECYCLE_RUNNER_AT_BYTES))
+            .map_or_else(|| self.start(backend), Ok)
+    }
+
+    fn put_back(&self, backend: &Backend, server: Server) -> Result<()> {
+        // Any file but the runner's log is the program's, and would be there for the next.
+        if server.directory().read_dir()?.count() <= 1 {
+            self.servers.put((backend.run_tool.clone(), server));
+        }
+        Ok(())
+    }
+
     /// Runs the program in `slot`, once more if it is killed. Also says whether it ended while
     /// loading the code, which a whole batch shares.
     pub fn run(
@@ -99,11 +155,7 @@ impl Runners {
         limits: Limits,
     ) -> Result<(Result<RunReply, Stop>, String)> {
         let backend = &executable.backend;
-        let idle = self.servers.take(|(tool, _)| (*tool == backend.run_tool).then_some(()));
-        let mut server = match idle.and_then(|(_, it)| it.if_fit(RECYCLE_RUNNER_AT_BYTES)) {
-            Some(server) => server,
-            None => self.start(backend)?,
-        };
+        let mut server = self.take(backend)?;
         let output = &server.directory().join("stdout");
         let stack_factor = if large_stack { LARGE_STACK_FACTOR } else { 1 };
         let code = self.code(executable, slot)?;
@@ -112,10 +164,8 @@ impl Runners {
         let reply = server.ask::<RunReply>(&request, limits, &self.workspace.meter)?;
         let printed = String::from_utf8_lossy(&std::fs::read(output).unwrap_or_default()).into();
         let _ = std::fs::remove_file(output);
-        // Any file but the runner's log is the program's, and would be there for the next.
-        let has_left_files = server.directory().read_dir()?.count() > 1;
-        if reply.as_ref().is_ok_and(|reply| !reply.is_spent) && !has_left_files {
-            self.servers.put((backend.run_tool.clone(), server));
+        if reply.as_ref().is_ok_and(|reply| !reply.is_spent) {
+            self.put_back(backend, server)?;
         }
         Ok((reply, printed))
     }

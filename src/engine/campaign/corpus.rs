@@ -107,8 +107,7 @@ mod tests {
     fn delivered(assessment: Assessment) -> Option<Probes> {
         let (out, hit) = (tempfile::tempdir().unwrap(), Probes::from_iter([7]));
         let entry = Entry::untyped(Program::parse("fun box() = \"OK\"").unwrap());
-        let (run, coverage, facts, cost) = Default::default();
-        let outcome = Outcome { compilation: Compilation::Accepted, run, coverage, facts, cost };
+        let outcome = Outcome::from(Compilation::Accepted);
         let compiled = Compiled {
             entry: Entry { skeleton: Some(Skeleton::default()), ..entry },
             coverage: vec![(0, hit.clone())],

@@ -70,6 +70,7 @@ impl Campaign {
             primary: profiler.primary(&backends.enabled),
             triage: Triage::open(&out, &config, &backends)?,
             resources: load_resources(&mut session, &backends, &config)?,
+            repeats: Default::default(),
             profiler,
             backends,
         };
@@ -77,6 +78,7 @@ impl Campaign {
         let account = |backend: &Backend| Account {
             is_primary: tools.primary.iter().any(|it| it.name == backend.name),
             is_variant: backend.is_variant,
+            is_oracle: backend.is_oracle(),
             ..Account::default()
         };
         let stats = Stats {

@@ -29,6 +29,7 @@ pub struct CheckBatch {
 struct Queue {
     platform: Platform,
     is_primary: bool,
+    is_oracle: bool,
     batch_size: usize,
     /// Each with the number of batches that have gone before it.
     waiting: BTreeMap<BatchKey, (Vec<Paired<Key>>, usize)>,
@@ -50,7 +51,12 @@ impl Queue {
         let logged = std::fs::read_to_string(&log).unwrap_or_default();
         let checked = logged.lines().filter_map(|line| line.parse().ok()).collect();
         let (waiting, owed) = Default::default();
-        Self { platform, is_primary, batch_size, waiting, owed, checked, log }
+        Self { platform, is_primary, is_oracle: false, batch_size, waiting, owed, checked, log }
+    }
+
+    /// An oracle is spared the mutants that do not check themselves: they cost traces, or never end.
+    fn takes(&self, key: &BatchKey) -> bool {
+        key.returns_ok || !self.is_oracle
     }
 }
 
@@ -59,10 +65,12 @@ impl Checks {
         let queue = |backend: &Backend| {
             let setting = (&backend.name, &backend.flags, &backend.toolchain.fingerprint);
             let name = blake3::hash(format!("{setting:?}").as_bytes());
+            let is_oracle = backend.is_oracle();
             let is_primary = primary.iter().any(|it| it.name == backend.name);
-            let batch_size = if backend.has_expensive_link() { LINKED_BATCH } else { BATCH };
+            let batch_size =
+                if backend.has_expensive_link() || is_oracle { LINKED_BATCH } else { BATCH };
             let log = out.join(".checked").join(&name.to_hex()[..16]);
-            Queue::open(backend.platform, is_primary, batch_size, log)
+            Queue { is_oracle, ..Queue::open(backend.platform, is_primary, batch_size, log) }
         };
         Self { queues: enabled.iter().map(queue).collect(), spares: BTreeMap::new() }
     }
@@ -71,8 +79,9 @@ impl Checks {
     pub fn add_kept(&mut self, entry: Paired<Key>, profile: &Profile, has_met_primary: bool) {
         for queue in &mut self.queues {
             let has_met = has_met_primary && queue.is_primary || queue.checked.contains(&entry.0);
-            if profile.platforms.contains(queue.platform) && !has_met && queue.owed.insert(entry.0)
-            {
+            let is_for_it = profile.platforms.contains(queue.platform)
+                && (profile.generation == 0 || queue.takes(&profile.batch_key));
+            if is_for_it && !has_met && queue.owed.insert(entry.0) {
                 queue.waiting.entry(profile.batch_key.clone()).or_default().0.push(entry);
             }
         }
@@ -101,7 +110,11 @@ impl Checks {
         let queue = &self.queues[backend];
         let of_corpus =
             queue.waiting.iter().max_by_key(|(_, (keys, waited))| keys.len() * (1 + waited));
-        let of_spares = self.spares.iter().max_by_key(|(_, spares)| spares.len());
+        let of_spares = self
+            .spares
+            .iter()
+            .filter(|(key, _)| queue.takes(key))
+            .max_by_key(|(_, spares)| spares.len());
         let of_spares = of_spares
             .filter(|(_, spares)| !queue.is_primary && spares.len() >= queue.batch_size / 2);
         of_corpus.map(|(key, _)| key).or(of_spares.map(|(key, _)| key))
@@ -112,12 +125,16 @@ impl Checks {
         let queue = &mut self.queues[backend];
         queue.waiting.values_mut().for_each(|(_, waited)| *waited += 1);
         let (mut older, _) = queue.waiting.remove(&key).unwrap_or_default();
-        // The newest first: mutants are likelier than seeds to show a bug.
-        let kept = older.split_off(older.len().saturating_sub(queue.batch_size));
+        // Mutants are likelier than seeds to show a bug, so the newest go first. But no seed has met
+        // an oracle in the compiler's own tests.
+        let count = older.len().min(queue.batch_size);
+        let start = if queue.is_oracle { 0 } else { older.len() - count };
+        let kept = Vec::from_iter(older.drain(start..start + count));
         if !older.is_empty() {
             queue.waiting.insert(key.clone(), (older, 0));
         }
-        let room = if queue.is_primary { 0 } else { queue.batch_size - kept.len() };
+        let room =
+            if queue.is_primary || !queue.takes(&key) { 0 } else { queue.batch_size - kept.len() };
         let returns_ok = key.returns_ok;
         let spares = self.spares.entry(key).or_default();
         let spares = spares.drain(..room.min(spares.len())).collect();

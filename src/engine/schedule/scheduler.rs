@@ -35,12 +35,20 @@ pub struct Demand {
 pub struct Account {
     pub is_primary: bool,
     pub is_variant: bool,
+    /// See [`crate::compiler::Backend::is_oracle`].
+    pub is_oracle: bool,
     pub seconds: f64,
     /// Programs that may have shown a new bug.
     pub finds: usize,
 }
 
 impl Account {
+    /// The part of an oracle's time that it has used, in a campaign of `total` seconds.
+    fn part_used(&self, total: f64) -> f64 {
+        self.seconds
+            / (ORACLE_GRANT + ORACLE_SHARE * total + ORACLE_SECONDS_A_FIND * self.finds as f64)
+    }
+
     fn weighted_seconds(&self) -> f64 {
         let weight = if self.is_variant { 1.0 } else { DEFAULT_BACKEND_WEIGHT };
         let boost = (1.0 + self.finds as f64 / FINDS_THAT_DOUBLE).min(MOST_BACKEND_BOOST);
@@ -78,16 +86,32 @@ impl Scheduler {
         if demand.backlog.is_some_and(|backlog| demand.is_closing || has_time(backlog)) {
             return Some(Activity::Triage);
         }
-        let check = self.next_check(&demand.checks, checking).filter(|_| !demand.is_closing);
+        let check = self.next_oracle(&demand.checks, checking).or(self.next_check(&demand.checks));
+        let check = check.filter(|_| !demand.is_closing);
         check.map(Activity::Check).or(demand.wants_mutants.then_some(Activity::Fuzz))
     }
 
-    /// Of the backends that are within their share, the one that has had least for its weight.
-    fn next_check(&self, waiting: &[usize], checking: f64) -> Option<usize> {
-        let secondary = self.backends.iter().filter(|account| !account.is_primary);
-        let secondary = secondary.map(|account| account.seconds).sum::<f64>() + CHECK_ESTIMATE;
+    fn seconds_of(&self, is_counted: impl Fn(&Account) -> bool) -> f64 {
+        self.backends.iter().filter(|it| is_counted(it)).map(|it| it.seconds).sum()
+    }
+
+    /// Of the oracles that have time left, the one that has used the least part of it.
+    fn next_oracle(&self, waiting: &[usize], checking: f64) -> Option<usize> {
         let total = self.fuzzing + checking + CHECK_ESTIMATE;
+        let has_room =
+            self.seconds_of(|it| it.is_oracle) + CHECK_ESTIMATE <= MOST_ORACLE_SHARE * total;
+        let used = |&backend: &usize| self.backends[backend].part_used(total);
+        let has_time =
+            |backend: &usize| has_room && self.backends[*backend].is_oracle && used(backend) < 1.0;
+        waiting.iter().copied().filter(has_time).min_by(|a, b| used(a).total_cmp(&used(b)))
+    }
+
+    /// Of the other backends that are within their share, the one that has had least for its weight.
+    fn next_check(&self, waiting: &[usize]) -> Option<usize> {
+        let secondary = self.seconds_of(|it| !it.is_primary && !it.is_oracle) + CHECK_ESTIMATE;
+        let total = self.fuzzing + self.seconds_of(|it| !it.is_oracle) + CHECK_ESTIMATE;
         let has_time = |&backend: &usize| match &self.backends[backend] {
+            own if own.is_oracle => false,
             own if own.is_primary => own.seconds + CHECK_ESTIMATE / 2.0 <= PRIMARY_SHARE * total,
             _ => secondary <= SECONDARY_SHARE * total,
         };
@@ -188,6 +212,23 @@ mod tests {
         lucky.credit_backend(2, 1000);
         let [.., default, variant] = shares(lucky, &busy());
         assert!(default.abs_diff(variant) <= 1, "{default} and {variant}");
+    }
+
+    #[test]
+    fn an_oracle_starts_early_and_then_earns_its_time_by_its_finds() {
+        let with_finds = |finds| {
+            let mut scheduler = scheduler();
+            scheduler.backends[2].is_oracle = true;
+            scheduler.credit_backend(2, finds);
+            scheduler
+        };
+        let mut young = with_finds(0);
+        young.end(Activity::Fuzz, 2.0 * CHECK_ESTIMATE);
+        assert_eq!(young.next(&busy()), Some(Activity::Check(2)));
+        assert_eq!(
+            [0, 500, 100_000].map(|finds| shares(with_finds(finds), &busy())[3]),
+            [2, 8, 40]
+        );
     }
 
     #[test]

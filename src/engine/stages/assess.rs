@@ -1,7 +1,7 @@
 //! The last stages: the judge finds symptoms, and triage takes them in.
 
 use crate::compiler::{Backend, Session};
-use crate::oracle::{Plan, Subject, Tracing, Verdict, judge};
+use crate::oracle::{Plan, Subject, Symptom, Tracing, Verdict, judge};
 use crate::triage::{News, Sighting, Triage};
 use anyhow::Result;
 use std::time::{Duration, Instant};
@@ -52,10 +52,22 @@ impl<'a> Assessor<'a> {
         backends: &[Backend],
         tracing: Tracing,
     ) -> Result<Vec<Assessment>> {
+        self.assess_where(subjects, backends, tracing, |_, _| true)
+    }
+
+    /// Passes over the symptoms that are not wanted.
+    pub fn assess_where(
+        &mut self,
+        subjects: &[Subject],
+        backends: &[Backend],
+        tracing: Tracing,
+        is_wanted: impl Fn(&Subject, &Symptom) -> bool,
+    ) -> Result<Vec<Assessment>> {
         let judgements =
             judge(self.session, subjects, Plan { backends, tracing, pristine: false })?;
         let mut assessments = Vec::new();
-        for (subject, judgement) in subjects.iter().zip(judgements) {
+        for (subject, mut judgement) in subjects.iter().zip(judgements) {
+            judgement.symptoms.retain(|symptom| is_wanted(subject, symptom));
             let mut may_be_new = false;
             for sighting in self.triage.submit_judgement(self.session, subject, &judgement)? {
                 may_be_new |= matches!(sighting, Sighting::New { .. } | Sighting::Queued);

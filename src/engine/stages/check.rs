@@ -2,12 +2,14 @@
 
 use super::assess::Assessor;
 use super::tools::Tools;
-use crate::compiler::{Compilation, Ending, Outcome, Request, Stage};
+use crate::compiler::{Backend, Compilation, Ending, Outcome, Request, Stage};
+use crate::config::Treatment;
 use crate::engine::coverage::Key;
 use crate::engine::schedule::checks::CheckBatch;
-use crate::oracle::{Subject, Tracing};
+use crate::oracle::{Subject, Symptom, Tracing};
 use crate::skeleton::Entry;
 use crate::syntax::Platform;
+use crate::triage::signature;
 use anyhow::Result;
 
 pub struct Checked {
@@ -36,17 +38,24 @@ pub fn check(batch: CheckBatch, tools: &Tools, assessor: &mut Assessor) -> Resul
     let spares = batch.spares.into_iter().map(|(entry, parent)| (entry, None, parent));
     let mut items: Vec<Item> = (kept.chain(spares))
         .filter(|(entry, ..)| entry.program.platforms().contains(backend.platform))
+        .filter(|(entry, ..)| !tools.repeats.is_foregone(&backend.name, &entry.lineage))
         .map(|(entry, key, parent)| Item { entry, key, parent, outcomes: vec![] })
         .collect();
+    // Only the first few sightings of an oracle's bug are kept, and small ones reduce sooner.
+    items.sort_by_key(|item| item.entry.program.text().len());
 
+    let reflects = backend.treatment == Treatment::Reflect;
     let mut references = Vec::from_iter(tools.primary.iter().filter(|it| it.name != backend.name));
-    let tracing = if batch.returns_ok {
+    let tracing = if batch.returns_ok || reflects {
         let programs = Vec::from_iter(items.iter().map(|item| &item.entry.program));
         let outcomes = assessor.session.compile(backend, &programs, Request::to(Stage::Run))?;
         for (item, outcome) in items.iter_mut().zip(outcomes) {
             item.outcomes.push((backend.name.clone(), outcome));
         }
-        items.retain(|item| !passes(&item.outcomes[0].1));
+        items.retain(|item| match &item.outcomes[0].1 {
+            outcome if reflects => outcome.reflection.as_ref().is_some_and(|it| !it.is_empty()),
+            outcome => !passes(outcome),
+        });
         Tracing::Off
     } else {
         // One trace to compare with is enough, and the JVM's is the cheapest.
@@ -54,6 +63,14 @@ pub fn check(batch: CheckBatch, tools: &Tools, assessor: &mut Assessor) -> Resul
         references.truncate(1);
         Tracing::On
     };
+    if backend.is_oracle() {
+        // The platform's default tells the oracle's bugs from its own, and the JVM is a cheap witness.
+        let is_needed = |it: &&Backend| {
+            !it.is_variant && [Platform::Jvm, backend.platform].contains(&it.platform)
+        };
+        references =
+            tools.backends.enabled.iter().filter(|it| !reflects && is_needed(it)).collect();
+    }
     references.push(backend);
     let backends = tools.backends_where(|it| references.iter().any(|own| own.name == it.name));
 
@@ -64,8 +81,22 @@ pub fn check(batch: CheckBatch, tools: &Tools, assessor: &mut Assessor) -> Resul
         known_outcomes: item.outcomes.clone(),
         equivalent: parent.as_ref(),
     });
-    let assessments = assessor.assess(&Vec::from_iter(subjects), &backends, tracing)?;
-    let unfit = items.iter().zip(&assessments).filter(|(_, found)| found.is_unfit_parent());
+    let is_wanted = |subject: &Subject, symptom: &Symptom| {
+        if !backend.is_oracle() {
+            return true;
+        } else if !reflects {
+            tools.repeats.note_failure(&backend.name, &subject.entry.lineage);
+        }
+        // What other backends show too is found there.
+        symptom.backends == [backend.name.as_str()] && tools.repeats.admit(signature(symptom))
+    };
+    let assessments =
+        assessor.assess_where(&Vec::from_iter(subjects), &backends, tracing, is_wanted)?;
+    // An oracle's bug does not show on the other backends, so the entry stays a parent for them.
+    let unfit = items
+        .iter()
+        .zip(&assessments)
+        .filter(|(_, found)| found.is_unfit_parent() && !backend.is_oracle());
     Ok(Checked {
         backend: batch.backend,
         entries: batch.kept.iter().map(|&(key, _)| key).collect(),
@@ -78,7 +109,7 @@ pub fn check(batch: CheckBatch, tools: &Tools, assessor: &mut Assessor) -> Resul
 fn passes(outcome: &Outcome) -> bool {
     match &outcome.run {
         Some(run) => run.ending == Ending::Returned(Some("OK".into())),
-        None => outcome.compilation == Compilation::Accepted,
+        None => matches!(outcome.compilation, Compilation::Accepted | Compilation::Unsupported(_)),
     }
 }
 
@@ -90,9 +121,8 @@ mod tests {
     #[test]
     fn an_overflow_and_every_other_ending_but_ok_goes_to_the_judge() {
         let passes = |ending| {
-            let (coverage, facts, cost) = Default::default();
             let run = Some(Run { ending, output: String::new() });
-            passes(&Outcome { compilation: Compilation::Accepted, run, coverage, facts, cost })
+            passes(&Outcome { run, ..Compilation::Accepted.into() })
         };
         let returned = |text: &str| Ending::Returned(Some(text.into()));
         assert!(passes(returned("OK")));

@@ -17,6 +17,7 @@ use compile::{Loaded, Provisional, Tested};
 use produce::{Candidate, Order, Produced};
 use std::time::{Duration, Instant};
 
+mod repeats;
 mod tools;
 pub use tools::Tools;
 

@@ -1,5 +1,6 @@
 //! What the stages work with. It is set up once, and all workers share it.
 
+use super::repeats::Repeats;
 use crate::compiler::{Backend, Backends};
 use crate::engine::coverage::Profiler;
 use crate::mutate::Resources;
@@ -12,6 +13,7 @@ pub struct Tools {
     pub resources: Resources,
     pub profiler: Profiler,
     pub triage: Triage,
+    pub repeats: Repeats,
 }
 
 impl Tools {

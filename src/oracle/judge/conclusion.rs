@@ -3,12 +3,13 @@
 use super::compilation::{find_crashes, find_disagreements};
 use super::differences::compare_with_equivalent;
 use super::failures::examine_runs;
+use super::reflection::find_reflection_faults;
 use super::report::{Needs, Report};
 use super::validity::find_false_errors;
 use crate::compiler::{Compilation, Ending};
 use crate::oracle::case::{Case, Variant};
 use crate::oracle::subject::Tracing;
-use crate::oracle::verdict::{Judgement, Verdict};
+use crate::oracle::verdict::{Evidence, Judgement, Symptom, Verdict};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -22,6 +23,7 @@ const ORACLES: &[fn(&mut Report)] = &[
     find_false_errors,
     find_disagreements,
     examine_traces,
+    find_reflection_faults,
 ];
 
 /// Without tracing, a trace only places what the untraced runs show.
@@ -39,10 +41,13 @@ pub fn conclude(case: &Case) -> (Judgement, Needs) {
     let has_run = |backend: usize| {
         let mut runs = COMPARED.into_iter().filter_map(|variant| case.run(variant, backend));
         runs.any(|run| !matches!(run.ending, Ending::NoEntryPoint | Ending::Unloadable(_)))
+            || is_only_walked(case)
     };
     let ran: Vec<usize> = case.targets().filter(|&backend| has_run(backend)).collect();
     let compared = is_compared(&report, &ran);
-    report.symptoms.sort_by_key(|it| (it.traced, it.verdict() == Verdict::Disagreement));
+    report
+        .symptoms
+        .sort_by_key(|it| (is_of_reflection(it), it.traced, it.verdict() == Verdict::Disagreement));
     let (verdict, reason) = match report.symptoms.first() {
         Some(symptom) => (symptom.verdict(), None),
         None => verdict_without_symptoms(&report, &ran, compared),
@@ -66,11 +71,22 @@ pub fn conclude(case: &Case) -> (Judgement, Needs) {
     (judgement, report.needs)
 }
 
+fn is_of_reflection(symptom: &Symptom) -> bool {
+    matches!(symptom.evidence, Evidence::Reflection(_))
+}
+
+/// Whether reflection is all that was asked for, and is done. That needs no `box()`.
+fn is_only_walked(case: &Case) -> bool {
+    case.targets().all(|backend| case.reflection(backend).is_some())
+}
+
 /// Whether two platforms ran it to its end and agreed, or differed with no excuse.
 fn is_compared(report: &Report, ran: &[usize]) -> bool {
     let case = report.case;
-    let shows_at_run_time =
-        report.symptoms.iter().any(|it| it.verdict() == Verdict::Miscompilation);
+    let shows_at_run_time = report
+        .symptoms
+        .iter()
+        .any(|it| it.verdict() == Verdict::Miscompilation && !is_of_reflection(it));
     COMPARED.into_iter().any(|variant| {
         let runs =
             ran.iter().filter_map(|&it| Some((case.platform(it), case.behaviour(variant, it)?)));
@@ -103,8 +119,9 @@ fn verdict_without_symptoms(
     let excuses = report.excuses.iter().map(|it| format!("{} {}", it.symptom, it.reason));
     let unfinished = case.targets().filter(|it| !report.explained.contains(it));
     let unfinished: Vec<String> = unfinished.filter_map(|it| why_unfinished(case, it)).collect();
-    let has_ended =
-        |&backend: &usize| COMPARED.iter().any(|&variant| case.has_ended(variant, backend));
+    let has_ended = |&backend: &usize| {
+        is_only_walked(case) || COMPARED.iter().any(|&variant| case.has_ended(variant, backend))
+    };
     // Two platforms that agree on a wrong result have not passed.
     let has_passed = !case.checks_itself() || ran.iter().any(|it| !report.explained.contains(it));
     let is_ok = has_passed && (compared || report.excuses.is_empty() && ran.iter().all(has_ended));

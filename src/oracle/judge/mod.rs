@@ -5,6 +5,7 @@ mod compilation;
 mod conclusion;
 mod differences;
 mod failures;
+mod reflection;
 mod report;
 #[cfg(test)]
 mod tests;

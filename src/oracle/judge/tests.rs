@@ -19,13 +19,14 @@ fn backends() -> [BackendInfo; 3] {
         name: platform.name().into(),
         platform,
         is_variant: false,
+        reflects: false,
         version: Version(2, 4, 20),
         cannot_run: None,
     })
 }
 
 fn outcome(compilation: Compilation, run: Option<Run>) -> Outcome {
-    Outcome { compilation, run, coverage: None, facts: vec![], cost: Default::default() }
+    Outcome { run, ..compilation.into() }
 }
 
 /// Judges the given runs of a program with these directives. Every question gets `answer`.

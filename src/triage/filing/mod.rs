@@ -3,6 +3,9 @@
 mod files;
 mod markdown;
 mod record;
+mod standalone;
 
 pub use files::{reports, reproducers, test_of};
 pub use record::{describe_in, id, name_in, new_record};
+#[cfg(feature = "internals")]
+pub use standalone::standalone;

@@ -45,7 +45,10 @@ pub fn needs_witness(symptom: &Symptom, failing: &Backend) -> bool {
         Evidence::FailedSelfCheck { .. } | Evidence::BadOutput { .. } => {
             failing.platform != Platform::Jvm || is_overflow(&symptom.evidence)
         }
-        Evidence::Crash(_) | Evidence::CompilerHang(_) | Evidence::FalseError(_) => false,
+        Evidence::Crash(_)
+        | Evidence::CompilerHang(_)
+        | Evidence::FalseError(_)
+        | Evidence::Reflection(_) => false,
     }
 }
 

@@ -120,7 +120,10 @@ impl History {
                     .map(|it| is_valid(&it))
             };
             if self.0.len() == 1
-                || test.is_of_false_error()
+                || matches!(
+                    test.symptom.evidence,
+                    Evidence::FalseError(_) | Evidence::Reflection(_)
+                )
                 || self.lacks_a_judge_of_validity(test)
                 || accepts(&self.best().program)?
                 || !accepts(&self.0[0].program)?

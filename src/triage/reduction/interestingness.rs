@@ -66,6 +66,7 @@ impl InterestingnessTest {
     pub fn ignores_meaning(&self) -> bool {
         match &self.symptom.evidence {
             output @ Evidence::BadOutput { .. } => !is_overflow(output),
+            Evidence::Reflection(_) => true,
             _ => self.stage < Stage::Run,
         }
     }

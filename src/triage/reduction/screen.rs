@@ -23,6 +23,10 @@ pub fn on_failing(wanted: &Evidence, outcome: &Outcome) -> Result<(), Answer> {
             (class == new, false)
         }
         (Evidence::BadOutput { .. }, _) => (matches!(ending, Some(Ending::Died(_))), is_accepted),
+        (Evidence::Reflection(old), _) => {
+            let mut faults = outcome.reflection.iter().flatten();
+            (faults.any(|new| (&new.what, &new.place) == (&old.what, &old.place)), is_accepted)
+        }
         (Evidence::Crash(_), _) => (is_the_crash(wanted, compilation), is_accepted),
         (Evidence::CompilerHang(_), _) => (compilation.is_hang(), is_accepted),
         (Evidence::Rejection { .. } | Evidence::FalseError(_), _) => {

@@ -107,6 +107,7 @@ enum StoredFailure {
     ProgramHang,
     BadOutput { class: String },
     Unexpected { class: String },
+    Reflection { what: String, place: String },
     DifferentException,
     WrongResult,
     Other { words: String, verdict: Verdict },

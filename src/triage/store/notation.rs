@@ -30,6 +30,8 @@ fn parse_failure(text: &str) -> Failure {
     let [phase, class, complaint, frames] = [1, 2, 3, 4]
         .map(|group| crash.as_ref().and_then(|it| it.get(group)).map_or("", |it| it.as_str()));
     let after = |start| text.strip_prefix(start).unwrap_or_default().trim_end_matches(')').into();
+    let reflection = text.strip_prefix("reflection: ").unwrap_or_default();
+    let (what, place) = reflection.split_once(" at ").unwrap_or((reflection, ""));
     let readings = [
         Failure::Validation {
             class: class.into(),
@@ -43,6 +45,7 @@ fn parse_failure(text: &str) -> Failure {
         Failure::ProgramHang,
         Failure::BadOutput { class: after("bad output (") },
         Failure::Unexpected { class: after("unexpected ") },
+        Failure::Reflection { what: what.into(), place: place.into() },
         Failure::DifferentException,
         Failure::WrongResult,
     ];

@@ -48,6 +48,10 @@ pub fn headline(symptom: &Symptom) -> String {
         (Failure::Rejected { diagnostic } | Failure::FalseError { diagnostic }, _) => {
             format!("False error {diagnostic}").trim_end().into()
         }
+        (Failure::Reflection { what, place }, _) if place.is_empty() => {
+            format!("In reflection, {what}")
+        }
+        (Failure::Reflection { what, place }, _) => format!("In reflection, {what} in {place}"),
         (Failure::ProgramHang, _) => "The compiled program hangs".into(),
         (_, overflow) if is_overflow(overflow) => "The compiled program overflows its stack".into(),
         (Failure::BadOutput { class }, _) => format!("{class} at run time"),
@@ -82,6 +86,7 @@ pub fn summary(symptom: &Symptom) -> String {
         }
         Evidence::Rejection { diagnostic, message } => format!("{diagnostic}: {message}"),
         Evidence::FalseError(error) => error.to_string(),
+        Evidence::Reflection(fault) => fault.detail.clone(),
     };
     let line = text.lines().next().unwrap_or_default().trim_end_matches([':', ' ']);
     line.chars().filter(|c| !c.is_control()).take(SUMMARY_CHARS).collect()
@@ -117,6 +122,7 @@ pub fn detail(symptom: &Symptom) -> String {
                 side(&symptom.backends, &difference.actual)
             )
         }
+        Evidence::Reflection(fault) => format!("{}\n\n{}.\n", fault.detail, fault.culprit),
         Evidence::FalseError(error) => {
             let line = |it: &Diagnostic| format!("[{}] {}\n", it.name, it.message.trim_end());
             error.errors().map(line).collect()

@@ -34,6 +34,11 @@ pub enum Failure {
     Unexpected {
         class: String,
     },
+    /// See [`crate::compiler::ReflectionFault`].
+    Reflection {
+        what: String,
+        place: String,
+    },
     DifferentException,
     #[default]
     WrongResult,
@@ -62,7 +67,7 @@ impl Failure {
 
     /// Whether it is the same bug whichever backends show it.
     pub fn is_shared(&self) -> bool {
-        self.is_crash() || matches!(self, Self::FalseError { .. })
+        self.is_crash() || matches!(self, Self::FalseError { .. } | Self::Reflection { .. })
     }
 
     /// Whether it shows without running the program.
@@ -71,9 +76,10 @@ impl Failure {
             || matches!(self, Self::CompilerHang | Self::Rejected { .. } | Self::FalseError { .. })
     }
 
-    /// Most crashes are told by their stack. Anything else must be reduced to be told from its likes.
+    /// Most crashes are told by their stack, and so are the faults of reflection. Anything else must
+    /// be reduced to be told from its likes.
     pub fn identifies_a_bug(&self) -> bool {
-        matches!(self, Self::Crash { .. })
+        matches!(self, Self::Crash { .. } | Self::Reflection { .. })
     }
 }
 
@@ -99,6 +105,9 @@ impl fmt::Display for Failure {
             Self::ProgramHang => write!(f, "program hang"),
             Self::BadOutput { class } => write!(f, "bad output ({class})"),
             Self::Unexpected { class } => write!(f, "unexpected {class}"),
+            Self::Reflection { what, place } => {
+                write!(f, "reflection: {what}{}", unless_empty(" at ", place, ""))
+            }
             Self::DifferentException => write!(f, "different exception"),
             Self::WrongResult => write!(f, "wrong result"),
             Self::Other { words, .. } => write!(f, "{words}"),

@@ -34,6 +34,9 @@ pub fn signature(symptom: &Symptom) -> Signature {
         Evidence::Rejection { diagnostic, .. } => {
             Failure::Rejected { diagnostic: diagnostic.clone() }
         }
+        Evidence::Reflection(fault) => {
+            Failure::Reflection { what: fault.what.clone(), place: fault.place.clone() }
+        }
         Evidence::FalseError(error) => Failure::FalseError { diagnostic: error.first.name.clone() },
     };
     let backends = if failure.is_shared() { vec![] } else { telling_backends(&symptom.backends) };

@@ -1,12 +1,12 @@
 package tce.runner;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +25,7 @@ public final class Main {
 
     private final Refusals refusals = Refusals.watch();
     private final Channel channel = Channel.open();
+    private final Reflection reflection = new Reflection();
     private final Map<List<String>, ClassLoader> libraryLoaders = new HashMap<>();
     /** Simple names of the standard exception classes, subclasses first. */
     private final List<String> standardExceptions;
@@ -41,6 +42,14 @@ public final class Main {
     private void serve() throws IOException, InterruptedException {
         while (true) {
             Request request = channel.receive();
+            if ("reflect".equals(request.text("command"))) {
+                System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+                Object reply = reflection.walk(request);
+                // The calls of a walk are confined as a run is, and what they do is of no interest.
+                refusals.take();
+                channel.send(reply);
+                continue;
+            }
             int threads = Thread.activeCount();
             // With a full heap, even describing the error fails.
             Object[] report = {OUT_OF_MEMORY};
@@ -73,11 +82,7 @@ public final class Main {
     }
 
     private static URLClassLoader loader(List<String> paths, ClassLoader parent) throws IOException {
-        URL[] urls = new URL[paths.size()];
-        for (int index = 0; index < urls.length; index++) {
-            urls[index] = new File(paths.get(index)).toURI().toURL();
-        }
-        URLClassLoader loader = new URLClassLoader(urls, parent);
+        URLClassLoader loader = new URLClassLoader(Reflection.urls(paths), parent);
         loader.setDefaultAssertionStatus(true);
         return loader;
     }

@@ -1,0 +1,147 @@
+package tce.reflection;
+
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import kotlin.Metadata;
+import kotlin.jvm.JvmClassMappingKt;
+import kotlin.jvm.internal.Reflection;
+import kotlin.reflect.KCallable;
+import kotlin.reflect.KClass;
+import kotlin.reflect.KFunction;
+import kotlin.reflect.full.KClasses;
+
+/**
+ * Walks the classes of one program with reflection. It is built against the kotlin-reflect under test and
+ * loaded beside it, so the runner reaches it through the JDK's own types. Each step that it accepts is
+ * {@code class files}, {@code accessors} or {@code calls}.
+ */
+public final class Walker implements Consumer<String> {
+    /** Bounds the time of a walk, alike on every machine. */
+    private static final int MAX_CALLABLES = 600;
+    /** The kinds of {@link Metadata}. */
+    private static final int CLASS = 1;
+    private static final int FILE = 2;
+    private static final int MULTI_FILE_FACADE = 4;
+
+    private final List<Class<?>> classes;
+    private final Log log;
+    private final List<Term<KCallable<?>>> callables = new ArrayList<>();
+
+    public Walker(List<Class<?>> classes, Consumer<Map<String, String>> events) {
+        this.classes = classes;
+        log = new Log(events);
+    }
+
+    @Override
+    public void accept(String step) {
+        if (step.equals("class files")) {
+            classes.stream().filter(type -> kindOf(type) != 0).forEach(type -> ClassFiles.read(log, type));
+        } else if (step.equals("accessors")) {
+            readDeclarations();
+        } else {
+            call();
+        }
+    }
+
+    /** Zero for what javac has made. */
+    private static int kindOf(Class<?> type) {
+        Metadata metadata = type.getAnnotation(Metadata.class);
+        return metadata == null ? 0 : metadata.k();
+    }
+
+    private List<Class<?>> ofKind(int... kinds) {
+        return classes.stream().filter(type -> java.util.Arrays.stream(kinds).anyMatch(kind -> kind == kindOf(type)))
+                .collect(Collectors.toList());
+    }
+
+    private static Term<KClass<?>> kotlinClass(Class<?> type) {
+        return Term.ofClass(type).then(JvmClassMappingKt.getKotlinClass(type), ".kotlin");
+    }
+
+    private void readDeclarations() {
+        Accessors accessors = new Accessors(log);
+        // What is only inherited from a library is the same in every program.
+        Set<String> ownNames = new HashSet<>();
+        for (Class<?> type : ofKind(CLASS)) {
+            Term<KClass<?>> term = kotlinClass(type);
+            log.get(term, ".declaredMembers", () -> ownNames.addAll(
+                    KClasses.getDeclaredMembers(term.value).stream().map(KCallable::getName).collect(Collectors.toList())));
+        }
+        for (Class<?> type : ofKind(CLASS)) {
+            Term<KClass<?>> term = kotlinClass(type);
+            accessors.ofClass(term);
+            Term<Collection<KCallable<?>>> members = log.get(term, ".members", term.value::getMembers);
+            if (members != null) {
+                for (String name : ownNames) {
+                    log.compare("members", members, ".count { it.name == " + Term.literal(name) + " }", () -> named(members, name).size());
+                }
+                readMembers(accessors, members, ownNames);
+            }
+            Term<List<KFunction<?>>> constructors = log.get(term, ".constructors", () -> new ArrayList<>(term.value.getConstructors()));
+            for (int index = 0; constructors != null && index < constructors.value.size(); index++) {
+                boolean isUnique = constructors.value.size() == 1;
+                Term<KCallable<?>> constructor = constructors.then(constructors.value.get(index), isUnique ? ".single()" : ".elementAt(" + index + ")");
+                read(accessors, constructor.named("constructor"), isUnique, Values.isConstructible(type));
+            }
+        }
+        for (Class<?> type : ofKind(FILE, MULTI_FILE_FACADE)) {
+            Term<Object> file = new Term<>(type, "kotlin.jvm.internal.Reflection.getOrCreateKotlinPackage(" + Term.ofClass(type).code + ")");
+            Term<Collection<KCallable<?>>> members = log.get(file, ".members", () -> Reflection.getOrCreateKotlinPackage(type).getMembers());
+            if (members != null) {
+                readMembers(accessors, members, members.value.stream().map(KCallable::getName).collect(Collectors.toSet()));
+            }
+        }
+    }
+
+    private static List<KCallable<?>> named(Term<Collection<KCallable<?>>> members, String name) {
+        return members.value.stream().filter(member -> member.getName().equals(name)).collect(Collectors.toList());
+    }
+
+    private void readMembers(Accessors accessors, Term<Collection<KCallable<?>>> members, Set<String> names) {
+        for (String name : names.stream().sorted(Comparator.naturalOrder()).collect(Collectors.toList())) {
+            List<KCallable<?>> namesakes = named(members, name);
+            String test = " { it.name == " + Term.literal(name) + " }";
+            for (int index = 0; index < namesakes.size(); index++) {
+                boolean isUnique = namesakes.size() == 1;
+                Term<KCallable<?>> member = members.then(namesakes.get(index), isUnique ? ".single" + test : ".filter" + test + "[" + index + "]");
+                // The run has called box() already.
+                read(accessors, member.named("member"), isUnique, !name.equals("box"));
+            }
+        }
+    }
+
+    private void read(Accessors accessors, Term<KCallable<?>> callable, boolean isUnique, boolean isCallable) {
+        if (callables.size() < MAX_CALLABLES) {
+            accessors.ofCallable(callable, isUnique);
+            if (isCallable) {
+                callables.add(callable);
+            }
+        }
+    }
+
+    private void call() {
+        for (Class<?> type : ofKind(CLASS)) {
+            // Nothing makes the instance of a private object accessible.
+            if (Modifier.isPublic(type.getModifiers())) {
+                Term<KClass<?>> term = kotlinClass(type);
+                log.get(term, ".objectInstance", term.value::getObjectInstance);
+            }
+        }
+        Calls calls = new Calls(log, new Values(ofKind(CLASS)));
+        for (Term<KCallable<?>> callable : callables) {
+            try {
+                calls.make(callable);
+            } catch (RuntimeException | Error fromAnAccessor) {
+                // The step before has reported it.
+            }
+        }
+    }
+}
