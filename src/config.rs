@@ -35,13 +35,17 @@ pub struct Config {
     pub seeds_are_checked: bool,
     /// Directories of further forms.
     pub forms: Vec<PathBuf>,
-    /// The versions or directories that `tce bisect` tries.
+    /// The versions or directories that `tce bisect` tries, and that triage asks about findings.
     pub releases: Vec<String>,
     /// An earlier version or directory; `tce fuzz` reports only the bugs that it does not have.
     pub baseline: Option<String>,
     /// Further backends by name.
     pub backend: BTreeMap<String, BackendConfig>,
     pub known: Vec<KnownBug>,
+    /// Whether the built-in trophies are a catalogue.
+    pub trophies: bool,
+    /// Further catalogues: the `findings/` of other campaigns.
+    pub catalogues: Vec<PathBuf>,
     /// Seconds that the compiler may take over one program.
     pub compile_timeout: u64,
     /// Seconds that a program may run.
@@ -109,6 +113,8 @@ impl Default for Config {
             baseline: None,
             backend: BTreeMap::new(),
             known: vec![],
+            trophies: true,
+            catalogues: vec![],
             compile_timeout: 120,
             run_timeout: 5,
         }

@@ -18,7 +18,7 @@ mod treatment;
 mod tuning;
 pub mod typing;
 
-pub use backend::{Backend, Backends};
+pub use backend::{ASSERTIONS, Backend, Backends, VERIFICATION};
 pub use outcome::*;
 pub use plan::{TRACER, TRACER_PACKAGE};
 pub use probes::Probes;

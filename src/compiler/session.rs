@@ -4,7 +4,7 @@ use super::backend::{Backend, default_backend};
 use super::batch::{BatchQueue, Proven, TRIVIAL_PROGRAM, Tamper};
 use super::build::{Artifact, Compilers, Executable, LIBRARY_FAILED, Options};
 use super::host::Parser;
-use super::outcome::{Compilation, Ending, Outcome, Run};
+use super::outcome::{Compilation, Diagnostic, Ending, Outcome, Run};
 use super::plan::Prepared;
 use super::process::{CpuMeter, Pool, Workspace};
 use super::request::{Request, Stage};
@@ -16,7 +16,7 @@ use crate::files::write_atomically;
 use crate::linux::confinement;
 use crate::skeleton::{Skeleton, unvouched_use};
 use crate::syntax::{Platform, Program, Tree};
-use crate::toolchain::Version;
+use crate::toolchain::{Version, releases_at_hand};
 use crate::types::Declarations;
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
@@ -34,6 +34,7 @@ pub struct Session {
     tamper: Option<Tamper>,
     /// The default backends that were asked for, by compiler.
     defaults: BTreeMap<(String, Platform), Backend>,
+    releases: Vec<String>,
 }
 
 impl Session {
@@ -57,6 +58,7 @@ impl Session {
             proven: Proven::new(),
             tamper: None,
             defaults: BTreeMap::new(),
+            releases: releases_at_hand(config),
         })
     }
 
@@ -77,7 +79,8 @@ impl Session {
             workspace.meter = meter.clone();
         }
         let (proven, defaults) = (self.proven.clone(), self.defaults.clone());
-        Self { compilers, runners, parser, proven, tamper: None, defaults }
+        let releases = self.releases.clone();
+        Self { compilers, runners, parser, proven, tamper: None, defaults, releases }
     }
 
     /// The CPU time that child processes have used for this session.
@@ -175,6 +178,40 @@ impl Session {
     /// programs here.
     pub fn default_backend(&mut self, like: &Backend, platform: Platform) -> Option<Backend> {
         self.default_of(&like.toolchain.spec, platform).ok().filter(|it| it.cannot_run.is_none())
+    }
+
+    /// The default backend of `platform` on the newest release at hand, if that is newer than `than`.
+    pub fn newer_backend(&mut self, than: &Backend, platform: Platform) -> Option<Backend> {
+        let versions = self.releases.iter().filter_map(|it| Some((Version::parse(it)?, it)));
+        let (_, newest) =
+            versions.max().filter(|(version, _)| *version > than.toolchain.version)?;
+        self.default_of(&newest.clone(), platform).ok()
+    }
+
+    /// The warnings on a program's own files, with those that `-Wextra` adds. `None` if the frontend
+    /// does not accept it.
+    pub fn warnings(
+        &mut self,
+        backend: &Backend,
+        program: &Program,
+    ) -> Result<Option<Vec<Diagnostic>>> {
+        let mut backend = backend.without(&["-nowarn"]);
+        let extra = ["-Wextra", "-Xuse-fir-extended-checkers"].into_iter();
+        let flags =
+            extra.filter(|it| backend.has_flag(it)).take(1).chain(["-Xreport-all-warnings"]);
+        let flags = Vec::from_iter(flags.filter(|it| backend.has_flag(it)).map(String::from));
+        backend.flags.extend(flags);
+        let prepared = Prepared::new(program);
+        let members = [(&prepared).into()];
+        let options = Options::new(&backend, Request::to(Stage::Check));
+        let (artifact, effort) =
+            self.compilers.with_lease(options, |it| it.build(&members, &[]))?;
+        let is_accepted = match effort.failure.map(|failure| artifact.verdict(failure)) {
+            Some(Compilation::Crashed(crash)) => crash.after_frontend,
+            failure => failure.is_none(),
+        };
+        let warnings = effort.warnings.into_iter().map(|message| artifact.diagnostic(message));
+        Ok(is_accepted.then(|| warnings.filter(|it| it.offset.is_some()).collect()))
     }
 
     /// Has `tamper` see, and perhaps change, each program's code before it runs. Off the JVM the

@@ -1,6 +1,6 @@
 //! Choosing backends, and putting one question to them.
 
-use crate::compiler::{Backend, Backends, Outcome, Request, Session, Stage};
+use crate::compiler::{Backend, Backends, Diagnostic, Outcome, Request, Session, Stage};
 use crate::oracle::{Judgement, Plan, Subject, Symptom, Tracing, judge, trace};
 use crate::skeleton::{Entry, Skeleton};
 use crate::syntax::{Platform, Program, Tree};
@@ -76,4 +76,30 @@ pub fn typed(session: &mut Session, backend: &Backend, entry: &Entry) -> Result<
         entry.skeleton = Skeleton::build(&entry.program, &facts).ok();
     }
     Ok(entry)
+}
+
+/// The warnings of a default compile, and those on unreachable code. `None` if the frontend does not
+/// accept the program.
+pub fn warnings(
+    session: &mut Session,
+    backend: &Backend,
+    program: &Program,
+) -> Result<Option<Vec<Diagnostic>>> {
+    /// The starts of the names that `-Wextra` adds for matters of style.
+    const STYLE: [&str; 11] = [
+        "REDUNDANT_VISIBILITY",
+        "REDUNDANT_MODALITY",
+        "REDUNDANT_RETURN_UNIT",
+        "REDUNDANT_SETTER",
+        "REDUNDANT_SINGLE_EXPRESSION",
+        "REDUNDANT_CALL_OF_CONVERSION",
+        "CAN_BE_",
+        "UNUSED_VARIABLE",
+        "UNUSED_ANONYMOUS_PARAMETER",
+        "VARIABLE_",
+        "ASSIGNED_VALUE",
+    ];
+    let is_style = |it: &Diagnostic| STYLE.iter().any(|start| it.name.starts_with(start));
+    let all = session.warnings(backend, program)?;
+    Ok(all.map(|all| all.into_iter().filter(|it| !is_style(it)).collect()))
 }

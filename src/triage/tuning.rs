@@ -32,3 +32,6 @@ pub const FIXED_COST_ON_JVM: usize = 3_000;
 pub const FIXED_COST_OF_KLIB: usize = 4_000;
 pub const FIXED_COST_OF_LINK: usize = 8_000;
 pub const FIXED_COST_OF_SLOW_LINK: usize = 30_000;
+
+/// Each round mends one place, and a reduced program has few.
+pub const NATURAL_ROUNDS: usize = 3;

@@ -7,5 +7,5 @@ mod model;
 mod resolve;
 
 pub use llvm::{Linker, NATIVE_TARGET, STOP_AT_BITCODE, offline_flag};
-pub use model::{Backend, FIRST_K2, RELEASE_CACHE};
+pub use model::{ASSERTIONS, Backend, FIRST_K2, RELEASE_CACHE, VERIFICATION};
 pub use resolve::{Backends, default_backend};

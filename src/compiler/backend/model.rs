@@ -10,6 +10,11 @@ use std::sync::Arc;
 const FIRST_WITH_JS_IR_BY_DEFAULT: Version = Version(1, 9, 0);
 pub const FIRST_K2: Version = Version(2, 0, 0);
 pub const RELEASE_CACHE: &str = "-Xbinary=enableReleaseBinaryCache";
+/// The flag of the compiler's JVM that makes its own assertions crashes too.
+pub const ASSERTIONS: &str = "-ea";
+/// The flags that turn bad IR, bad bytecode and bad links into crashes.
+pub const VERIFICATION: [&str; 3] =
+    ["-Xverify-ir=error", "-Xvalidate-bytecode", "-Xpartial-linkage-loglevel=error"];
 
 #[derive(Debug, Clone)]
 pub struct Backend {
@@ -28,6 +33,8 @@ pub struct Backend {
     pub(in crate::compiler) walker: Option<PathBuf>,
     /// Why its programs cannot be run on this machine, if they cannot.
     pub cannot_run: Option<String>,
+    /// Flags that the harness passes to every other compile, but not to this backend's.
+    pub(in crate::compiler) omitted: Vec<String>,
     pub(in crate::compiler) capabilities: Arc<Capabilities>,
     /// The standard library, then `kotlin.test`, then on the JVM `kotlin-reflect`.
     pub(in crate::compiler) libraries: Vec<PathBuf>,
@@ -48,6 +55,20 @@ impl Backend {
 
     pub(in crate::compiler) fn untreated(&self) -> Self {
         Self { treatment: Treatment::None, library_backend: None, walker: None, ..self.clone() }
+    }
+
+    /// The same backend without these of the harness's flags, such as [`VERIFICATION`].
+    pub fn without(&self, flags: &[&str]) -> Self {
+        Self { omitted: flags.iter().map(|&flag| flag.into()).collect(), ..self.clone() }
+    }
+
+    pub(in crate::compiler) fn omits(&self, flag: &str) -> bool {
+        self.omitted.iter().any(|omitted| omitted == flag)
+    }
+
+    /// Node, if its programs run on that.
+    pub fn node(&self) -> Option<&PathBuf> {
+        self.run_tool.as_ref().filter(|_| self.platform != Platform::Native)
     }
 
     /// Whether its link costs seconds however small the program is.

@@ -83,6 +83,7 @@ impl Backend {
             library_backend: library_backend.map(Arc::new),
             walker,
             cannot_run: run_tool.as_ref().err().map(|reason| format!("{reason:#}")),
+            omitted: vec![],
             capabilities,
             libraries,
             run_tool: run_tool.unwrap_or_default(),

@@ -69,7 +69,10 @@ impl Artifact {
         Compilation::Crashed(crash)
     }
 
-    fn diagnostic(&self, Message { name, text, path, line, column, .. }: Message) -> Diagnostic {
+    pub(in crate::compiler) fn diagnostic(
+        &self,
+        Message { name, text, path, line, column, .. }: Message,
+    ) -> Diagnostic {
         let file = self.plan.layout.file_at(&path).filter(|_| line > 0);
         let offset =
             file.and_then(|it| Some(it.origin?.start + it.placed.original_offset(line, column)));

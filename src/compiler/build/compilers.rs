@@ -1,7 +1,7 @@
 //! The pool of compilers, and building and linking on one of them.
 
 use super::artifact::{Artifact, Executable};
-use crate::compiler::backend::{Backend, Linker, STOP_AT_BITCODE, offline_flag};
+use crate::compiler::backend::{ASSERTIONS, Backend, Linker, STOP_AT_BITCODE, offline_flag};
 use crate::compiler::host::{
     CompileReply, CompilerHost, Dropout, Failure, HostKind, HostRequest, Message,
 };
@@ -52,6 +52,7 @@ pub struct Effort {
     /// For each slot, if it was asked for.
     pub coverage: Vec<Probes>,
     pub dropouts: Vec<Dropout>,
+    pub warnings: Vec<Message>,
     /// The compiler's CPU time, without the links whose fixed cost would hide a program's.
     pub time: Duration,
     /// How much of that went into each slot's files, where the compiler is instrumented.
@@ -86,7 +87,10 @@ impl Compilers {
             if options.request.coverage {
                 effort.coverage = host.take_coverage(effort.own_times.len());
             }
-            if !effort.failure.as_ref().is_some_and(Failure::spoils_the_host) {
+            // A host without assertions is needed too seldom to earn its memory.
+            if !effort.failure.as_ref().is_some_and(Failure::spoils_the_host)
+                && !options.backend.omits(ASSERTIONS)
+            {
                 self.hosts.put(host);
             }
             self.workspace.ensure_room()?;
@@ -119,6 +123,7 @@ impl Compilers {
             fingerprint: backend.toolchain.fingerprint.clone(),
             is_instrumented: request.coverage || is_long_lived && is_under_test,
             is_long_lived,
+            lacks_assertions: backend.omits(ASSERTIONS),
         };
         let idle = self.hosts.take(|host| host.suitability(&kind, backend.platform));
         match idle.and_then(CompilerHost::if_fit) {
@@ -253,6 +258,7 @@ impl Lease<'_> {
         }
         effort.has_lost_a_host |= reply.is_err();
         effort.dropouts.extend(reply.iter_mut().flat_map(|reply| reply.dropouts.drain(..)));
+        effort.warnings.extend(reply.iter_mut().flat_map(|reply| reply.warnings.drain(..)));
         effort.failure = Failure::of(reply, is_link);
         Ok(())
     }

@@ -22,6 +22,7 @@ pub struct HostKind {
     pub is_instrumented: bool,
     /// Whether it will run long enough to repay the optimising JIT compiler.
     pub is_long_lived: bool,
+    pub lacks_assertions: bool,
 }
 
 pub struct CompilerHost {
@@ -39,8 +40,7 @@ impl CompilerHost {
         let directory = workspace.subdirectory()?;
         let mut command = java_command(directory.path())?;
         command.args([
-            // The compiler's own assertions are crashes too.
-            "-ea",
+            if kind.lacks_assertions { "-da" } else { "-ea" },
             "-Xmx2g",
             "-XX:ReservedCodeCacheSize=512m",
             "-XX:+UseTransparentHugePages",

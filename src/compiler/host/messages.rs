@@ -40,6 +40,7 @@ pub struct CompileReply {
     /// The name of the compiler's `ExitCode`.
     pub exit: String,
     pub errors: Vec<Message>,
+    pub warnings: Vec<Message>,
     /// The exception that left the compiler, with its causes.
     pub thrown: Vec<Thrown>,
     pub dropouts: Vec<Dropout>,

@@ -1,7 +1,7 @@
 //! From a program's directives to the flags of one release. What a release lacks is left out.
 
 use super::prepared::Prepared;
-use crate::compiler::backend::{Backend, FIRST_K2};
+use crate::compiler::backend::{Backend, FIRST_K2, VERIFICATION};
 use crate::syntax::{Flags, Platform};
 
 /// The compiler's tests use these without asking.
@@ -29,11 +29,10 @@ pub fn for_every_call(backend: &Backend) -> Vec<String> {
             "-Xrender-internal-diagnostic-names",
             "-Xdisable-default-scripting-plugin",
             "-Xskip-prerelease-check",
-            "-Xverify-ir=error",
-            "-Xvalidate-bytecode",
-            "-Xpartial-linkage-loglevel=error",
         ],
     );
+    flags.extend(known(backend, &VERIFICATION));
+    flags.retain(|flag| !backend.omits(flag));
     if backend.platform == Platform::Wasm && !backend.capabilities.has_wasm_compiler() {
         flags.push("-Xwasm".into());
     }

@@ -4,7 +4,7 @@ use super::build_plan::{BuildPlan, Call, Places, Tool};
 use super::layout::Layout;
 use super::link_plan::LinkPlan;
 use super::prepared::Prepared;
-use crate::compiler::{Backend, Stage};
+use crate::compiler::{ASSERTIONS, Backend, Stage};
 use crate::syntax::{Platform, Program};
 
 /// These stand for the script's variables until a word is quoted.
@@ -46,13 +46,14 @@ impl Backend {
         let (plan, places) = plan_of(self, HOME);
         let link = LinkPlan::new(self, &plan, &[], &places, &format!("{HERE}/linked"));
         let (launcher, build) = (self.stock_launcher(), &self.toolchain.build);
+        let assertions = if self.omits(ASSERTIONS) { "" } else { "-ea " };
         let mut script = format!(
             "#!/bin/sh\n\
              # Needs Kotlin {build}: set KOTLIN_HOME to the directory with bin/{launcher}, or put that on the PATH.\n\
              set -e\n\
              : \"${{KOTLIN_HOME:=$(dirname \"$(readlink -f \"$(command -v {launcher})\")\")/..}}\"\n\
              KOTLIN_HOME=$(cd \"$KOTLIN_HOME\" && pwd)\n\
-             export JAVA_OPTS=\"-ea -Xmx2g ${{JAVA_OPTS:-}}\"\n\
+             export JAVA_OPTS=\"{assertions}-Xmx2g ${{JAVA_OPTS:-}}\"\n\
              cd \"$(mktemp -d)\"\n\
              mkdir modules linked\n"
         );

@@ -3,10 +3,10 @@
 
 use super::interestingness::InterestingnessTest;
 use super::screen::is_valid;
-use crate::compiler::{Backends, Request, Session, Stage};
+use crate::compiler::{Backend, Backends, Request, Session, Stage};
 use crate::oracle::{Evidence, Subject, Symptom, Verdict};
 use crate::skeleton::Entry;
-use crate::syntax::Program;
+use crate::syntax::{Platform, Program};
 use crate::triage::ask::{compile_one, cost_rank, in_batches, judge_one, parse};
 use crate::triage::outline::has_box;
 use crate::triage::recheck::confirm;
@@ -114,7 +114,15 @@ impl History {
         let mut asked: BTreeSet<_> = used.map(|backend| backend.platform).collect();
         let platforms = self.0[0].program.platforms();
         let others = backends.enabled.iter().filter(|it| platforms.contains(it.platform));
-        for backend in others.filter(|it| asked.insert(it.platform)) {
+        let mut others = Vec::from_iter(others.filter(|it| asked.insert(it.platform)).cloned());
+        // A program that the next release rejects would drop out of its recheck.
+        let quickest =
+            if platforms.contains(Platform::Jvm) { Platform::Jvm } else { test.failing.platform };
+        let is_guard = |it: &Backend| {
+            test.guards.iter().any(|guard| guard.toolchain.spec == it.toolchain.spec)
+        };
+        others.extend(session.newer_backend(&test.failing, quickest).filter(|it| !is_guard(it)));
+        for backend in &others {
             let mut accepts = |program| {
                 compile_one(session, backend, program, Request::to(Stage::Check))
                     .map(|it| is_valid(&it))

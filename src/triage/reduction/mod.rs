@@ -2,6 +2,7 @@
 
 mod history;
 mod interestingness;
+mod natural;
 mod reducer;
 mod screen;
 mod setup;

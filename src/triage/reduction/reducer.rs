@@ -2,6 +2,7 @@
 
 use super::history::{History, Reproducer};
 use super::interestingness::{InterestingnessTest, Reply};
+use super::natural::make_natural;
 use super::screen::{is_valid, returns_ok};
 use super::setup::seeks_witness;
 use crate::compiler::{Backends, Outcome, Request, Session, Stage};
@@ -213,6 +214,7 @@ impl Reducer {
             };
             return self.start_shrinking(session, self.best().program.clone(), vec![], goal);
         }
+        make_natural(session, test, history)?;
         self.phase = Phase::Finished { is_confirmed: history.confirm(session, backends)? };
         Ok(())
     }

@@ -6,6 +6,7 @@ mod batch;
 mod candidates;
 mod change;
 mod goal;
+mod natural;
 mod passes;
 mod probabilities;
 mod search;
@@ -16,6 +17,7 @@ mod wrappers;
 
 pub use candidates::Candidate;
 pub use goal::{Answer, Costs, Goal};
+pub use natural::natural_forms;
 pub use passes::meaning::FAILURE;
 pub use search::Search;
 pub use steps::StepSearch;

@@ -87,3 +87,5 @@ pub const MOST_SLICES: usize = 400;
 pub const MOST_INLINED_CALLS: usize = 3;
 /// An expression with fewer tokens is too plain to hold a bug by itself.
 pub const FEWEST_EXTRACTED_TOKENS: usize = 4;
+/// Rewrites against warnings that are tried in one batch.
+pub const MOST_NATURAL_FORMS: usize = 12;

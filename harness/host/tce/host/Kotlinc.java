@@ -80,13 +80,22 @@ final class Kotlinc implements InvocationHandler {
     }
 
     private void report(String severity, String text, Object location) {
-        if (severity.equals("ERROR") || severity.equals("EXCEPTION")) {
+        boolean isError = severity.equals("ERROR") || severity.equals("EXCEPTION");
+        if (!isError && !severity.endsWith("WARNING")) {
+            return;
+        }
+        Matcher prefix = NAME.matcher(text);
+        boolean isNamed = prefix.lookingAt();
+        String name = isNamed ? prefix.group(1) : "";
+        String message = isNamed ? text.substring(prefix.end()) : text;
+        String path = Objects.toString(Reflect.getIfPresent(location, "getPath"), "");
+        int line = number(location, "getLine");
+        int column = number(location, "getColumn");
+        if (isError) {
             hasErrors = true;
-            Matcher name = NAME.matcher(text);
-            boolean isNamed = name.lookingAt();
-            String path = Objects.toString(Reflect.getIfPresent(location, "getPath"), "");
-            reply.addError(isNamed ? name.group(1) : "", isNamed ? text.substring(name.end()) : text,
-                    severity.equals("EXCEPTION"), path, number(location, "getLine"), number(location, "getColumn"));
+            reply.addError(name, message, severity.equals("EXCEPTION"), path, line, column);
+        } else {
+            reply.addWarning(name, message, path, line, column);
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Set;
 /** What one call of a compiler came to: {@code CompileReply} in {@code src/compiler/host/messages.rs}. */
 final class Reply {
     private final List<Object> errors = new ArrayList<>();
+    private final List<Object> warnings = new ArrayList<>();
     private final List<Object> dropouts = new ArrayList<>();
     private List<Object> thrown = List.of();
 
@@ -22,6 +23,11 @@ final class Reply {
 
     void addError(String name, String text) {
         addError(name, text, false, "", 0, 0);
+    }
+
+    synchronized void addWarning(String name, String text, String path, long line, long column) {
+        warnings.add(Map.of("name", name, "text", text, "path", path,
+                "line", Math.max(line, 0), "column", Math.max(column, 0)));
     }
 
     /** The failure is null if the frontend found errors in the program. */
@@ -36,6 +42,7 @@ final class Reply {
     synchronized Map<String, Object> end(String exit, int lastEntered) {
         Map<String, Object> reply =
                 new HashMap<>(Map.of("exit", exit, "errors", errors, "dropouts", dropouts, "thrown", thrown));
+        reply.put("warnings", warnings);
         reply.put("last_entered", lastEntered < 0 ? null : lastEntered);
         return reply;
     }

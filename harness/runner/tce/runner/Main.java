@@ -142,7 +142,10 @@ public final class Main {
         }
         Throwable cause = thrown.getClass() == ExceptionInInitializerError.class ? thrown.getCause() : thrown;
         if (isIllFormed(cause)) {
-            return ending("Invalid", Map.of("class", cause.getClass().getSimpleName(), "detail", messageOf(cause)));
+            StringBuilder detail = new StringBuilder(messageOf(cause));
+            withCauses(cause).stream().skip(1).forEach(inner ->
+                    detail.append("\nCaused by: ").append(inner.getClass().getName() + ": " + messageOf(inner)));
+            return ending("Invalid", Map.of("class", cause.getClass().getSimpleName(), "detail", detail.toString()));
         }
         String message = thrown == cause ? messageOf(thrown)
                 : cause == null ? "null" : cause.getClass().getName() + ": " + messageOf(cause);
