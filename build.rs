@@ -13,7 +13,7 @@ fn main() {
     let out = std::env::var_os("OUT_DIR").expect("Cargo runs this");
     grammar::copy_rules(out.as_ref()).expect("cannot read the Kotlin grammar's rules");
     // Cargo does not see a file added to an embedded directory.
-    for directory in ["corpus", "dictionaries", "forms", "harness"] {
+    for directory in ["corpus", "dictionaries", "forms", "harness", "trophies"] {
         println!("cargo::rerun-if-changed={directory}");
     }
 }

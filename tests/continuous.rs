@@ -74,6 +74,10 @@ fn a_baseline_that_fails_in_another_way_excuses_nothing() {
     replay(&sandbox, &["--baseline", "1.4.10"]).exits(1);
     let cases = junit(&sandbox);
     assert!(cases.contains("(still there; Kotlin 1.4.10 fails in another way"), "{cases}");
+
+    sandbox.tce(&["mark", "crash", "filed", "KT-7"]).exits(0);
+    replay(&sandbox, &[]).exits(0);
+    assert!(junit(&sandbox).contains("crash skipped: filed as KT-7"));
 }
 
 #[test]

@@ -62,6 +62,10 @@ fn campaign() -> Sandbox {
 /// Writes the report, and gives the document that Chromium makes of it.
 fn in_browser(sandbox: &Sandbox) -> String {
     assert_eq!(sandbox.tce(&["report"]).exits(0).stdout, "tce-out/report.html\n");
+    open(sandbox)
+}
+
+fn open(sandbox: &Sandbox) -> String {
     let run = |name: &str| {
         let mut browser = Command::new(name);
         browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
@@ -123,9 +127,35 @@ fn shows_findings_coverage_and_mutators() {
         &page,
         &["<td>tce</td>", "4,000", "91.2%", "3.0%", "<td>unused</td>", "float-text"],
     );
-    for outside in ["<script", "<link", "src=", "url(", "@import", "://"] {
+    for outside in ["<link", "src=", "url(", "@import", "://"] {
         assert!(!page.contains(outside), "{outside}");
     }
+}
+
+#[test]
+fn the_list_honours_marks_and_known_bugs_and_is_sorted_and_filtered() {
+    let sandbox = campaign();
+    for (id, signature) in [("c", "program hang on js"), ("d", "compiler hang on js")] {
+        let record = json!({ "format": 1, "signature": signature, "hits": 20 });
+        sandbox.write(&format!("tce-out/findings/{id}/finding.json"), record.to_string());
+    }
+    sandbox.write("tce.toml", "[[known]]\npattern = 'compiler hang'\nticket = 'KT-2'");
+    sandbox.tce(&["mark", "c", "filed", "KT-1"]).exits(0);
+    sandbox.tce(&["report"]).exits(0);
+    // This script acts as a user would, and notes the rows and cards that can be seen after each act.
+    let user = r##"
+        const seen = (what, id) => [...document.querySelectorAll(what)].filter(it => it.offsetParent).map(id).join("");
+        const note = () => document.title += ` ${seen("#list tbody tr", it => it.dataset.id)}/${seen("article", it => it.id.slice(-1))}`;
+        const set = (name, value) => Object.assign(form.elements[name], { value }).dispatchEvent(new Event("input"));
+        const click = () => headings.at(-1).querySelector("button").click();
+        for (const act of [() => {}, click, click, () => set("status", "settled"), () => set("text", "KT-2"),
+            () => set("text", ""), () => set("status", ""), () => set("kind", "crash")]) { act(); note(); }
+        </script>"##;
+    let page = sandbox.read("tce-out/report.html").replace("</script>", user);
+    sandbox.write("tce-out/report.html", page);
+    let page = open(&sandbox);
+    let title = page.split(['<', '>']).find(|part| part.starts_with("tce: ")).unwrap();
+    assert_eq!(title, "tce: 2 findings ba/ba ba/ba ab/ab cd/cd d/d cd/cd acdb/acdb a/a");
 }
 
 #[test]
@@ -144,7 +174,8 @@ fn programs_and_messages_stay_text() {
     let page = in_browser(&sandbox);
     assert_eq!(page.matches(MARKUP_AS_TEXT).count(), 9, "{page}");
     assert_in_order(&page, &["<title>tce: 1 finding</title>", "{{ 6 * 7 }}"]);
-    for markup in ["<script", "<img", "onclick=\"x\">"] {
+    assert_eq!(page.matches("<script").count(), 1);
+    for markup in ["<script>", "<img", "onclick=\"x\">"] {
         assert!(!page.contains(markup), "{markup}");
     }
 }

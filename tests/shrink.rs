@@ -49,6 +49,22 @@ fn finish(mut search: Search, mut keeps_bug: impl FnMut(&str) -> bool) -> String
 }
 
 #[test]
+fn a_search_that_is_cut_short_still_drops_what_is_unused() {
+    let text = "import kotlin.math.*\nimport kotlin.time.*\ninterface I { fun unused() }\n\
+                class A : I { override fun unused() {}\noperator fun inc() = this }\nfun box() = crash(A(), PI)";
+    let mut search = Search::new(Program::parse(text).unwrap(), &[], Goal::Run, COSTS);
+    let opening = search.next_candidates(&mut parse).unwrap();
+    search.answer(&opening, &[Answer::Kept]);
+    search.hurry();
+    let reduced = finish(search, |text| {
+        text.contains("math") && [0, 2].contains(&(text.matches("unused").count()))
+    });
+    for unused in ["time", "fun unused", "override", "inc"] {
+        assert!(reduced.contains("math") && !reduced.contains(unused), "{reduced}");
+    }
+}
+
+#[test]
 fn a_suspect_spares_tries() {
     let noise = |from: usize| String::from_iter((from..from + 20).map(|n| format!("work({n})\n")));
     let text = format!("fun box() {{\n{}crash()\n{}}}", noise(0), noise(20));

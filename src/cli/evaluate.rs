@@ -59,7 +59,14 @@ enum Feedback {
     Off,
 }
 
-pub fn run(arguments: Arguments, mut config: Config) -> Result<Status> {
+/// A catalogue would steer a strategy away from bugs that it is to be credited with, and other
+/// releases would take from its budget.
+fn unaided(config: Config) -> Config {
+    Config { trophies: false, catalogues: vec![], releases: vec![config.kotlin.clone()], ..config }
+}
+
+pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
+    let mut config = unaided(config);
     let Arguments { mut strategies, time, trials, feedback, seeds, sample, later, jobs, out } =
         arguments;
     if strategies.is_empty() {
@@ -106,6 +113,6 @@ pub fn run_one_trial(arguments: TrialArguments, config: Config) -> Result<Status
     set_parent_process_death_signal(Some(Signal::INT))?;
     let (seeds, out, jobs) = (vec![seeds], Some(out), Some(1));
     let config = Config { strategy, feedback, seeds, out, jobs, seeds_are_checked: true, ..config };
-    run_trial(config, Duration::from_secs(time))?;
+    run_trial(unaided(config), Duration::from_secs(time))?;
     Ok(Status::NothingFound)
 }

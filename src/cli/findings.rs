@@ -4,23 +4,26 @@ use super::{CampaignDirectory, Status};
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::oracle::Verdict;
-use crate::triage::{Finding, KnownBugs, Listing, Presence, Sample, Store, UNCONFIRMED};
+use crate::triage::{Finding, Mark, Overview, Presence, Sample, Store, UNCONFIRMED, read_entry};
 use anyhow::{Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io::Write;
 
-/// List a campaign's findings
+/// List a campaign's findings, the one that matters most first
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   tce findings
-  tce findings --all                                       also samples of what was excused or did not repeat
+  tce findings crash-3811582925                            all about one
+  tce findings --all                                       also what is marked, was excused or did not repeat
   tce findings --out nightly --json
   tce findings --recheck --kotlin ../kotlin/dist/kotlinc   which of them has this build fixed?
 
-Exit status: 0, or with --recheck 1 if a bug that is not listed as known is still there,
+Exit status: 0, or with --recheck 1 if a bug that is neither marked nor listed as known is still there,
 else 2 if a finding could not be read or judged")]
 pub struct Arguments {
+    /// Only the finding with this id, or of this trophy
+    id: Option<String>,
     #[command(flatten)]
     directory: CampaignDirectory,
     /// Print a line of JSON a finding
@@ -29,65 +32,69 @@ pub struct Arguments {
     /// Judge each again on the compiler that --kotlin names, and say which are fixed
     #[arg(long)]
     recheck: bool,
-    /// Also list the samples of differences that were excused and of symptoms that did not repeat
+    /// Also list marked findings, and samples of what was excused or did not repeat
     #[arg(long)]
     all: bool,
 }
 
 pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
-    let out = arguments.directory.or_configured(&config);
-    ensure!(
-        out.is_dir(),
-        "there is no campaign in {}; name its directory with --out",
-        out.display()
-    );
-    let (store, known) = (Store::of(&out), KnownBugs::new(&config)?);
-    let Listing { mut findings, unreadable } = store.list()?;
+    let out = arguments.directory.existing(&config)?;
+    let overview = Overview::of(&out, &config)?;
+    let is_shown = |it: &&Finding| arguments.all || *it.mark() == Mark::Open;
+    let (findings, unreadable) = match &arguments.id {
+        Some(id) => (vec![overview.find(id)?], &[][..]),
+        None => (overview.findings.iter().filter(is_shown).collect(), &overview.unreadable[..]),
+    };
     unreadable.iter().for_each(|folder| eprintln!("tce: {}", folder.problem));
-    findings.sort_by_key(|finding| finding.record.on_invalid_code);
     let mut compiler = match arguments.recheck && !findings.is_empty() {
         true => Some((Session::new(&config)?, Backends::resolve(&config)?)),
         false => None,
     };
     let (mut fixed, mut unknown, mut status) = (0, unreadable.len(), Status::NothingFound);
     for finding in &findings {
-        let ticket = known.ticket_of_finding(&finding.record);
         let presence =
             compiler.as_mut().map(|(session, backends)| finding.recheck(session, backends));
         let presence = presence.transpose()?;
         fixed += usize::from(presence == Some(Presence::Absent));
-        unknown +=
-            usize::from(ticket.is_none() && presence.as_ref().is_some_and(Presence::is_unknown));
-        if ticket.is_none() && presence.as_ref().is_some_and(Presence::fails) {
-            status = Status::Found;
+        if let (Some(presence), None) = (&presence, overview.known.why_settled(finding)) {
+            unknown += usize::from(presence.is_unknown());
+            status = if presence.fails() { Status::Found } else { status };
         }
-        print(finding, ticket, presence, arguments.json)?;
+        let text = match arguments.json {
+            true => as_json(&overview, finding, presence).to_string(),
+            false => for_terminal(&as_text(&overview, finding, presence, arguments.id.is_some())),
+        };
+        writeln!(std::io::stdout(), "{text}")?;
     }
-    if arguments.all {
-        Sample::read_all(&out)?
-            .iter()
-            .try_for_each(|sample| print_sample(sample, arguments.json))?;
-    }
-    match compiler {
-        Some((_, backends)) => eprintln!(
-            "tce: {fixed} of {} fixed in Kotlin {}",
-            findings.len() + unreadable.len(),
-            backends.toolchain.build
-        ),
-        None if findings.is_empty() && unreadable.is_empty() => {
-            eprintln!("tce: no findings in {}", out.display())
+    if arguments.id.is_none() {
+        let samples = if arguments.all { Sample::read_all(&out)? } else { vec![] };
+        samples.iter().try_for_each(|sample| print_sample(sample, arguments.json))?;
+        match overview.findings.len() - findings.len() {
+            0 if findings.is_empty() && unreadable.is_empty() => {
+                eprintln!("tce: no findings in {}", out.display())
+            }
+            0 => {}
+            count => eprintln!("tce: marked findings, which --all lists: {count}"),
         }
-        None => {}
+        if let count @ 1.. = Store::of(&out).pending().folders()?.len() {
+            eprintln!(
+                "tce: programs that wait for `tce triage` or the next campaign to group them: {count}"
+            );
+        }
+        overview.unmatched()?.iter().for_each(|notice| eprintln!("tce: {notice}"));
     }
-    match store.pending().folders()?.len() {
-        0 => {}
-        count => eprintln!(
-            "tce: programs that look like these and wait for the next campaign to group them: {count}"
-        ),
+    if let Some((_, backends)) = compiler {
+        let all = findings.len() + unreadable.len();
+        eprintln!("tce: {fixed} of {all} fixed in Kotlin {}", backends.toolchain.build);
     }
     let is_settled = !arguments.recheck || unknown == 0 || matches!(status, Status::Found);
     ensure!(is_settled, "it is unknown whether {unknown} of the findings are fixed");
     Ok(status)
+}
+
+/// Programs and messages must not steer the terminal.
+fn for_terminal(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), " ")
 }
 
 fn print_sample(sample: &Sample, as_json: bool) -> Result<()> {
@@ -113,46 +120,79 @@ fn print_sample(sample: &Sample, as_json: bool) -> Result<()> {
     Ok(writeln!(out, "{status}: {summary}\n    {file}\n    {signature}\n    {reason}")?)
 }
 
-fn print(
-    finding: &Finding,
-    ticket: Option<&str>,
-    presence: Option<Presence>,
-    as_json: bool,
-) -> Result<()> {
-    let mut out = std::io::stdout().lock();
-    let (record, file) = (&finding.record, finding.smallest_file().display().to_string());
-    if as_json {
-        let has_run = !record.signature.failure.shows_in_compiling();
-        let mut listed = json!({
-            "file": file,
-            "verdict": if ticket.is_some() { Verdict::Known } else { record.verdict() },
-            "ran": Vec::from_iter(record.backends.iter().chain(&record.witnesses).filter(|_| has_run)),
-            "signature": record.signature.to_string(),
-            "backend": record.backends.first(),
-            "id": finding.id,
-            "title": record.title,
-            "hits": record.hits,
-            "reduced": record.reduced,
-            "in_frontend": record.in_frontend,
-            "on_invalid_code": record.on_invalid_code,
-        });
-        ticket.inspect(|&ticket| listed["ticket"] = ticket.into());
-        presence.inspect(|presence| listed["recheck"] = presence.name().into());
-        return Ok(writeln!(out, "{listed}")?);
+fn as_json(overview: &Overview, finding: &Finding, presence: Option<Presence>) -> Value {
+    let (record, assessment) = (&finding.record, &finding.record.assessment);
+    let has_run = !record.signature.failure.shows_in_compiling();
+    let is_listed = overview.known.ticket_of_finding(record).is_some();
+    let mut listed = json!({
+        "file": finding.smallest_file().display().to_string(),
+        "verdict": if is_listed { Verdict::Known } else { record.verdict() },
+        "ran": Vec::from_iter(record.backends.iter().chain(&record.witnesses).filter(|_| has_run)),
+        "signature": record.signature.to_string(),
+        "backend": record.backends.first(),
+        "id": finding.id,
+        "title": record.title,
+        "hits": record.hits,
+        "reduced": record.reduced,
+        "in_frontend": record.in_frontend,
+        "on_invalid_code": record.on_invalid_code,
+        "status": finding.mark().name(),
+        "trophy": record.trophy,
+        "needs": Vec::from_iter(assessment.needs.iter().map(ToString::to_string)),
+        "assessed": assessment.is_tried_plain,
+        "warnings": assessment.warnings,
+        "last_good": assessment.last_good(),
+        "triage_seconds": record.seconds.round(),
+    });
+    overview.ticket_of(finding).inspect(|&ticket| listed["ticket"] = ticket.into());
+    if let Mark::Duplicate { of } = finding.mark() {
+        listed["duplicate_of"] = of.as_str().into();
     }
+    presence.inspect(|presence| listed["recheck"] = presence.name().into());
+    listed
+}
+
+fn as_text(
+    overview: &Overview,
+    finding: &Finding,
+    presence: Option<Presence>,
+    is_alone: bool,
+) -> String {
+    let (record, file) = (&finding.record, finding.smallest_file());
     let notes = [
         Some(format!("{} hit{}", record.hits, if record.hits == 1 { "" } else { "s" })),
         (!record.reduced).then(|| "not fully reduced".into()),
         record.on_invalid_code.then(|| "on code that may be invalid".into()),
-        ticket.map(|ticket| format!("known as {ticket}")),
+        overview.known.why_settled(finding),
     ];
-    let notes: Vec<String> = notes.into_iter().flatten().collect();
-    writeln!(out, "{} ({})\n    {file}\n    {}", record.title, notes.join(", "), record.signature)?;
-    match presence {
-        Some(Presence::Absent) => writeln!(out, "    fixed")?,
-        Some(Presence::Present) => writeln!(out, "    still there")?,
-        Some(other) => writeln!(out, "    {other}")?,
-        None => {}
+    let notes = Vec::from_iter(notes.into_iter().flatten()).join(", ");
+    let mut lines = vec![format!("{} ({notes})", record.named_title())];
+    let facts = [
+        file.display().to_string(),
+        record.signature.to_string(),
+        record.assessment.in_words(&record.build),
+    ];
+    let presence = presence.map(|presence| match presence {
+        Presence::Absent => "fixed".into(),
+        Presence::Present => "still there".into(),
+        other => other.to_string(),
+    });
+    lines.extend(
+        facts.into_iter().chain(presence).filter(|it| !it.is_empty()).map(|it| format!("    {it}")),
+    );
+    if is_alone {
+        let program =
+            read_entry(&file).map_or_else(|why| format!("{why:#}"), |it| it.program.text().into());
+        lines.push(format!("\n{}\n\n{}", program.trim_end(), record.summary));
+        lines.extend(record.assessment.warnings.iter().map(|it| format!("warning: {it}")));
+        lines.push(format!(
+            "\nThe report for the tracker: {}",
+            finding.directory.join("report.md").display()
+        ));
+        lines.push(format!("Once it is filed: tce mark {} filed TICKET", finding.id));
+        lines.push("To list it for every campaign, add this to tce.toml with a `ticket`:".into());
+        let quoted = record.signatures().map(|it| toml::Value::from(it.to_string()));
+        lines.extend(quoted.map(|it| format!("    [[known]]\n    signature = {it}")));
     }
-    Ok(())
+    lines.join("\n")
 }

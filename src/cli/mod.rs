@@ -10,10 +10,12 @@ mod findings;
 mod fuzz;
 mod generate;
 mod import;
+mod mark;
 mod reduce;
 mod report;
 mod setup;
 mod show;
+mod triage;
 
 use crate::config::Config;
 use crate::interrupt;
@@ -58,6 +60,8 @@ enum Command {
     Reduce(reduce::Arguments),
     Bisect(bisect::Arguments),
     Findings(findings::Arguments),
+    Mark(mark::Arguments),
+    Triage(triage::Arguments),
     Report(report::Arguments),
     Evaluate(evaluate::Arguments),
     #[command(hide = true)]
@@ -108,6 +112,8 @@ fn run(cli: Cli) -> Result<Status> {
         Command::Reduce(arguments) => reduce::run(arguments, config),
         Command::Bisect(arguments) => bisect::run(arguments, config),
         Command::Findings(arguments) => findings::run(arguments, config),
+        Command::Mark(arguments) => mark::run(arguments, config),
+        Command::Triage(arguments) => triage::run(arguments, config),
         Command::Report(arguments) => report::run(arguments, config),
         Command::Evaluate(arguments) => evaluate::run(arguments, config),
         Command::Trial(arguments) => evaluate::run_one_trial(arguments, config),

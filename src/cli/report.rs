@@ -21,7 +21,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
-    let page = report::write(&arguments.campaign.or_configured(&config))?;
+    let page = report::write(&arguments.campaign.or_configured(&config), &config)?;
     writeln!(std::io::stdout(), "{}", page.display())?;
     Ok(Status::NothingFound)
 }

@@ -195,7 +195,7 @@ impl Session {
         backend: &Backend,
         program: &Program,
     ) -> Result<Option<Vec<Diagnostic>>> {
-        let mut backend = backend.without(&["-nowarn"]);
+        let mut backend = backend.untreated().without(&["-nowarn"]);
         let extra = ["-Wextra", "-Xuse-fir-extended-checkers"].into_iter();
         let flags =
             extra.filter(|it| backend.has_flag(it)).take(1).chain(["-Xreport-all-warnings"]);

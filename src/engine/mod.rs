@@ -9,6 +9,7 @@
 
 mod campaign;
 mod coverage;
+mod finish;
 mod replay;
 mod resources;
 mod schedule;
@@ -21,6 +22,7 @@ mod workers;
 pub use campaign::supervisor::supervise;
 #[cfg(feature = "internals")]
 pub use coverage::Profiler;
+pub use finish::finish_triage;
 pub use replay::replay;
 pub use resources::{load_resources, own_forms};
 pub use tuning::BRIEF;

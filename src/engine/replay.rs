@@ -66,7 +66,7 @@ pub fn replay(config: &Config, backends: &Backends, time: Option<Duration>) -> R
         let threads = (0..workers::count(config)).map(start).collect::<Result<Vec<_>, _>>()?;
         threads.into_iter().flat_map(|thread| thread.join()).collect::<Result<()>>()
     })?;
-    eprintln!("tce: report: {}", crate::report::write(&out)?.display());
+    eprintln!("tce: report: {}", crate::report::write(&out, config)?.display());
     let Counts { taken, accepted, unjudged } = *lock(&replay.counts);
     let late = replay.total - taken;
     if late > 0 {

@@ -1,29 +1,40 @@
 //! What the page shows of one finding.
 
 use super::highlight;
-use crate::oracle::Verdict;
-use crate::triage::{Divergence, Finding, Record, read_entry};
+use crate::triage::{Divergence, Finding, Mark, Overview, read_entry};
 use minijinja::{Value, context};
-use std::cmp::Reverse;
 use std::path::Path;
 
 /// The files of a finding that the page links to, where they exist.
 const LINKED_FILES: [&str; 6] =
     ["report.md", "reproduce.sh", "expected.sh", "box.kt", "reduced.kt", "original.kt"];
 
-/// Wrong code comes first, since a user of the compiler cannot see it; crashes on invalid code last.
-pub fn rank(record: &Record) -> impl Ord + use<> {
-    let verdict = record.verdict();
-    (record.on_invalid_code, verdict != Verdict::Miscompilation, verdict, Reverse(record.hits))
-}
-
-pub fn view(finding: &Finding, out: &Path) -> Value {
+pub fn view(overview: &Overview, finding: &Finding, out: &Path) -> Value {
     let record = &finding.record;
     let folder = finding.directory.strip_prefix(out).unwrap_or(&finding.directory);
     let files = LINKED_FILES.into_iter().filter(|name| finding.directory.join(name).is_file());
     let mutators: Vec<&str> = record.hits_by_mutator.keys().map(String::as_str).collect();
     let difference = record.difference.as_ref();
+    let (assessment, settled) = (&record.assessment, overview.known.why_settled(finding));
+    let status = match finding.mark() {
+        Mark::Open if settled.is_some() => "known",
+        Mark::Open if record.trophy.is_some() => "trophy",
+        Mark::Open => "new",
+        mark => mark.name(),
+    };
+    let releases = assessment.releases.iter().map(|it| format!("{} ({})", it.build, it.result));
     context! {
+        status,
+        is_settled => settled.is_some(),
+        settled,
+        trophy => record.trophy.as_deref(),
+        ticket => overview.ticket_of(finding),
+        needs => Vec::from_iter(assessment.needs.iter().map(ToString::to_string)).join(", "),
+        assessed => assessment.is_tried_plain,
+        warnings => assessment.warnings.iter().map(String::as_str).collect::<Value>(),
+        last_good => assessment.last_good(),
+        is_regression => assessment.regressed_after(&record.build).is_some(),
+        releases => Vec::from_iter(releases).join(", "),
         id => finding.id.as_str(),
         title => if record.title.is_empty() { &finding.id } else { &record.title }.as_str(),
         verdict => record.verdict().to_string(),

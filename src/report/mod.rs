@@ -1,4 +1,4 @@
-//! A campaign's results as one HTML page that needs no network and runs no script.
+//! A campaign's results as one HTML page that needs no network.
 //!
 //! All markup is in the templates, which escape every value: this code hands them only text.
 
@@ -10,34 +10,38 @@ mod stats;
 
 pub use stats::{PackageCoverage, Sample, Stats, read_history};
 
+use crate::config::Config;
 use crate::files::write_atomically;
-use crate::triage::{self, Listing, Store};
+use crate::triage::{self, Overview};
 use anyhow::{Context, Result, ensure};
 use minijinja::{Environment, Value, context};
 use std::path::{Path, PathBuf};
 
-const TEMPLATES: [(&str, &str); 3] = [
+const TEMPLATES: [(&str, &str); 4] = [
     ("page.html", include_str!("page.html")),
     ("finding.html", include_str!("finding.html")),
+    ("list.js", include_str!("list.js")),
     ("style.css", include_str!("style.css")),
 ];
 
 /// Writes `report.html` in the campaign directory `out`, from whatever is there, and gives its path.
-pub fn write(out: &Path) -> Result<PathBuf> {
+pub fn write(out: &Path, config: &Config) -> Result<PathBuf> {
     ensure!(out.is_dir(), "there is no campaign directory {}; name one with --out", out.display());
     let mut problems = Vec::new();
     let stats = Stats::read(out).unwrap_or_else(|error| {
         problems.push(format!("{error:#}"));
         None
     });
-    let Listing { mut findings, unreadable } = Store::of(out).list()?;
-    problems.extend(unreadable.into_iter().map(|folder| folder.problem));
+    let overview = Overview::of(out, config)?;
+    problems.extend(overview.unreadable.iter().map(|folder| folder.problem.clone()));
     problems.iter().for_each(|problem| eprintln!("tce: {problem}"));
-    findings.sort_by_key(|found| finding::rank(&found.record));
+    problems.extend(overview.unmatched()?);
 
     let page = render(context! {
         problems,
-        findings => findings.iter().map(|found| finding::view(found, out)).collect::<Value>(),
+        // Only the page's own script may run, and no program can know this.
+        nonce => format!("{:032x}", rand::random::<u128>()),
+        findings => overview.findings.iter().map(|it| finding::view(&overview, it, out)).collect::<Value>(),
         campaign => stats.as_ref().map(figures::view),
         dismissed => figures::dismissed(stats.as_ref(), &triage::Sample::read_all(out)?, out),
         chart => chart::coverage_over_time(&read_history(out)),

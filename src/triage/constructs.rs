@@ -1,6 +1,6 @@
 //! The language constructs in a program, and grouping reduced programs by them.
 
-use super::outline::Outline;
+use super::outline::{Outline, identifiers};
 use crate::syntax::{Language, Node, Tree};
 use std::collections::BTreeSet;
 
@@ -77,6 +77,9 @@ const EVERYDAY: &[&str] = &[
     "nullable type",
 ];
 
+/// No signature has this name, so it can tell programs apart without changing one.
+const JUMP: &str = "jump in expression";
+
 /// Two reduced programs of one kind are taken for one bug from this similarity on.
 pub const SAME_BUG: f64 = 0.6;
 const EVERYDAY_WEIGHT: f64 = 0.3;
@@ -112,7 +115,8 @@ pub fn misread(tree: &Tree) -> Vec<&'static str> {
     tree.nodes().filter_map(mistake).collect()
 }
 
-/// What a reduced program is made of: its constructs and the library names that it uses.
+/// What a reduced program is made of: its constructs, and the library names that it calls, extends
+/// or is annotated with.
 #[derive(Debug, Clone, Default)]
 pub struct Makeup(BTreeSet<String>);
 
@@ -126,14 +130,37 @@ impl Makeup {
             name.kind() == "REFERENCE_EXPRESSION" && is_used && !declared.contains(name.text())
         };
         let calls = tree.nodes().filter(is_library_call).map(|name| format!("{}()", name.text()));
-        Self(all_constructs(tree).into_iter().map(String::from).chain(calls).collect())
+        let of_library = |node: Node| {
+            let name = identifiers(node).next().map(Node::text).filter(|it| !declared.contains(it));
+            match node.kind() {
+                "ANNOTATION_ENTRY" => {
+                    name.filter(|it| *it != "JvmInline").map(|it| format!("@{it}"))
+                }
+                _ if !node.is_in("SUPER_TYPE_LIST") => None,
+                _ if node
+                    .child("TYPE_REFERENCE")
+                    .is_some_and(|it| it.child("FUNCTION_TYPE").is_some()) =>
+                {
+                    Some(": function type".into())
+                }
+                _ => name.map(|it| format!(": {it}")),
+            }
+        };
+        let jump = tree.nodes().any(is_jump_in_expression).then_some(JUMP);
+        let names = all_constructs(tree).into_iter().chain(jump).map(String::from);
+        Self(names.chain(calls).chain(tree.nodes().filter_map(of_library)).collect())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
     }
 
     /// From 0 to 1: halfway between the share of both programs and the share of the smaller one that
     /// they have in common. A reduction that got stuck early still holds all that a better one does.
     pub fn similarity(&self, other: &Self) -> f64 {
-        let weight =
-            |name: &String| if TELLING.contains(&name.as_str()) { 1.0 } else { EVERYDAY_WEIGHT };
+        let is_telling =
+            |name: &str| TELLING.contains(&name) || name == JUMP || name.starts_with(':');
+        let weight = |name: &String| if is_telling(name) { 1.0 } else { EVERYDAY_WEIGHT };
         let total = |makeup: &Self| makeup.0.iter().map(weight).sum::<f64>();
         let shared: f64 = self.0.intersection(&other.0).map(weight).sum();
         let (own, others) = (total(self), total(other));
@@ -158,6 +185,15 @@ fn all_constructs(tree: &Tree) -> BTreeSet<&'static str> {
     found.extend(program.files().iter().any(|it| it.language == Language::Java).then_some("Java"));
     found.extend((program.modules().len() > 1).then_some("modules"));
     found
+}
+
+/// Whether it leaves an argument or a receiver half evaluated.
+fn is_jump_in_expression(node: Node) -> bool {
+    let is_jump = matches!(node.kind(), "RETURN" | "BREAK" | "CONTINUE" | "THROW");
+    let mut around =
+        node.ancestors().take_while(|it| !matches!(it.kind(), "FUN" | "FUNCTION_LITERAL"));
+    (is_jump || node.text() == "TODO()")
+        && around.any(|it| matches!(it.kind(), "VALUE_ARGUMENT" | "CALLABLE_REFERENCE_EXPRESSION"))
 }
 
 fn of_modifier(list: Node, word: &str) -> Option<&'static str> {

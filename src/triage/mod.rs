@@ -1,11 +1,13 @@
 //! From symptoms to a few reports. A symptom is confirmed, stored, reduced, and grouped with its likes.
 
 mod ask;
+mod assess;
 mod box_test;
 mod constructs;
 mod filing;
 mod grouping;
 pub mod outline;
+mod overview;
 mod recheck;
 mod reduction;
 mod shrink;
@@ -15,11 +17,13 @@ mod symptom;
 mod tuning;
 
 pub use grouping::{Features, KnownBugs};
+pub use overview::Overview;
 pub use recheck::{Bug, Presence, confirm, first_finding};
 pub use reduction::reduce;
-pub use stage::{Backlog, News, Sighting, Summary, Triage};
+pub use stage::{Backlog, Effort, News, Sighting, Summary, Triage};
 pub use store::{
-    Divergence, Finding, Listing, Record, Sample, Store, UNCONFIRMED, Unreadable, read_entry,
+    Divergence, Finding, Listing, Mark, Record, Sample, Store, UNCONFIRMED, Unreadable,
+    check_ticket, read_entry,
 };
 pub use symptom::{Signature, libfuzzer_failure, signature};
 #[cfg(feature = "internals")]
@@ -27,5 +31,7 @@ pub use {
     box_test::box_test,
     constructs::{Makeup, constructs, misread},
     filing::standalone,
-    shrink::{Answer, Costs, Goal, Search, StepSearch},
+    grouping::{Catalogue, Index},
+    shrink::{Answer, Costs, Goal, Search, StepSearch, natural_forms},
+    store::{Basis, Need, Placement, read_record},
 };

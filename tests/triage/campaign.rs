@@ -7,13 +7,18 @@ use std::process::{Command, Output};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use tce::internals::compiler::{Backends, Session};
-use tce::internals::config::Config;
+use tce::internals::config::{Config, DEFAULT_KOTLIN};
 use tce::internals::oracle::{Subject, Symptom};
 use tce::internals::skeleton::Entry;
 use tce::internals::triage::*;
 
 static SESSION: LazyLock<Mutex<Session>> =
-    LazyLock::new(|| Mutex::new(Session::new(&Config::default()).unwrap()));
+    LazyLock::new(|| Mutex::new(Session::new(&config()).unwrap()));
+
+/// Other releases in the cache would be asked about each finding.
+fn config() -> Config {
+    Config { releases: vec![DEFAULT_KOTLIN.into()], ..Config::default() }
+}
 
 pub struct Campaign {
     pub sandbox: Sandbox,
@@ -24,7 +29,7 @@ pub struct Campaign {
 
 impl Campaign {
     pub fn new() -> Self {
-        let mut config = Config::default();
+        let mut config = config();
         config.set_backends("jvm,jvm-class-lambdas");
         let backends = Backends::resolve(&config).unwrap();
         let mut session = SESSION.lock().unwrap_or_else(PoisonError::into_inner);
@@ -61,6 +66,7 @@ impl Campaign {
     }
 
     pub fn finish(&mut self, triage: &Triage) -> Vec<News> {
+        triage.set_effort(Effort::Finishing);
         triage.work(&mut self.session, Instant::now() + Duration::from_secs(3600)).unwrap()
     }
 
@@ -71,6 +77,17 @@ impl Campaign {
 
     pub fn findings(&self) -> Vec<Finding> {
         Store::of(&self.sandbox.path("tce-out")).findings().unwrap()
+    }
+
+    /// The sightings that founded no finding, the earliest first.
+    pub fn placed(&self) -> Vec<Finding> {
+        let mut placed = Store::of(&self.sandbox.path("tce-out")).placed().folders().unwrap();
+        placed.sort_by_key(|sighting| sighting.record.seen_at);
+        placed
+    }
+
+    pub fn bases(&self) -> Vec<Basis> {
+        self.placed().iter().map(|it| it.record.placement.as_ref().unwrap().basis).collect()
     }
 
     /// The only one.

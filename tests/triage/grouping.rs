@@ -24,6 +24,7 @@ fn a_crash_is_stored_once_whatever_its_names() {
 #[test]
 fn mutants_with_one_bug_are_grouped_by_their_steps() {
     let mut campaign = Campaign::new();
+    campaign.config.trophies = false;
     campaign.store(&buried(WRONG));
     let triage = campaign.open();
     for value in ["5", "6"] {
@@ -42,7 +43,38 @@ fn mutants_with_one_bug_are_grouped_by_their_steps() {
     assert_eq!(String::from_utf8_lossy(&campaign.reproduce(&finding).stdout), "OK\n");
 
     assert_eq!(campaign.submit(&triage, &mutant("8"), &wrong_result()), Sighting::SeenAgain);
+    assert!(campaign.bases().ends_with(&[Basis::Guess]));
+    campaign.finish(&triage);
     assert_eq!(triage.summary().backlog, None);
+    // Each sighting is still there, and the guess has given way to evidence.
+    assert!(campaign.placed().iter().all(|it| read_entry(&it.original_file()).is_ok()));
+    assert!(campaign.bases().len() == 3 && !campaign.bases().contains(&Basis::Guess));
+    assert_eq!((campaign.finding().record.hits, campaign.finding().record.guesses.wrong), (4, 0));
+
+    // A sighting that counts for the wrong finding goes back by the evidence stored with it.
+    let mut strayed = campaign.placed().pop().unwrap();
+    let other = campaign.sandbox.path("tce-out/findings/other");
+    let record = Record { hits: 2, ..Record::default() };
+    Finding { directory: other, record, ..Finding::default() }.write(&[]).unwrap();
+    strayed.record.placement = Some(Placement::new("other", Basis::Likeness));
+    strayed.write(&[]).unwrap();
+    assert_eq!(campaign.open().regroup(&mut campaign.session).unwrap(), 1);
+    assert_eq!(campaign.placed().pop().unwrap().record.placement.unwrap().to, finding.id);
+}
+
+#[test]
+fn a_wrong_guess_becomes_a_finding_of_its_own() {
+    let mut campaign = Campaign::new();
+    let triage = campaign.open();
+    campaign.submit(&triage, &mutant("5"), &wrong_result());
+    campaign.finish(&triage);
+    assert_eq!(campaign.submit(&triage, &bystander(), &wrong_result()), Sighting::SeenAgain);
+    assert_eq!((campaign.bases(), campaign.finding().record.hits), (vec![Basis::Guess], 2));
+    assert!(campaign.finish(&triage).iter().any(|news| matches!(news, News::New { .. })));
+    let findings = campaign.findings();
+    let counts = findings.iter().map(|it| (it.record.hits, it.example_files().len()));
+    assert_eq!(Vec::from_iter(counts), [(1, 0); 2]);
+    assert_eq!(findings.iter().map(|it| it.record.guesses.wrong).sum::<u64>(), 1);
 }
 
 #[test]
@@ -74,6 +106,7 @@ fn a_listed_bug_is_not_counted() {
     let triage = campaign.open();
     assert_eq!(campaign.show(&triage, &buried(CRASH)), Sighting::Known { ticket: "KT-1".into() });
     assert_eq!((campaign.finish(&triage), triage.summary().findings), (vec![], 0));
+    assert_eq!(campaign.bases(), [Basis::Listed]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Reduction, grouping, rechecks and the store, against the real JVM compiler.
 
 mod campaign;
+mod catalogues;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;

@@ -28,6 +28,10 @@ class Ruler(val unit: Int) {
 fun box(): String = if (total(listOf(Square(2))) + Ruler(1).measure(3) > 0) "OK" else "none"
 "#;
 
+/// The same crash, in a program that is reduced already.
+pub const CRASH_ALONE: &str =
+    "fun f(x: Int) {}\n@Suppress(\"NO_VALUE_FOR_PARAMETER\") val y = f()\n";
+
 /// Miscompiled by [`plant_fault`], with `jvm-class-lambdas` as its witness.
 pub const WRONG: &str = r#"
 fun isSound(): Boolean = "sound".last() == 'd'
@@ -113,5 +117,16 @@ pub fn mutant(value: &str) -> Entry {
         Step { mutator: "wrap".into(), kind: kind.into(), span, inner, ..Step::default() }
     };
     entry.lineage.steps = vec![step("run", &harmless, value), step("saved", needed, "\"OK\"")];
+    entry
+}
+
+/// [`WRONG_ELSEWHERE`] with the wrapper that [`mutant`] needs, in a place where it does no harm.
+pub fn bystander() -> Entry {
+    let mut entry = entry(&WRONG_ELSEWHERE.replace("Tone.LOUD", "run { Tone.LOUD }"));
+    let start = entry.program.text().find("run {").unwrap();
+    let (span, inner) = (Span::new(start, start + 17), Some(Span::new(start + 6, start + 15)));
+    entry.lineage.steps =
+        vec![Step { mutator: "wrap".into(), kind: "saved".into(), span, inner, ..Step::default() }];
+    entry.lineage.seed = Some("tones.kt".into());
     entry
 }

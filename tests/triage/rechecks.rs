@@ -67,6 +67,7 @@ fn a_fixed_finding_absorbs_no_sighting() {
 #[test]
 fn only_a_finding_that_is_still_there_damps_its_forms() {
     let mut campaign = Campaign::new();
+    campaign.config.trophies = false;
     let finding = campaign.store(&buried(CRASH));
     let path = finding.directory.join("finding.json");
     let mut record: serde_json::Value =

@@ -22,7 +22,15 @@ fn a_stored_crash_is_reduced_by_the_next_campaign() {
         stored.record.signature.to_string()
     );
     assert!(!reduced.program.text().contains("box") || !reduced.program.expectation().returns_ok);
-    assert!(read(&finding, "report.md").starts_with("# JVM: "));
+    let report = read(&finding, "report.md");
+    for part in
+        ["# JVM: ", "IllegalStateException", "- Needs: nothing but", "- Runs on: ", "kotlinc-jvm"]
+    {
+        assert!(report.contains(part), "{part}: {report}");
+    }
+    for part in ["at tce.", "box.kt", "tce.toml", "TCE_NOT", "-Xverify-ir"] {
+        assert!(!report.contains(part), "{part}: {report}");
+    }
     assert!(read(&finding, "symptom.txt").contains("\tat org.jetbrains.kotlin."));
     assert!(read(&finding, "box.kt").contains("fun box(): String"));
     let stock = campaign.reproduce(&finding);
@@ -68,4 +76,21 @@ fn without_a_witness_a_stack_overflow_keeps_its_meaning() {
     let Campaign { session, backends, .. } = &mut campaign;
     let reduced = reduce(session, backends, &entry, &symptom, None, &mut |_| Ok(())).unwrap();
     assert!(reduced.had_no_witness && reduced.program.text().contains("sound"), "{reduced:?}");
+}
+
+#[test]
+fn a_jump_that_makes_code_unreachable_gets_a_condition_if_the_bug_stays() {
+    let mut campaign = Campaign::new();
+    let entry = entry(
+        "fun f() = g()
+         inline fun g(x: () -> String = fun(): String { if (f() != \"\") A(return \"\"); return \"\" }): String = x()
+         class A(z: Any)",
+    );
+    let symptom = campaign.symptom(&entry);
+    let Campaign { session, backends, .. } = &mut campaign;
+    let reduced =
+        reduce(session, backends, &entry, &symptom, None, &mut |_| Ok(())).unwrap().program;
+    assert!(reduced.text().contains("?: return"), "{}", reduced.text());
+    let warnings = session.warnings(&backends.enabled[0], &reduced).unwrap().unwrap();
+    assert!(warnings.iter().all(|it| it.name != "UNREACHABLE_CODE"), "{warnings:?}");
 }

@@ -31,14 +31,13 @@ fn case_of(Reviewed { finding, standing }: &Reviewed) -> Value {
     let (record, file) = (&finding.record, finding.smallest_file());
     let (element, message, text) = match standing {
         Standing::Fixed => ("", String::new(), String::new()),
-        Standing::Skipped(why) => ("skipped", why.clone(), String::new()),
+        Standing::Skipped(why) | Standing::Settled(why) => ("skipped", why.clone(), String::new()),
         Standing::Unknown(why) => ("error", why.clone(), String::new()),
-        Standing::Listed { ticket } => ("skipped", format!("known as {ticket}"), String::new()),
         Standing::Fails(state) => {
             let entry = crate::triage::read_entry(&file);
             let program = entry.as_ref().map_or("", |entry| entry.program.text());
             let text = format!("{}\n\n{program}\n{}", file.display(), record.detail);
-            ("failure", format!("{} ({state})", record.title), text)
+            ("failure", format!("{} ({state})", record.named_title()), text)
         }
     };
     // CI servers follow a test by its name, and a title changes with reduction.

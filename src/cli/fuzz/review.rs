@@ -3,7 +3,7 @@
 use crate::cli::Status;
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
-use crate::triage::{Finding, KnownBugs, Listing, Presence, Store, Unreadable};
+use crate::triage::{Finding, Overview, Presence, Store, Unreadable};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -15,10 +15,8 @@ pub enum Standing {
     /// It could not be judged, which fails the run too.
     Unknown(String),
     Skipped(String),
-    /// A known bug, which is no finding.
-    Listed {
-        ticket: String,
-    },
+    /// The user has marked it or listed it as known.
+    Settled(String),
     Fixed,
 }
 
@@ -36,7 +34,6 @@ pub struct Results {
 pub struct Review<'a> {
     config: &'a Config,
     store: Store,
-    known: KnownBugs,
     baseline: Option<Backends>,
     /// The hits of the findings that were stored before the run, by id.
     earlier: BTreeMap<String, u64>,
@@ -46,16 +43,10 @@ impl<'a> Review<'a> {
     /// Comes before the run, so that a broken baseline does not cost a night.
     pub fn prepare(config: &'a Config) -> Result<Self> {
         let store = Store::of(&config.out());
-        let findings = store.list()?.findings;
+        let findings = Overview::of(&config.out(), config)?.findings;
         let folders = findings.iter().flat_map(|finding| finding.twins.iter().chain([finding]));
         let earlier = folders.map(|folder| (folder.id.clone(), folder.record.hits)).collect();
-        Ok(Self {
-            config,
-            store,
-            known: KnownBugs::new(config)?,
-            baseline: baseline(config)?,
-            earlier,
-        })
+        Ok(Self { config, store, baseline: baseline(config)?, earlier })
     }
 
     /// Only a new finding fails a campaign.
@@ -108,11 +99,13 @@ impl<'a> Review<'a> {
         of_earlier: impl Fn(&mut Session, &Finding) -> Result<Standing>,
     ) -> Result<Results> {
         let mut session = Session::new(self.config)?;
-        let Listing { findings: stored, unreadable } = self.store.list()?;
+        let overview = Overview::of(&self.config.out(), self.config)?;
+        overview.unmatched()?.iter().for_each(|notice| eprintln!("tce: {notice}"));
+        let Overview { findings: stored, unreadable, known, .. } = overview;
         let mut findings = Vec::new();
         for finding in stored {
-            let mut standing = match self.known.ticket_of_finding(&finding.record) {
-                Some(ticket) => Standing::Listed { ticket: ticket.into() },
+            let mut standing = match known.why_settled(&finding) {
+                Some(why) => Standing::Settled(why),
                 None if self.earlier.contains_key(&finding.id) => {
                     of_earlier(&mut session, &finding)?
                 }
@@ -149,13 +142,18 @@ impl Results {
         for Reviewed { finding, standing } in &self.findings {
             if let Standing::Fails(state) | Standing::Unknown(state) = standing {
                 let file = finding.smallest_file();
-                writeln!(out, "{} ({state})\n    {}", finding.record.title, file.display())?;
+                writeln!(
+                    out,
+                    "{} ({state})\n    {}",
+                    finding.record.named_title(),
+                    file.display()
+                )?;
             }
             match standing {
                 Standing::Fails(_) => failing += 1,
                 Standing::Unknown(_) => unknown += 1,
                 Standing::Fixed => fixed += 1,
-                Standing::Listed { .. } => all -= 1,
+                Standing::Settled(_) => all -= 1,
                 Standing::Skipped(_) => {}
             }
         }

@@ -107,6 +107,7 @@ impl Campaign {
             random: None,
             stats,
         };
+        let progress = Progress::new(&config, classes);
         let campaign = Arc::new(Self {
             config,
             triage_at_start: tools.triage.summary(),
@@ -117,7 +118,7 @@ impl Campaign {
             corpus_directory,
             dispatcher: Mutex::new(dispatcher),
             changed: Condvar::new(),
-            progress: Mutex::new(Progress::new(&out, classes)),
+            progress: Mutex::new(progress),
             failure: Mutex::default(),
             threads: Mutex::default(),
             _only_campaign: only_campaign,

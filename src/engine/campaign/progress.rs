@@ -2,13 +2,14 @@
 
 use super::dispatcher::Dispatcher;
 use crate::compiler::Probes;
+use crate::config::Config;
 use crate::files::ensure_room;
 use crate::report::{self, PackageCoverage, Sample, Stats, read_history};
 use crate::triage::Summary;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub const FILE_INTERVAL: Duration = Duration::from_secs(5);
@@ -88,6 +89,7 @@ impl Snapshot {
 
 pub struct Progress {
     out: PathBuf,
+    config: Config,
     /// Runs of probes, in order, with their package.
     packages: Vec<(String, Range<usize>)>,
     earlier: Sample,
@@ -95,7 +97,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(out: &Path, classes: Vec<(String, Range<usize>)>) -> Self {
+    pub fn new(config: &Config, classes: Vec<(String, Range<usize>)>) -> Self {
         let mut packages: Vec<(String, Range<usize>)> = Vec::new();
         for (class, probes) in classes {
             let package = package_of(&class);
@@ -104,8 +106,9 @@ impl Progress {
                 _ => packages.push((package, probes)),
             }
         }
-        let earlier = read_history(out).pop().unwrap_or_default();
-        Self { out: out.into(), packages, earlier, status_at: Instant::now() }
+        let out = config.out();
+        let earlier = read_history(&out).pop().unwrap_or_default();
+        Self { out, config: config.clone(), packages, earlier, status_at: Instant::now() }
     }
 
     /// Keeps the files and the status line current.
@@ -138,7 +141,7 @@ impl Progress {
         if let panics @ 1.. = end.stats.mutator_panics {
             eprintln!("tce: mutators panicked {panics} times, which is a bug in tce");
         }
-        eprintln!("tce: report: {}", report::write(&self.out)?.display());
+        eprintln!("tce: report: {}", report::write(&self.out, &self.config)?.display());
         Ok(())
     }
 

@@ -26,7 +26,7 @@ impl Reproduce {
     }
 
     pub fn is_listed(&self, finding: &Finding) -> bool {
-        self.known.ticket_of_finding(&finding.record).is_some()
+        self.known.why_settled(finding).is_some()
     }
 
     /// The first bug that `entry` shows alone on the stock compiler. If it or the folder of its

@@ -1,11 +1,9 @@
 //! The report that goes to the tracker.
 
-use crate::oracle::{Symptom, Verdict};
-use crate::triage::store::Record;
-use crate::triage::symptom::{describe, telling_backends};
-
-/// A tracker needs the top of a stack; `symptom.txt` has it all.
-const DETAIL_LINES: usize = 40;
+use super::excerpt::excerpt;
+use crate::oracle::Symptom;
+use crate::triage::store::{Record, age};
+use crate::triage::symptom::{Failure, describe, telling_backends};
 
 /// Backend, symptom and, once the program is reduced, construct.
 pub fn title(symptom: &Symptom, constructs: &[&str]) -> String {
@@ -27,39 +25,92 @@ pub fn title(symptom: &Symptom, constructs: &[&str]) -> String {
     format!("{}: {}{with}", backends.join(", "), describe::headline(symptom))
 }
 
-pub fn report(record: &Record, program: &str) -> String {
+/// It stands alone: it names no other file, and tells the user of `tce` nothing.
+pub fn report(record: &Record, program: &str, script: Option<&str>) -> String {
+    let is_ours =
+        |line: &&str| line.starts_with("// TCE_") || line.starts_with("// TARGET_BACKEND");
+    // A difference is reported by its line.
+    let keeps_lines = record.difference.as_ref().is_some_and(|it| it.line.is_some());
+    let lines = program.lines().filter(|line| keeps_lines || !is_ours(line));
     let mut text = format!("# {}\n\n", plain(&record.title));
-    if !record.reduced {
-        text += "The program is not fully reduced yet.\n\n";
-    }
-    if record.on_invalid_code {
-        text += "Every backend crashes on this program or rejects it, so it may be invalid. Even then the compiler should report an error.\n\n";
-    }
+    text += &fenced("kotlin", &Vec::from_iter(lines).join("\n"));
     if record.traced {
-        text +=
-            "The bug shows only with the tracing statements that `box.kt` and the scripts add.\n\n";
+        text += "\nThe bug shows only with the tracing statements that the script below adds.\n";
     }
-    text += &fenced("kotlin", program);
-    let fails_on = plain(&record.backends.join(", "));
-    text += &format!("\n## Actual\n\nWith Kotlin {} on {fails_on}:\n\n", plain(&record.build));
-    let detail: Vec<&str> = record.detail.lines().take(DETAIL_LINES).collect();
-    text += &fenced("text", &detail.join("\n"));
-    text += "\n## Expected\n\n";
-    text += match record.verdict() {
-        Verdict::Crash if record.on_invalid_code => "The compiler does not crash.",
-        Verdict::Crash | Verdict::Disagreement | Verdict::FalseError => "The program compiles.",
-        Verdict::Hang => "The compiler and the program finish in an ordinary time.",
-        _ => "`box()` in `box.kt` returns `OK`.",
-    };
+    text += &format!("\n## Expected\n\n{}", expected(record));
     if !record.witnesses.is_empty() {
-        text += &format!(" That is so on {}.", plain(&record.witnesses.join(", ")));
+        text +=
+            &format!(" That is so on {}.", plain(&telling_backends(&record.witnesses).join(", ")));
     }
-    text += "\n\n## To reproduce\n\nRun `reproduce.sh`, which needs only the stock compiler. `box.kt` is the program as a box test.\n";
-    text += "\n## Once it is filed\n\nAdd this to `tce.toml`, with the ticket:\n\n";
-    let quoted = record.signatures().map(|signature| toml::Value::from(signature.to_string()));
-    let entries =
-        Vec::from_iter(quoted.map(|it| format!("[[known]]\nsignature = {it}\nticket = \"KT-\"\n")));
-    text + &fenced("toml", &entries.join("\n"))
+    text += &format!("\n\n## Actual\n\n{}", fenced("text", &actual(record)));
+    if let Some(otherwise) = &record.assessment.by_default {
+        text += "\nWithout the compiler's verification flags and assertions, it fails later:\n\n";
+        text += &fenced("text", otherwise);
+    }
+    text += "\n## Environment\n\n";
+    for (name, value) in environment(record).iter().filter(|(_, value)| !value.is_empty()) {
+        text += &format!("- {name}: {}\n", plain(value));
+    }
+    match script {
+        Some(script) => format!("{text}\n## Steps to reproduce\n\n{}", fenced("sh", script)),
+        None => text,
+    }
+}
+
+fn expected(record: &Record) -> &'static str {
+    match &record.signature.failure {
+        _ if record.on_invalid_code => {
+            "The compiler accepts the program or reports an error in it, and does not crash."
+        }
+        Failure::CompilerHang => "The compiler finishes in an ordinary time.",
+        failure if failure.shows_in_compiling() => "The program compiles.",
+        Failure::ProgramHang => "`box()` returns.",
+        Failure::BadOutput { .. } => "The compiled code loads and runs.",
+        _ if record.difference.is_some() => "`box()` behaves as in the first trace below.",
+        _ => "`box()` returns `OK`.",
+    }
+}
+
+/// A platform's message about ill-formed code may not name the class of its exception.
+fn actual(record: &Record) -> String {
+    match &record.signature.failure {
+        Failure::BadOutput { class }
+            if !record.detail.contains(class) && record.summary.contains(class) =>
+        {
+            excerpt(&format!("{class}: {}", record.detail))
+        }
+        _ => excerpt(&record.detail),
+    }
+}
+
+fn environment(record: &Record) -> [(&'static str, String); 9] {
+    let assessment = &record.assessment;
+    let builds = |result: &str| {
+        let tried =
+            assessment.releases.iter().filter(|it| it.result == result).map(|it| &*it.build);
+        let mut builds =
+            Vec::from_iter(tried.chain((result == "present").then_some(&*record.build)));
+        builds.sort_by_key(|build| age(build));
+        builds.join(", ")
+    };
+    let needs = match &assessment.needs[..] {
+        [] if assessment.is_tried_plain => "nothing but a default compile".into(),
+        needs => Vec::from_iter(needs.iter().map(ToString::to_string)).join(", "),
+    };
+    [
+        ("Compiler", format!("Kotlin {}", record.build)),
+        ("Backends", telling_backends(&record.backends).join(", ")),
+        ("Runs on", assessment.runtimes.join(", ")),
+        ("Needs", needs),
+        ("Releases affected", builds("present")),
+        ("Releases that are right", builds("absent")),
+        ("Releases that fail in another way", builds("changed")),
+        ("Releases that reject the program", builds("rejected")),
+        (
+            "A regression since",
+            assessment.regressed_after(&record.build).unwrap_or_default().into(),
+        ),
+    ]
 }
 
 /// No run of backticks in `text` can end the block.
@@ -91,7 +142,7 @@ mod tests {
             detail: "```\n<b>".into(),
             ..Record::default()
         };
-        let report = report(&record, "val s = \"\"\"\n````\n<script>\"\"\"");
+        let report = report(&record, "val s = \"\"\"\n````\n<script>\"\"\"", None);
         assert!(report.starts_with("# \\<img src=x\\> \\[a\\](b) \\# c\n"), "{report}");
         assert!(
             report.contains("`````kotlin\nval s = \"\"\"\n````\n<script>\"\"\"\n`````\n"),

@@ -1,11 +1,12 @@
 //! What goes into a finding's folder.
 
+mod excerpt;
 mod files;
 mod markdown;
 mod record;
 mod standalone;
 
-pub use files::{reports, reproducers, test_of};
-pub use record::{describe_in, id, name_in, new_record};
+pub use files::{add_reports, reproducers, rewrite, test_of};
+pub use record::{describe_in, id, name_in, new_record, sighting_id};
 #[cfg(feature = "internals")]
 pub use standalone::standalone;

@@ -4,7 +4,7 @@ use super::markdown::title;
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::Entry;
 use crate::syntax::Program;
-use crate::triage::store::{Divergence, MutationStep, Record, short_hash};
+use crate::triage::store::{Divergence, MutationStep, Record, now, short_hash};
 use crate::triage::symptom::{describe, signature};
 
 /// A crash has the same id on every machine. Other bugs share signatures, so their program counts too.
@@ -12,6 +12,13 @@ pub fn id(symptom: &Symptom, program: &Program) -> String {
     let signature = signature(symptom);
     let telling = if signature.failure.identifies_a_bug() { "" } else { program.text() };
     format!("{}-{}", symptom.verdict(), short_hash(&format!("{signature}{telling}")))
+}
+
+/// No two sightings share one, unless they are of one program on one build and backend.
+pub fn sighting_id(record: &Record, program: &Program) -> String {
+    let Record { signature, build, backends, .. } = record;
+    let all = format!("{signature}{build}{backends:?}{}", program.text());
+    format!("{}-{}", record.verdict(), short_hash(&all))
 }
 
 pub fn new_record(entry: &Entry, symptom: &Symptom, build: &str) -> Record {
@@ -25,6 +32,7 @@ pub fn new_record(entry: &Entry, symptom: &Symptom, build: &str) -> Record {
         seed: entry.lineage.seed.clone(),
         generation: entry.lineage.generation,
         hits: 1,
+        seen_at: now(),
         hits_by_mutator: steps.clone().map(|step| (step.mutator, 1)).collect(),
         steps: steps.collect(),
         ..Record::default()
@@ -38,7 +46,8 @@ pub fn new_record(entry: &Entry, symptom: &Symptom, build: &str) -> Record {
 pub fn name_in(record: &mut Record, symptom: &Symptom, constructs: Option<&[&str]>) {
     record.signature =
         constructs.map_or(signature(symptom), |it| signature(symptom).of_reduced(it));
-    record.title = title(symptom, constructs.unwrap_or_default());
+    let shape = record.shape().map(|shape| Vec::from_iter(shape.iter().map(String::as_str)));
+    record.title = title(symptom, shape.as_deref().or(constructs).unwrap_or_default());
     record.backends = symptom.backends.clone();
     record.witnesses = symptom.witnesses.clone();
 }

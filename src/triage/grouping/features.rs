@@ -7,11 +7,11 @@ use crate::triage::constructs::{Makeup, SAME_BUG, constructs, misread};
 use crate::triage::outline::live_text;
 use crate::triage::store::{Finding, Record, Trigger, read_entry, short_hash};
 use crate::triage::symptom::{Failure, STACK_OVERFLOW};
-use crate::triage::tuning::SIMILARITY_OF_RELATED;
+use crate::triage::tuning::*;
 use anyhow::Result;
 
 /// The default is that of a program which cannot be parsed, and is like no other.
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Features {
     /// The most telling first.
     pub constructs: Vec<&'static str>,
@@ -20,6 +20,7 @@ pub struct Features {
     /// The same for all programs that differ only in layout and in what `box()` never reaches.
     pub trigger: Option<Trigger>,
     makeup: Option<Makeup>,
+    pub lines: usize,
 }
 
 impl Features {
@@ -29,6 +30,7 @@ impl Features {
             misread: misread(&tree),
             trigger: Some(Trigger::Program(short_hash(&live_text(&tree)))),
             makeup: Some(Makeup::of(&tree)),
+            lines: program.text().lines().count(),
         }))
     }
 
@@ -46,8 +48,12 @@ impl Features {
             .map_or(0.0, |(own, other)| own.similarity(other))
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.makeup.as_ref().is_some_and(|makeup| makeup.has(name))
+    }
+
     /// Nearly any program contains a plain one, so that alone does not make them alike.
-    pub(super) fn is_like(&self, other: &Self, enough: f64) -> bool {
+    fn is_like(&self, other: &Self, enough: f64) -> bool {
         let (own, others) = (&self.constructs, &other.constructs);
         match own.iter().any(|name| others.contains(name)) {
             true => own == others || self.similarity(other) >= enough,
@@ -56,18 +62,48 @@ impl Features {
     }
 }
 
-/// How alike the programs of two records with one failure must be to show one bug. Less is enough
-/// if the same wrappers brought them about, or a checker has the same complaint of both.
-pub fn similarity_needed(one: &Record, other: &Record) -> f64 {
-    let has_same_complaint = match &one.signature.failure {
-        Failure::BadOutput { class } => class != STACK_OVERFLOW && one.summary == other.summary,
-        failure => failure.is_crash(),
-    };
-    if has_same_complaint || !one.causes.is_disjoint(&other.causes) {
-        SIMILARITY_OF_RELATED
-    } else {
-        SAME_BUG
+/// Whether two reduced programs with one failure show one bug.
+pub fn are_alike(one: (&Record, &Features), other: (&Record, &Features)) -> bool {
+    let similarity = one.1.similarity(other.1);
+    if one.0.signature.failure.identifies_a_bug() {
+        return similarity >= SIMILARITY_WITH_ONE_CAUSE || one.1.constructs == other.1.constructs;
     }
+    // Hierarchies differ in their members and types more than in their constructs.
+    match (one.0.shape(), other.0.shape()) {
+        (None, None) => one.1.is_like(other.1, similarity_needed(one.0, other.0)),
+        (Some(own), Some(others)) => {
+            let shared = own.intersection(others).count() as f64;
+            shared >= SHARE_OF_A_SHAPE * own.union(others).count() as f64 && similarity >= SAME_BUG
+        }
+        _ => similarity >= SIMILARITY_TO_A_MODEL,
+    }
+}
+
+/// Less is enough if the same wrappers brought them about, or a checker has the same complaint of both.
+fn similarity_needed(one: &Record, other: &Record) -> f64 {
+    let has_same_complaint = match &one.signature.failure {
+        Failure::BadOutput { class } => class != STACK_OVERFLOW && complains_alike(one, other),
+        failure => failure.is_shared(),
+    };
+    match one.causes.is_disjoint(&other.causes) {
+        false => SIMILARITY_WITH_ONE_CAUSE,
+        true if has_same_complaint => SIMILARITY_WITH_ONE_COMPLAINT,
+        true => SAME_BUG,
+    }
+}
+
+/// False if the platform refuses the two programs' code in different words.
+pub fn complains_alike(one: &Record, other: &Record) -> bool {
+    !matches!(one.signature.failure, Failure::BadOutput { .. })
+        || complaint(&one.summary) == complaint(&other.summary)
+}
+
+/// The first words of a message, without those that could be names from the program.
+fn complaint(summary: &str) -> Vec<&str> {
+    let unquoted = summary.split(['\'', '"']).step_by(2);
+    let words = unquoted.flat_map(str::split_whitespace).take_while(|word| !word.starts_with('('));
+    let is_plain = |word: &&str| word.len() > 2 && word.bytes().all(|it| it.is_ascii_lowercase());
+    words.filter(is_plain).take(WORDS_OF_A_REFUSAL).collect()
 }
 
 impl Finding {
@@ -76,11 +112,12 @@ impl Finding {
         let Some(shared) = other.record.signatures().find(|it| self.record.could_be(it)) else {
             return Ok(false);
         };
-        let enough = similarity_needed(&other.record, &self.record);
         Ok(shared.failure.identifies_a_bug()
             || !other.record.reduced
-            || Features::of_finding(session, self)?
-                .is_like(&Features::of_finding(session, other)?, enough))
+            || are_alike(
+                (&self.record, &Features::of_finding(session, self)?),
+                (&other.record, &Features::of_finding(session, other)?),
+            ))
     }
 }
 
@@ -88,6 +125,18 @@ impl Finding {
 mod tests {
     use super::*;
     use crate::triage::store::parse_signature;
+
+    #[test]
+    fn a_complaint_leaves_out_the_programs_names() {
+        let access =
+            |from| format!("IllegalAccessError: class {from} tried to access private field");
+        assert_eq!(complaint(&access("a.MainKt")), complaint(&access("B$1")));
+        assert_eq!(complaint("NoSuchMethodError: 'void foo.bar int'"), [""; 0]);
+        assert_ne!(
+            complaint("VerifyError: Bad type on operand stack"),
+            complaint("VerifyError: Method expects a return value")
+        );
+    }
 
     #[test]
     fn programs_with_one_cause_or_complaint_need_to_be_less_alike() {

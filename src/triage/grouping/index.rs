@@ -1,10 +1,11 @@
-//! The findings of a campaign in memory, and which of them a program belongs to. Lookups give ids.
+//! Findings in memory, and which of them a sighting belongs to. No I/O: a placement is a function
+//! of the records and programs, so it can be derived again and scored. Lookups give ids.
 
-use super::features::{Features, similarity_needed};
+use super::features::{Features, are_alike, complains_alike};
 use crate::triage::constructs::SAME_BUG;
-use crate::triage::store::{Finding, Record, Trigger};
-use crate::triage::symptom::Signature;
-use crate::triage::tuning::PLACES_THAT_PROVE_A_CAUSE;
+use crate::triage::store::{Basis, Finding, Placement, Record, Trigger};
+use crate::triage::symptom::{Failure, Signature};
+use crate::triage::tuning::*;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -32,31 +33,84 @@ impl Index {
         self.open().filter(|finding| finding.record.could_be(signature))
     }
 
-    /// The finding that a crash belongs to.
+    /// Those of them that fail in the same words.
+    pub(super) fn peers(&self, record: &Record) -> impl Iterator<Item = &Finding> {
+        self.like(&record.signature).filter(|peer| complains_alike(record, &peer.record))
+    }
+
+    /// Enters or replaces a finding that this compiler has.
+    pub fn put(&mut self, finding: Finding, features: Features) {
+        self.features.insert(finding.id.clone(), features);
+        self.findings.insert(finding.id.clone(), finding);
+    }
+
+    /// The finding that there is evidence for. `features` are those of the sighting's smallest program.
+    pub fn place(&self, record: &Record, features: &Features) -> Option<Placement> {
+        let signature = &record.signature;
+        let by = |basis, id: Option<String>| id.map(|id| Placement::new(id, basis));
+        let named = || self.open().find(|it| it.record.trophy == record.trophy).map(id);
+        by(Basis::Stack, self.with_signature(signature).filter(|_| is_proof(signature)))
+            .or_else(|| by(Basis::Trophy, record.trophy.as_ref().and_then(|_| named())))
+            .or_else(|| by(Basis::Program, self.with_trigger(record, features.trigger.as_ref()?)))
+            .or_else(|| by(Basis::Program, self.found_by(record)))
+            .or_else(|| by(Basis::Trigger, self.explained_alike(record)))
+            .or_else(|| {
+                by(Basis::Likeness, record.reduced.then(|| self.most_like(record, features))?)
+            })
+    }
+
+    /// The finding that a sighting probably belongs to, going by what it has and not by what it needs.
+    pub fn guess(&self, record: &Record, features: &Features) -> Option<String> {
+        let has_constructs = |peer: &&Finding| {
+            let needed = match &peer.record {
+                it if !it.essence.is_empty() => Vec::from_iter(&it.essence),
+                it => Vec::from_iter(it.signature.constructs.iter().flatten()),
+            };
+            needed.len() >= CONSTRUCTS_FOR_A_GUESS && needed.iter().all(|name| features.has(name))
+        };
+        // A wrong result says nothing of its cause, and hierarchies all have much the same constructs.
+        let has_telling_failure = !record.is_modelled()
+            && !matches!(record.signature.failure, Failure::WrongResult | Failure::ProgramHang);
+        (self.with_signature(&record.signature)).or_else(|| self.triggered_by(record)).or_else(
+            || self.peers(record).filter(|_| has_telling_failure).find(has_constructs).map(id),
+        )
+    }
+
+    /// The finding that has a crash's stack.
     pub fn with_signature(&self, signature: &Signature) -> Option<String> {
         self.like(signature).find(|_| signature.failure.identifies_a_bug()).map(id)
     }
 
-    pub fn with_trigger(&self, signature: &Signature, trigger: &Trigger) -> Option<String> {
-        self.like(signature).find(|finding| finding.record.triggers.contains(trigger)).map(id)
+    fn with_trigger(&self, record: &Record, trigger: &Trigger) -> Option<String> {
+        self.peers(record).find(|finding| finding.record.triggers.contains(trigger)).map(id)
+    }
+
+    /// The finding that needs the steps or the shape that this sighting does.
+    pub(super) fn explained_alike(&self, record: &Record) -> Option<String> {
+        let explanation = &record.explanation;
+        self.with_trigger(record, explanation.trigger.as_ref()?)
+            .or_else(|| self.always_caused_by(record, explanation.cause.as_ref()?))
     }
 
     /// The finding whose trigger or proven cause is among a mutant's steps.
-    pub fn triggered_by(&self, mutant: &Record) -> Option<String> {
-        let like = || self.like(&mutant.signature);
-        let triggered =
-            like().find(|it| it.record.triggers.iter().any(|it| mutant.has_trigger(it)));
-        triggered.map(id).or_else(|| {
-            let mut causes =
-                like().flat_map(|it| &it.record.causes).filter(|it| mutant.has_cause(it));
-            causes.find_map(|cause| self.always_caused_by(&mutant.signature, cause))
+    fn triggered_by(&self, mutant: &Record) -> Option<String> {
+        let is_its = |Finding { record, .. }: &&Finding| match mutant.is_modelled() {
+            true => record.causes.iter().any(|it| !it.is_empty() && mutant.has_cause(it)),
+            false => record.triggers.iter().any(|it| mutant.has_trigger(it)),
+        };
+        self.peers(mutant).find(is_its).map(id).or_else(|| {
+            let causes = self.peers(mutant).flat_map(|it| &it.record.causes);
+            causes
+                .filter(|it| mutant.has_cause(it))
+                .find_map(|it| self.always_caused_by(mutant, it))
         })
     }
 
     /// The finding that this very mutant showed in the same way on another backend.
-    pub fn found_by(&self, mutant: &Record) -> Option<String> {
+    fn found_by(&self, mutant: &Record) -> Option<String> {
         let is_its = |Finding { record, .. }: &&Finding| {
             !mutant.steps.is_empty()
+                && !mutant.is_modelled()
                 && (&record.seed, &record.steps) == (&mutant.seed, &mutant.steps)
                 && record.signatures().any(|own| own.failure == mutant.signature.failure)
         };
@@ -65,33 +119,26 @@ impl Index {
 
     /// The finding that these kinds of wrapper have led to in several kinds of place, unless they
     /// have also led to another.
-    pub fn always_caused_by(
-        &self,
-        signature: &Signature,
-        cause: &BTreeSet<String>,
-    ) -> Option<String> {
-        let mut caused = self.like(signature).filter(|it| it.record.causes.contains(cause));
+    fn always_caused_by(&self, record: &Record, cause: &BTreeSet<String>) -> Option<String> {
+        let mut caused = self.peers(record).filter(|it| it.record.causes.contains(cause));
         let finding = caused.next().filter(|_| caused.next().is_none())?;
         let places = finding.record.triggers.iter().filter(|trigger| match trigger {
             Trigger::Steps(steps) => {
                 BTreeSet::from_iter(steps.iter().map(|it| it.0.clone())) == *cause
             }
-            Trigger::Program(_) => false,
+            Trigger::Program(_) | Trigger::Shape(_) => false,
         });
         (places.count() >= PLACES_THAT_PROVE_A_CAUSE).then(|| id(finding))
     }
 
     /// The reduced finding with this signature that is most like a reduced program, if one is like enough.
-    pub fn most_like(
-        &self,
-        signature: &Signature,
-        features: &Features,
-        record: &Record,
-    ) -> Option<String> {
+    pub fn most_like(&self, record: &Record, features: &Features) -> Option<String> {
         let similarity = |peer: &Finding| features.similarity(&self.features[&peer.id]);
-        let alike = self.like(signature).filter(|peer| {
-            let enough = similarity_needed(record, &peer.record);
-            peer.record.reduced && features.is_like(&self.features[&peer.id], enough)
+        let alike = self.like(&record.signature).filter(|peer| {
+            let are_two_trophies = record.trophy.is_some() && peer.record.trophy.is_some();
+            peer.record.reduced
+                && !are_two_trophies
+                && are_alike((record, features), (&peer.record, &self.features[&peer.id]))
         });
         alike.max_by(|a, b| similarity(a).total_cmp(&similarity(b))).map(id)
     }
@@ -107,6 +154,14 @@ impl Index {
     }
 }
 
+/// Whether a signature alone says which bug it is.
+pub fn is_proof(signature: &Signature) -> bool {
+    match &signature.failure {
+        Failure::Crash { frames, .. } => frames.len() >= FRAMES_THAT_PROVE_A_BUG,
+        other => other.identifies_a_bug(),
+    }
+}
+
 fn id(finding: &Finding) -> String {
     finding.id.clone()
 }
@@ -114,7 +169,7 @@ fn id(finding: &Finding) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::triage::store::{MutationStep, parse_signature};
+    use crate::triage::store::{Explanation, MutationStep, parse_signature};
 
     const WRONG: &str = "wrong result on jvm";
     type Steps<'a> = &'a [(&'a str, &'a str)];
@@ -155,6 +210,34 @@ mod tests {
         assert!(index.triggered_by(&mutant(WRONG, &steps)).is_some());
         assert!(index.triggered_by(&mutant(WRONG, &steps[1..])).is_none());
         assert!(index.triggered_by(&mutant("wrong result on js", &steps)).is_none());
+    }
+
+    #[test]
+    fn steps_that_are_present_make_a_guess_and_steps_that_are_needed_a_placement() {
+        let steps = [("cell", "spread")];
+        let (index, mut sighting) = (index(&[&steps]), mutant(WRONG, &steps));
+        let features = Features::default();
+        assert_eq!(index.guess(&sighting, &features).as_deref(), Some("a"));
+        assert_eq!(index.place(&sighting, &features), None);
+        sighting.explanation.trigger = index.findings["a"].record.triggers.first().cloned();
+        assert_eq!(index.place(&sighting, &features), Some(Placement::new("a", Basis::Trigger)));
+    }
+
+    #[test]
+    fn hierarchies_with_one_symptom_are_one_bug_only_if_they_need_one_shape() {
+        let needing = |words: &[&str]| {
+            let mut record = mutant(WRONG, &Vec::from_iter(words.iter().map(|&word| (word, ""))));
+            record.steps.iter_mut().for_each(|step| step.mutator = "hierarchy".into());
+            let trigger = Some(Trigger::Shape(words.iter().map(|&word| word.into()).collect()));
+            record.explain(&Explanation { cause: None, trigger });
+            Record { reduced: true, ..record }
+        };
+        let (mut index, features) = (Index::default(), Features::default());
+        let record = needing(&["list", "diamond"]);
+        index.put(Finding { id: "a".into(), record, ..Finding::default() }, features.clone());
+        assert!(index.place(&needing(&["list", "diamond"]), &features).is_some());
+        let other = needing(&["list", "java"]);
+        assert_eq!((index.place(&other, &features), index.guess(&other, &features)), (None, None));
     }
 
     #[test]

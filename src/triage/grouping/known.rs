@@ -3,7 +3,9 @@
 use super::features::Features;
 use crate::config::Config;
 use crate::oracle::Symptom;
-use crate::triage::store::{Record, former_signature, parse_signature};
+use crate::triage::store::{
+    Finding, Mark, Record, check_ticket, former_signature, parse_signature,
+};
 use crate::triage::symptom::{Signature, describe, signature};
 use anyhow::{Context, Result, bail};
 use regex::Regex;
@@ -12,7 +14,7 @@ use regex::Regex;
 #[derive(Debug, Default)]
 pub struct KnownBugs(Vec<(Matcher, String)>);
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 enum Matcher {
     Signature(Signature),
     Pattern(Regex),
@@ -23,6 +25,7 @@ impl KnownBugs {
         let mut bugs = Vec::new();
         for bug in &config.known {
             let ticket = &bug.ticket;
+            check_ticket(ticket).context("cannot use an entry of [[known]]")?;
             let matcher = match (bug.signature.as_deref().map(str::trim), &bug.pattern) {
                 (Some(text), None) if !text.is_empty() => Matcher::Signature(parse_signature(text)),
                 (None, Some(pattern)) if !pattern.is_empty() => Matcher::Pattern(
@@ -54,6 +57,28 @@ impl KnownBugs {
 
     pub fn ticket_of_finding(&self, record: &Record) -> Option<&str> {
         record.signatures().find_map(|signature| self.ticket_of(signature, &record.detail))
+    }
+
+    /// Why a finding fails no run, if the user has marked or listed it.
+    pub fn why_settled(&self, finding: &Finding) -> Option<String> {
+        match finding.mark() {
+            Mark::Open => {
+                self.ticket_of_finding(&finding.record).map(|it| format!("known as {it}"))
+            }
+            mark => Some(mark.to_string()),
+        }
+    }
+
+    /// The tickets of the entries that match none of these records.
+    pub fn unmatched<'r>(&self, records: impl Iterator<Item = &'r Record> + Clone) -> Vec<&str> {
+        let is_unmatched = |entry: &&(Matcher, String)| {
+            let alone = Self(vec![(*entry).clone()]);
+            !records.clone().any(|record| {
+                alone.ticket_of_finding(record).is_some()
+                    || record.placement.as_ref().is_some_and(|it| it.to == entry.1)
+            })
+        };
+        self.0.iter().filter(is_unmatched).map(|(_, ticket)| ticket.as_str()).collect()
     }
 
     /// The ticket of the bug that is listed with this signature, with or without its constructs.

@@ -1,9 +1,11 @@
-//! Which stored or listed bug a program shows.
+//! Which stored, catalogued or listed bug a program shows.
 
+mod catalogue;
 mod features;
 mod index;
 mod known;
 
+pub use catalogue::{Catalogue, is_surely_in};
 pub use features::Features;
 pub use index::Index;
 pub use known::KnownBugs;

@@ -57,7 +57,7 @@ impl Bug {
     }
 
     fn witness<'a>(&self, backends: &'a Backends) -> Option<&'a Backend> {
-        if self.witnesses.is_empty() || self.failures.iter().all(Failure::is_crash) {
+        if self.witnesses.is_empty() || self.failures.iter().all(Failure::is_shared) {
             return None;
         }
         let others = backends.enabled.iter().filter(|other| !self.backends.contains(&other.name));
@@ -78,6 +78,10 @@ impl Bug {
     pub(super) fn presence(&self, search: Search) -> Presence {
         match search {
             Ok(symptom) if self.is_shown_by(&symptom) => Presence::Present,
+            // An older release may lack the syntax, which says nothing of this bug.
+            Ok(Symptom { evidence: Evidence::FalseError(error), .. }) => {
+                Presence::Rejected(error.to_string())
+            }
             Ok(other) => Presence::Changed(signature(&other).to_string()),
             Err(presence) => presence,
         }

@@ -13,6 +13,10 @@ pub fn make_natural(
     test: &InterestingnessTest,
     history: &mut History,
 ) -> Result<()> {
+    // Nothing could vouch that an edited program is still valid.
+    if test.is_of_false_error() {
+        return Ok(());
+    }
     let mut drawn = warnings(session, &test.failing, &history.best().program)?.unwrap_or_default();
     for _ in 0..NATURAL_ROUNDS {
         let tree = if drawn.is_empty() { None } else { parse(session, &history.best().program)? };

@@ -6,7 +6,7 @@ use super::goal::Goal;
 use super::passes::{declarations, deletions, details, expressions, inlining, meaning, names};
 use super::tracked::{NOT_SELF_CHECKING, Read, Size, Tracked};
 use crate::skeleton::Skeleton;
-use crate::syntax::{Edit, Span, Tree};
+use crate::syntax::{Edit, Node, Span, Tree};
 use crate::triage::outline::{Layout, Outline, formatting, name_of};
 
 #[derive(Debug, Clone)]
@@ -58,6 +58,23 @@ impl Goal {
             _ => self.allowed(tracked, outline, Vec::from_iter(deletions::unreachable(outline))),
         };
         changes.into_iter().find(|change| change.pass == Pass::Unreachable).map(|it| it.edits)
+    }
+
+    /// The deletions of what is unused. One that keeps the meaning leaves what may have effects.
+    pub(super) fn leftovers(&self, tracked: &Tracked, outline: &Outline) -> Vec<Change> {
+        let mut groups = deletions::leftovers(outline);
+        if matches!(self, Self::KeepMeaning) {
+            let is_inert = |it: &Node| {
+                it.kind() == "IMPORT_DIRECTIVE"
+                    || !it.has_modifier("override")
+                        && !it.has_modifier("operator")
+                        && !meaning::without_effects(outline, vec![*it]).is_empty()
+            };
+            groups.retain(|group| group.iter().all(is_inert));
+        }
+        let changes =
+            groups.into_iter().map(|it| Change::new(Pass::Leftover, deletions::delete_all(it)));
+        self.allowed(tracked, outline, changes.collect())
     }
 
     fn allowed(

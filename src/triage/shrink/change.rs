@@ -38,6 +38,8 @@ pub enum Pass {
     Simplest,
     /// A literal that may or may not fit.
     Guess,
+    /// What nothing uses, or what only overrides another.
+    Leftover,
     RenameAll,
     Rename,
 }

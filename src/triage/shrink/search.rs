@@ -2,11 +2,13 @@
 
 use super::base::Base;
 use super::batch::{Batch, Memory};
-use super::candidates::Candidate;
+use super::candidates::{Candidate, Key};
+use super::change::{Change, Pass};
 use super::goal::{Answer, Costs, Goal};
 use super::passes::names;
 use super::probabilities::Probabilities;
-use super::tracked::{Read, Tracked, reading};
+use super::tracked::{Read, Size, Tracked, reading};
+use super::tuning::LARGEST_BATCH;
 use crate::skeleton::Skeleton;
 use crate::syntax::{Parse, Program, Span};
 use crate::triage::outline::{Layout, Outline};
@@ -18,6 +20,8 @@ enum Phase {
     Prune,
     Format,
     Shrink,
+    /// Dropping what is unused, however little that gains.
+    Sweep,
     Rename,
     Finished,
 }
@@ -64,10 +68,10 @@ impl Search {
         matches!(self.phase, Phase::Prune | Phase::Format)
     }
 
-    /// Leaves only the names to shorten.
+    /// Leaves only what is unused to drop, and the names to shorten.
     pub fn hurry(&mut self) {
         if self.phase == Phase::Shrink {
-            self.phase = Phase::Rename;
+            self.phase = Phase::Sweep;
         }
     }
 
@@ -82,6 +86,7 @@ impl Search {
         while self.phase != Phase::Finished {
             let mut batch = match self.phase {
                 Phase::Prune | Phase::Format => Vec::from_iter(self.opening(outline, read)),
+                Phase::Sweep => self.sweep(outline, read),
                 _ => self.choose(outline, read),
             };
             if !batch.is_empty() {
@@ -104,7 +109,8 @@ impl Search {
                     Phase::Format
                 }
                 Phase::Format => Phase::Shrink,
-                Phase::Shrink => Phase::Rename,
+                Phase::Shrink => Phase::Sweep,
+                Phase::Sweep => Phase::Rename,
                 Phase::Rename | Phase::Finished => Phase::Finished,
             };
         }
@@ -126,6 +132,7 @@ impl Search {
         }
         let winner = answers.iter().position(|&answer| answer == Answer::Kept);
         match (self.phase, winner) {
+            (Phase::Sweep, None) => self.phase = Phase::Rename,
             (Phase::Prune, None) => self.phase = Phase::Format,
             (Phase::Format, None) => (self.phase, self.layout) = (Phase::Shrink, Layout::Untouched),
             (Phase::Prune | Phase::Format, Some(_)) => self.phase = Phase::Shrink,
@@ -163,6 +170,41 @@ impl Search {
         }
         let pruned = self.best.edited(&self.goal.pruning(&self.best, outline)?)?;
         self.goal.finish(&pruned, &Outline::new(&read(&pruned.program)?), self.layout)
+    }
+
+    /// Each unused part is tried once: all that are left together, and each alone.
+    fn sweep(&mut self, outline: &Outline, read: &mut Read) -> Vec<Candidate> {
+        let mut changes = self.goal.leftovers(&self.best, outline);
+        let key = |change: &Change| Key {
+            pass: Pass::Leftover,
+            places: Vec::from_iter(
+                change
+                    .edits
+                    .iter()
+                    .take(1)
+                    .map(|it| (self.best.origin(it.span.start), 0, String::new())),
+            ),
+            cleans_up: false,
+        };
+        let has_failed = |it: &Change| {
+            matches!(self.memory.answers.get(&key(it)), Some(Answer::Lost | Answer::Invalid))
+        };
+        changes.retain(|change| !has_failed(change));
+        changes.truncate(LARGEST_BATCH - 1);
+        let together = Vec::from_iter(changes.iter().flat_map(|it| it.edits.clone()));
+        let alone = changes.iter().map(|change| (&change.edits, Some(key(change))));
+        let mut batch = Vec::new();
+        for (edits, key) in alone.chain((changes.len() > 1).then_some((&together, None))) {
+            let mut made = || {
+                let tracked = self.best.edited(edits)?;
+                let tree = read(&tracked.program)
+                    .filter(|it| !it.has_errors() || outline.tree.has_errors())?;
+                self.goal.finish(&tracked, &Outline::new(&tree), self.layout)
+            };
+            let made = made().filter(|it| it.size < Size::of(&self.best.program));
+            batch.extend(made.map(|candidate| Candidate { key, ..candidate }));
+        }
+        batch
     }
 
     fn choose(&mut self, outline: &Outline, read: &mut Read) -> Vec<Candidate> {

@@ -47,7 +47,7 @@ pub const PRIOR_TRIES: f64 = 6.0;
 pub fn prior(pass: Pass) -> f64 {
     match pass {
         Pass::Unreachable | Pass::Slice | Pass::RenameAll | Pass::Rename => 0.8,
-        Pass::Brackets => 0.75,
+        Pass::Brackets | Pass::Leftover => 0.75,
         Pass::Simplest | Pass::Hoist | Pass::Directive | Pass::Statement => 0.7,
         Pass::Statements | Pass::KeepStatement | Pass::Body | Pass::Reroot | Pass::Extract => 0.6,
         Pass::Detail | Pass::Parameter | Pass::Supertype | Pass::Inline => 0.45,

@@ -11,6 +11,7 @@ pub enum Sighting {
         title: String,
     },
     SeenAgain,
+    /// It is listed or marked.
     Known {
         ticket: String,
     },
@@ -23,7 +24,7 @@ pub enum Sighting {
 /// Where triage stands.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Summary {
-    /// The distinct findings in the store, listed bugs aside, and how many of them this run added.
+    /// The distinct findings in the store, listed and marked bugs aside, and how many of them this run added.
     pub findings: usize,
     pub new_findings: usize,
     /// The programs that wait to be reduced and grouped.
@@ -32,7 +33,8 @@ pub struct Summary {
     pub unconfirmed: u64,
     /// For each mutator, how many of the findings it was the first to show.
     pub by_mutator: BTreeMap<String, usize>,
-    /// Sets of step kinds that keep hitting a bug which this compiler has.
+    /// Sets of step kinds that lead to a catalogue's bug, or keep hitting a finding, which this
+    /// compiler has.
     pub exhausted: Vec<BTreeSet<String>>,
     pub backlog: Option<Backlog>,
 }
@@ -62,4 +64,16 @@ pub enum Backlog {
     /// A stored finding that is not reduced, or a pending program that no stored bug explains.
     LikelyNew,
     Routine,
+}
+
+/// How much is done about bugs that are probably known.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// They get a small share of the time.
+    #[default]
+    Sparing,
+    /// Every finding is reduced and assessed, and the sample of guesses is checked.
+    Finishing,
+    /// Every guess is checked too.
+    Exhaustive,
 }

@@ -8,9 +8,10 @@ use crate::triage::filing::test_of;
 use crate::triage::grouping::Features;
 use crate::triage::recheck::Bug;
 use crate::triage::reduction::Reducer;
-use crate::triage::store::{EQUIVALENT, Explanation, Finding, Trigger, read_entry};
+use crate::triage::store::{EQUIVALENT, Explanation, Finding, Trigger, is_modelled, read_entry};
 use crate::triage::tuning::{REDUCTION_BUDGET, REDUCTION_BUDGET_WITH_SLOW_LINKS};
 use anyhow::Result;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +20,8 @@ pub enum Purpose {
     Reduce,
     /// Find out whether a pending program shows a new bug.
     Group,
+    /// Find out whether a guess was right.
+    Check,
 }
 
 pub struct Job {
@@ -29,6 +32,10 @@ pub struct Job {
     symptom: Option<Symptom>,
     started: Option<(Entry, Reducer)>,
     spent: Duration,
+    /// The CPU seconds that no finding has been charged yet.
+    pub unpaid: f64,
+    /// The finding that its program went to.
+    pub fate: Option<String>,
 }
 
 pub enum Progress {
@@ -43,7 +50,15 @@ pub enum Progress {
 
 impl Job {
     pub fn new(purpose: Purpose, folder: Finding, symptom: Option<Symptom>) -> Self {
-        Self { purpose, folder, symptom, started: None, spent: Duration::ZERO }
+        Self {
+            purpose,
+            folder,
+            symptom,
+            started: None,
+            spent: Duration::ZERO,
+            unpaid: 0.0,
+            fate: None,
+        }
     }
 
     pub fn reducer(&self) -> Option<&Reducer> {
@@ -134,9 +149,13 @@ fn stand_alone(
         .next())
 }
 
-/// A fill's kind says too little to tell bugs apart; a wrapper in its place says enough.
+/// A fill's kind says too little to tell bugs apart; a wrapper in its place says enough, as does
+/// the shape of a model.
 fn explain(entry: &Entry, needed: &[&Step]) -> Explanation {
-    if needed.iter().any(|step| step.inner.is_none()) {
+    if needed.iter().all(|step| is_modelled(&step.mutator)) {
+        let shape = BTreeSet::from_iter(needed.iter().map(|step| step.kind.clone()));
+        return Explanation { cause: Some(shape.clone()), trigger: Some(Trigger::Shape(shape)) };
+    } else if needed.iter().any(|step| step.inner.is_none()) {
         return Explanation::default();
     }
     let fixed =

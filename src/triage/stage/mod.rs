@@ -4,10 +4,13 @@
 mod events;
 mod intake;
 mod job;
+mod queue;
+mod regroup;
+mod releases;
 mod state;
 mod survey;
 mod triage;
 mod work;
 
-pub use events::{Backlog, News, Sighting, Summary};
+pub use events::{Backlog, Effort, News, Sighting, Summary};
 pub use triage::Triage;

@@ -1,71 +1,57 @@
-//! The findings, and the queue of work on them. Nothing here asks a compiler.
+//! The findings, and the moves of a sighting's folder. Nothing here asks a compiler.
 
-use super::events::Backlog;
 use super::job::{Job, Purpose};
-use crate::compiler::Backends;
-use crate::oracle::Verdict;
-use crate::syntax::Platform;
-use crate::syntax::Program;
-use crate::triage::ask::cheapest;
-use crate::triage::grouping::{Features, Index};
-use crate::triage::store::{Finding, Sampler, Trigger, UNCONFIRMED, read_entry};
+use super::queue::{Queue, is_sampled};
+use crate::oracle::Symptom;
+use crate::triage::grouping::{Catalogue, Index};
+use crate::triage::store::{
+    Basis, Finding, Mark, Placement, Sampler, Store, Trigger, UNCONFIRMED, read_entry,
+};
 use crate::triage::symptom::Signature;
 use crate::triage::tuning::FINDINGS_IN_A_SURVEY;
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Default)]
 pub struct State {
+    pub store: Store,
     pub index: Index,
+    pub catalogue: Catalogue,
+    pub queue: Queue,
     /// The ids of the findings that this run added.
     pub new: BTreeSet<String>,
     /// The ids of the pending programs.
     pub pending: BTreeSet<String>,
-    /// Those that no thread is working on.
-    pub jobs: Vec<Job>,
+    /// Where each finding went that turned out to be another.
+    pub merged: BTreeMap<String, String>,
     /// The reduced findings that wait for a survey, and that no thread is working on.
     pub unsurveyed: Vec<String>,
-    /// The triggers that turned out to be listed bugs.
-    pub known_triggers: BTreeSet<(Signature, Trigger)>,
+    /// Whether a thread is asking another release.
+    pub is_asking_a_release: bool,
+    /// The triggers that turned out to be listed bugs, with their tickets.
+    pub known_triggers: BTreeMap<(Signature, Trigger), String>,
     pub sampler: Sampler,
 }
 
 impl State {
-    /// Enters or replaces a finding that this compiler has.
-    pub fn put(&mut self, finding: Finding, features: Features) {
-        self.index.features.insert(finding.id.clone(), features);
-        self.index.findings.insert(finding.id.clone(), finding);
-    }
-
-    pub fn backlog(&self) -> Option<Backlog> {
-        if self.jobs.iter().any(|job| !self.looks_old(job) && !job.folder.record.on_invalid_code) {
-            return Some(Backlog::LikelyNew);
+    pub fn new(store: Store, catalogue: Catalogue, sampler: Sampler) -> Self {
+        Self {
+            store,
+            catalogue,
+            sampler,
+            index: Index::default(),
+            queue: Queue::default(),
+            new: BTreeSet::new(),
+            pending: BTreeSet::new(),
+            merged: BTreeMap::new(),
+            unsurveyed: vec![],
+            is_asking_a_release: false,
+            known_triggers: BTreeMap::new(),
         }
-        (!self.jobs.is_empty() || !self.unsurveyed.is_empty()).then_some(Backlog::Routine)
-    }
-
-    /// Stored findings, then the pending programs that look new; of each the cheapest, even if an
-    /// expensive one has been started. Crashes on invalid code and hangs, whose tries wait out a
-    /// limit, come last.
-    pub fn next_job(&mut self, backends: &Backends) -> Option<Job> {
-        let urgency = |job: &Job| {
-            let record = &job.folder.record;
-            let platform = cheapest(backends, &record.backends).map(|backend| backend.platform);
-            let cost = [Platform::Jvm, Platform::Native].map(|quick| platform != Some(quick));
-            let is_last = (record.verdict() == Verdict::Hang, record.on_invalid_code);
-            (is_last, job.purpose, self.looks_old(job), cost, job.reducer().is_none())
-        };
-        let next = (0..self.jobs.len()).min_by_key(|&index| urgency(&self.jobs[index]))?;
-        Some(self.jobs.remove(next))
-    }
-
-    fn looks_old(&self, job: &Job) -> bool {
-        job.purpose == Purpose::Group && self.index.explains(&job.folder.record)
     }
 
     pub fn take_due_survey(&mut self) -> Vec<String> {
         let is_due = self.unsurveyed.len() >= FINDINGS_IN_A_SURVEY
-            || self.jobs.iter().all(|job| self.looks_old(job));
+            || !self.queue.has_likely_new(&self.index);
         if is_due { std::mem::take(&mut self.unsurveyed) } else { vec![] }
     }
 
@@ -73,42 +59,102 @@ impl State {
     pub fn folder_of<'a>(&'a self, job: &'a Job) -> Option<&'a Finding> {
         match job.purpose {
             Purpose::Reduce => self.index.findings.get(&job.folder.id),
-            Purpose::Group => Some(&job.folder),
+            Purpose::Group | Purpose::Check => Some(&job.folder),
         }
     }
 
-    /// Gives up a pending program whose symptom is not confirmed.
-    pub fn dismiss(&mut self, job: &Job, reason: &str) -> Result<()> {
+    /// The id of the finding that a sighting counts for today.
+    pub fn home_of(&self, sighting: &Finding) -> Option<String> {
+        let first = sighting.record.placement.as_ref()?.finding()?;
+        let moves = std::iter::successors(Some(first), |id| self.merged.get(*id).map(|it| &**it));
+        let mut moves = moves.take(self.merged.len() + 1);
+        moves.find(|id| self.index.findings.contains_key(*id)).map(String::from)
+    }
+
+    /// Takes a sighting out of wherever it counts, before it goes to the finding `to` or elsewhere.
+    pub fn withdraw(&mut self, sighting: &mut Finding, to: Option<&str>) -> Result<()> {
+        let home = self.home_of(sighting);
+        let placement = sighting.record.placement.take();
+        if placement.is_none() && !self.pending.remove(&sighting.id) {
+            self.index.findings.remove(&sighting.id);
+            self.merged.extend(to.map(|to| (sighting.id.clone(), to.into())));
+        }
+        let Some(finding) = home.and_then(|id| self.index.findings.get_mut(&id)) else {
+            return Ok(());
+        };
+        finding.record.release(&sighting.record);
+        let stays = to == Some(&finding.id);
+        if placement.is_some_and(|it| it.basis == Basis::Guess) {
+            let guesses = &mut finding.record.guesses;
+            *(if stays { &mut guesses.right } else { &mut guesses.wrong }) += 1;
+            self.queue.distrust(finding);
+        }
+        for entry in [sighting.original_file(), sighting.smallest_file()]
+            .iter()
+            .flat_map(|it| read_entry(it))
+        {
+            finding.remove_example(entry.program.text());
+        }
+        finding.write(&[])
+    }
+
+    /// Counts a sighting for the finding that it is placed with, and moves its folder to the log.
+    pub fn enter(
+        &mut self,
+        mut sighting: Finding,
+        placement: Placement,
+        symptom: Option<&Symptom>,
+    ) -> Result<()> {
+        let is_guess = placement.basis == Basis::Guess;
+        let finding = placement.finding().and_then(|id| self.index.findings.get_mut(id));
+        sighting.record.placement = Some(placement);
+        let sighting = self.store.placed().take_over(sighting, &vec![])?;
+        let Some(finding) = finding else { return Ok(()) };
+        finding.record.absorb(&sighting.record);
+        finding.record.guesses.made += u64::from(is_guess);
+        if *finding.mark() == Mark::Open && sighting.marked > finding.marked {
+            finding.marked = sighting.marked.clone();
+            finding.marked.write(&finding.directory)?;
+        }
+        if let Ok(entry) = read_entry(&sighting.smallest_file()) {
+            finding.add_example(entry.program.text(), sighting.record.reduced)?;
+        }
+        finding.write(&[])?;
+        match is_guess {
+            true if is_sampled(&finding.record, &sighting.record) => {
+                self.queue.jobs.push(Job::new(Purpose::Check, sighting, symptom.cloned()))
+            }
+            true => self.queue.spare.push(sighting),
+            false => {}
+        }
+        Ok(())
+    }
+
+    /// Ends a job whose program founds no finding.
+    pub fn settle(&mut self, job: &mut Job, placement: Placement) -> Result<()> {
+        let Some(mut sighting) = self.folder_of(job).cloned() else { return Ok(()) };
+        job.fate = placement.finding().map(String::from);
+        self.withdraw(&mut sighting, placement.finding())?;
+        self.enter(sighting, placement, None)
+    }
+
+    /// Gives up a program whose symptom is not confirmed.
+    pub fn dismiss(&mut self, job: &mut Job, reason: &str) -> Result<()> {
         if let Ok(entry) = read_entry(&job.folder.original_file()) {
             self.sampler.add(UNCONFIRMED, reason, &job.folder.record, &entry.program)?;
         }
-        self.retire(job)
+        // That says nothing of whether a guess about it was right.
+        job.folder.record.placement.iter_mut().for_each(|it| it.basis = Basis::Program);
+        self.settle(job, Placement::new(reason, Basis::Unconfirmed))
     }
 
-    /// Removes the job's folder.
-    pub fn retire(&mut self, job: &Job) -> Result<()> {
-        match job.purpose {
-            Purpose::Reduce => drop(self.index.findings.remove(&job.folder.id)),
-            Purpose::Group => drop(self.pending.remove(&job.folder.id)),
+    /// Books CPU seconds to a finding, and to the share of known bugs if it is a trophy.
+    pub fn charge(&mut self, id: &str, seconds: f64, is_booked_as_known: bool) -> Result<()> {
+        let Some(finding) = self.index.findings.get_mut(id) else { return Ok(()) };
+        finding.record.seconds += seconds;
+        if finding.record.trophy.is_some() && !is_booked_as_known {
+            self.queue.known_seconds += seconds;
         }
-        job.folder.remove()
-    }
-
-    /// Counts the job's program as an example of the finding `id`.
-    pub fn merge(
-        &mut self,
-        job: &Job,
-        id: &str,
-        program: &Program,
-        is_reduced: bool,
-    ) -> Result<()> {
-        let record = self.folder_of(job).map(|folder| folder.record.clone());
-        let (Some(record), Some(finding)) = (record, self.index.findings.get_mut(id)) else {
-            return Ok(());
-        };
-        finding.record.absorb(&record);
-        finding.add_example(program.text(), is_reduced)?;
-        finding.write(&[])?;
-        self.retire(job)
+        finding.write(&[])
     }
 }

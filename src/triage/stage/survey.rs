@@ -7,10 +7,10 @@ use crate::oracle::{Subject, Symptom, judge};
 use crate::skeleton::Entry;
 use crate::syntax::Program;
 use crate::triage::ask::{self, cheapest, defaults_and, in_batches};
-use crate::triage::filing;
 use crate::triage::grouping::{Features, Index};
-use crate::triage::store::{Finding, Record, read_entry};
-use crate::triage::symptom::{describe, signature};
+use crate::triage::store::{Basis, Finding, Need, Placement, Record, read_entry};
+use crate::triage::symptom::{Failure, describe, signature};
+use crate::triage::{assess, filing};
 use anyhow::Result;
 
 /// The backend that a finding was reduced on, and its witness.
@@ -19,21 +19,26 @@ fn own_backends(backends: &Backends, record: &Record) -> Vec<String> {
     own.into_iter().flatten().map(|backend| backend.name.clone()).collect()
 }
 
-/// Whether a default backend has had no word on the reduced program.
+/// Whether a default backend has had no word on the reduced program. A trophy's are known.
 pub fn is_needed(backends: &Backends, record: &Record) -> bool {
     let mut asked = own_backends(backends, record);
     asked.truncate(if record.signature.failure.is_crash() { 1 } else { 2 });
-    backends.enabled.iter().any(|backend| !backend.is_variant && !asked.contains(&backend.name))
+    record.trophy.is_none()
+        && !cheapest(backends, &record.backends).is_some_and(|it| it.is_oracle())
+        // The platforms share one frontend.
+        && !matches!(record.signature.failure, Failure::FalseError { .. })
+        && backends.enabled.iter().any(|it| !it.is_variant && !asked.contains(&it.name))
 }
 
 impl Triage {
     /// Has every default backend judge these reduced findings, and notes who has each bug.
     pub(super) fn survey(&self, session: &mut Session, ids: &[String]) -> Result<Vec<News>> {
         let mut news = Vec::new();
+        ids.iter().try_for_each(|id| self.assess_earlier(session, id))?;
         for traced in [false, true] {
             let stored = ids.iter().filter_map(|id| self.state().index.findings.get(id).cloned());
             let (entries, findings): (Vec<_>, Vec<_>) = stored
-                .filter(|finding| finding.record.traced == traced)
+                .filter(|finding| finding.record.awaits_survey && finding.record.traced == traced)
                 .filter_map(|finding| Some((read_entry(&finding.smallest_file()).ok()?, finding)))
                 .unzip();
             let own = findings.iter().flat_map(|it| own_backends(&self.backends, &it.record));
@@ -51,6 +56,20 @@ impl Triage {
             }
         }
         Ok(news)
+    }
+
+    /// Assesses a finding that an earlier version of the tool has reduced.
+    fn assess_earlier(&self, session: &mut Session, id: &str) -> Result<()> {
+        let stored = self.state().index.findings.get(id).cloned();
+        let Some(mut stored) = stored.filter(|it| !it.record.assessment.is_tried_plain) else {
+            return Ok(());
+        };
+        let Ok(Entry { program, .. }) = read_entry(&stored.smallest_file()) else { return Ok(()) };
+        assess::fully(session, &self.backends, &mut stored.record, &program)?;
+        let mut state = self.state();
+        let Some(finding) = state.index.findings.get_mut(id) else { return Ok(()) };
+        finding.record.assessment = stored.record.assessment;
+        filing::rewrite(finding, vec![], &program)
     }
 
     /// One program often crashes each backend in a place of its own. Asking about that at once
@@ -92,7 +111,7 @@ impl Triage {
         let turned = symptom.as_ref().filter(|symptom| {
             !wanted.is_crash() && blamed.is_some_and(|it| !symptom.backends.contains(&it.name))
         });
-        let mut files = match turned {
+        let files = match turned {
             Some(symptom) => filing::reproducers(session, &self.backends, program, symptom)?,
             None => vec![],
         };
@@ -104,8 +123,10 @@ impl Triage {
             update(&mut finding.record, symptom, Some(&constructs));
         }
         finding.record.awaits_survey = false;
-        files.extend(filing::reports(&finding.record, program));
-        finding.write(&files)
+        if !assess::is_only_on_variants(&self.backends, &finding.record) {
+            finding.record.assessment.needs.retain(|need| !matches!(need, Need::Variant(_)));
+        }
+        filing::rewrite(finding, files, program)
     }
 
     /// A fault in shared code surfaces elsewhere in each backend. So the other crashes of a reduced
@@ -123,22 +144,22 @@ impl Triage {
         }
         crashes.iter().try_for_each(|crash| self.try_earlier(session, &signature(crash)))?;
         let features = Features::of(session, program)?;
-        let index = &mut self.state().index;
+        let mut state = self.state();
+        let index = &mut state.index;
         let finding = index.findings.get(id).filter(|it| it.record.signature.failure.is_crash());
         let Some(mut finding) = finding.cloned() else { return Ok(vec![]) };
-        let merged = add_crashes(index, &mut finding.record, &features, &crashes);
-        for sibling in &merged {
-            finding.record.absorb(&sibling.record);
-            finding.record.aliases.extend(sibling.record.aliases.iter().cloned());
-            finding.add_example(&std::fs::read_to_string(sibling.smallest_file())?, false)?;
-        }
-        finding.write(&filing::reports(&finding.record, program))?;
+        let siblings = add_crashes(index, &mut finding.record, &features, &crashes);
+        finding.record.aliases.extend(siblings.iter().flat_map(|it| it.record.aliases.clone()));
+        filing::rewrite(&finding, vec![], program)?;
         let into = finding.directory.clone();
         index.findings.insert(id.into(), finding);
-        let announce = |sibling: Finding| {
-            sibling.remove().map(|()| News::Merged { path: sibling.directory, into: into.clone() })
-        };
-        merged.into_iter().map(announce).collect()
+        let mut news = Vec::new();
+        for mut sibling in siblings {
+            news.push(News::Merged { path: sibling.directory.clone(), into: into.clone() });
+            state.withdraw(&mut sibling, Some(id))?;
+            state.enter(sibling, Placement::new(id, Basis::Program), None)?;
+        }
+        Ok(news)
     }
 }
 
@@ -154,7 +175,8 @@ fn add_crashes(
         let signature = signature(crash);
         if !record.could_be(&signature) {
             let other = index.with_signature(&signature);
-            match other.or_else(|| index.most_like(&signature, features, record)) {
+            let there = Record { signature: signature.clone(), ..record.clone() };
+            match other.or_else(|| index.most_like(&there, features)) {
                 Some(other) if index.is_unlike(&other, features) => continue,
                 other => merged.extend(other.and_then(|other| index.findings.remove(&other))),
             }

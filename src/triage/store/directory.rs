@@ -1,7 +1,10 @@
-//! The findings on disk: a folder each under `OUT/findings/`.
+//! The log of sightings. Each has one folder, which moves between three directories and is never
+//! deleted: the findings in `OUT/findings/`, those that wait, and those that have been placed.
 
-use super::finding::{Files, Finding, RECORD, visible_entries};
+use super::entries::visible_entries;
+use super::finding::{Files, Finding, RECORD};
 use super::format;
+use super::marks::DatedMark;
 use super::record::Record;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -36,20 +39,30 @@ impl Store {
         Self { directory: self.directory.join(".pending") }
     }
 
+    /// The sightings that founded no finding, each with its placement.
+    pub fn placed(&self) -> Self {
+        Self { directory: self.directory.join(".sightings") }
+    }
+
+    /// A directory of findings that need not be in a campaign's.
+    pub fn at(directory: &Path) -> Self {
+        Self { directory: directory.into() }
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        self.directory.join(id).exists()
+    }
+
     /// Ordered by id. Of folders that were copied together from several campaigns, those with one
-    /// signature count as one.
+    /// bug count as one.
     pub fn list(&self) -> Result<Listing> {
         let Listing { findings: folders, unreadable } = self.read()?;
         let mut findings: Vec<Finding> = Vec::new();
         for finding in folders {
-            let is_twin = |Finding { record, .. }: &&mut Finding| {
-                record.reduced
-                    && record.signatures().any(|it| *it == finding.record.signature)
-                    && !(record.dormant || finding.record.dormant)
-            };
-            match findings.iter_mut().find(is_twin) {
+            match findings.iter_mut().find(|first| are_twins(first, &finding)) {
                 Some(first) => {
                     first.record.hits += finding.record.hits;
+                    first.marked = first.marked.clone().max(finding.marked.clone());
                     first.twins.push(finding);
                 }
                 None => findings.push(finding),
@@ -75,7 +88,8 @@ impl Store {
             let read = || format::read(&std::fs::read(directory.join(RECORD))?);
             match read().context(RECORD) {
                 Ok(record) => {
-                    listing.findings.push(Finding { id, directory, record, twins: vec![] })
+                    let marked = DatedMark::read(&directory)?;
+                    listing.findings.push(Finding { id, directory, record, marked, twins: vec![] })
                 }
                 Err(error) => {
                     let problem = format!("cannot read {}: {error:#}", directory.display());
@@ -88,27 +102,42 @@ impl Store {
 
     /// Makes the folder whole or not at all. A damaged folder of that name is left as it is.
     pub fn create(&self, id: &str, record: Record, files: &Files) -> Result<Finding> {
-        let mut id = id.to_owned();
-        while self.directory.join(&id).exists() {
-            id.push('_');
-        }
-        let directory = self.directory.join(&id);
-        let create = || -> Result<Record> {
+        let create = || {
             std::fs::create_dir_all(&self.directory)?;
             let drafts = tempfile::Builder::new().prefix(".draft").tempdir_in(&self.directory)?;
-            let draft = Finding {
-                id: id.clone(),
-                directory: drafts.path().join(&id),
-                record,
-                twins: vec![],
-            };
-            draft.write(files)?;
-            std::fs::rename(&draft.directory, &directory)?;
-            Ok(draft.record)
+            let directory = drafts.path().join(id);
+            let draft = Finding { id: id.into(), directory, record, ..Finding::default() };
+            self.take_over(draft, files)
         };
-        let record = create().with_context(|| format!("cannot write {}", directory.display()))?;
-        Ok(Finding { id, directory, record, twins: vec![] })
+        create().with_context(|| format!("cannot write {}", self.directory.join(id).display()))
     }
+
+    /// Writes the folder's record and `files`, and moves it here if it is elsewhere.
+    pub fn take_over(&self, mut folder: Finding, files: &Files) -> Result<Finding> {
+        folder.write(files)?;
+        if folder.directory.parent() == Some(&self.directory) {
+            return Ok(folder);
+        }
+        while self.has(&folder.id) {
+            folder.id.push('_');
+        }
+        let directory = self.directory.join(&folder.id);
+        std::fs::create_dir_all(&self.directory)
+            .and_then(|()| std::fs::rename(&folder.directory, &directory))
+            .with_context(|| format!("cannot write {}", directory.display()))?;
+        Ok(Finding { directory, ..folder })
+    }
+}
+
+fn are_twins(first: &Finding, second: &Finding) -> bool {
+    let (one, other) = (&first.record, &second.record);
+    let is_alike = one.reduced
+        && one.signatures().any(|it| *it == other.signature)
+        && one.shape() == other.shape();
+    let were_told_apart =
+        one.apart_from.contains(&second.id) || other.apart_from.contains(&first.id);
+    (is_alike && !were_told_apart || one.trophy.is_some() && one.trophy == other.trophy)
+        && !(one.dormant || other.dormant)
 }
 
 impl Listing {

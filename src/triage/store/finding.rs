@@ -1,6 +1,8 @@
-//! A finding's folder.
+//! The folder of a finding, or of any other sighting.
 
+use super::entries::{short_hash, visible_entries};
 use super::format;
+use super::marks::{DatedMark, Mark};
 use super::record::Record;
 use crate::files::write_atomically;
 use crate::skeleton::Entry;
@@ -25,6 +27,8 @@ pub struct Finding {
     pub id: String,
     pub directory: PathBuf,
     pub record: Record,
+    /// The latest among its own and its twins'.
+    pub marked: DatedMark,
     /// The folders of other campaigns that hold the same bug.
     pub twins: Vec<Finding>,
 }
@@ -42,14 +46,23 @@ impl Finding {
         write_atomically(&self.directory.join(RECORD), format::write(&self.record)?)
     }
 
-    /// A crash midway leaves a hidden folder, not half a finding.
-    pub fn remove(&self) -> Result<()> {
-        let hidden = self.directory.with_file_name(format!(".removed-{}", self.id));
-        let remove = || {
-            std::fs::rename(&self.directory, &hidden)
-                .and_then(|()| std::fs::remove_dir_all(&hidden))
-        };
-        remove().with_context(|| format!("cannot remove {}", self.directory.display()))
+    pub fn mark(&self) -> &Mark {
+        &self.marked.mark
+    }
+
+    /// Marks its twins too, so that each campaign's folder knows.
+    pub fn set_mark(&self, mark: Mark) -> Result<()> {
+        let dated = self.marked.followed_by(mark);
+        std::iter::once(self).chain(&self.twins).try_for_each(|it| dated.write(&it.directory))
+    }
+
+    /// The program's sighting still holds it.
+    pub fn remove_example(&self, text: &str) {
+        let _ = std::fs::remove_file(self.example_file(text));
+    }
+
+    fn example_file(&self, text: &str) -> PathBuf {
+        self.directory.join(EXAMPLES).join(format!("{}.kt", short_hash(text)))
     }
 
     /// Keeps the first few programs that were taken for this bug, so that a wrong merge can be seen.
@@ -57,7 +70,7 @@ impl Finding {
     pub fn add_example(&self, text: &str, is_reduced: bool) -> Result<()> {
         let examples = self.example_files();
         let size = |path: &&PathBuf| path.metadata().map_or(0, |metadata| metadata.len());
-        let path = self.directory.join(EXAMPLES).join(format!("{}.kt", short_hash(text)));
+        let path = self.example_file(text);
         if examples.len() < tuning::EXAMPLES || examples.contains(&path) {
             return write_atomically(&path, text);
         }
@@ -99,20 +112,4 @@ impl Finding {
 pub fn read_entry(path: &Path) -> Result<Entry> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Entry::from_bytes(&bytes).with_context(|| format!("{} is not a program", path.display()))
-}
-
-pub fn short_hash(text: &str) -> String {
-    blake3::hash(text.as_bytes()).to_hex()[..10].to_owned()
-}
-
-/// Sorted; none if the directory does not exist.
-pub fn visible_entries(directory: &Path) -> Result<Vec<PathBuf>> {
-    let entries = match std::fs::read_dir(directory) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(vec![]),
-        entries => entries.with_context(|| format!("cannot read {}", directory.display()))?,
-    };
-    let visible = entries.flatten().filter(|e| !e.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).collect();
-    paths.sort();
-    Ok(paths)
 }

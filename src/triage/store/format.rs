@@ -1,8 +1,11 @@
 //! `finding.json`, which every later version of the tool must read. The model derives no stored
 //! form of its own, so a change to it does not compile until it has been decided on here.
 
+use super::assessment::{Assessment, Need, Release};
 use super::notation::{parse_signature, parse_trigger, renewed_signature};
-use super::record::{Divergence, MutationStep, Record, Trigger};
+use super::record::{
+    Basis, Divergence, Explanation, Guesses, MutationStep, Placement, Record, Trigger,
+};
 use crate::oracle::Verdict;
 use crate::triage::symptom::{Failure, Signature};
 use anyhow::{Context, Result, ensure};
@@ -78,6 +81,7 @@ struct StoredRecord {
     seed: Option<String>,
     generation: u32,
     steps: Vec<MutationStep>,
+    explanation: Explanation,
     causes: BTreeSet<BTreeSet<String>>,
     triggers: BTreeSet<Trigger>,
     hits: u64,
@@ -85,6 +89,79 @@ struct StoredRecord {
     reduced: bool,
     awaits_survey: bool,
     dormant: bool,
+    seen_at: u64,
+    seconds: f64,
+    trophy: Option<String>,
+    ticket: Option<String>,
+    essence: BTreeSet<String>,
+    assessment: Assessment,
+    apart_from: BTreeSet<String>,
+    guesses: Guesses,
+    placement: Option<Placement>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Explanation", default = "Explanation::default")]
+struct StoredExplanation {
+    cause: Option<BTreeSet<String>>,
+    trigger: Option<Trigger>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Assessment", default = "Assessment::default")]
+struct StoredAssessment {
+    needs: Vec<Need>,
+    is_tried_plain: bool,
+    by_default: Option<String>,
+    warnings: Vec<String>,
+    releases: Vec<Release>,
+    runtimes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Need", rename_all = "snake_case")]
+enum StoredNeed {
+    Verification(String),
+    Assertions,
+    Variant(String),
+    Feature(String),
+    Setting(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Release")]
+struct StoredRelease {
+    name: String,
+    build: String,
+    result: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Guesses", default = "Guesses::default")]
+struct StoredGuesses {
+    made: u64,
+    right: u64,
+    wrong: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Placement")]
+struct StoredPlacement {
+    to: String,
+    basis: Basis,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Basis", rename_all = "snake_case")]
+enum StoredBasis {
+    Stack,
+    Program,
+    Trigger,
+    Likeness,
+    Trophy,
+    Guess,
+    Listed,
+    Unconfirmed,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -134,6 +211,7 @@ struct StoredStep {
 enum StoredTrigger {
     Steps(BTreeSet<(String, String)>),
     Program(String),
+    Shape(BTreeSet<String>),
 }
 
 macro_rules! stored_as {
@@ -152,6 +230,9 @@ macro_rules! stored_as {
 }
 stored_as!(Record: StoredRecord, Signature: StoredSignature, Failure: StoredFailure);
 stored_as!(Divergence: StoredDivergence, MutationStep: StoredStep, Trigger: StoredTrigger);
+stored_as!(Explanation: StoredExplanation, Assessment: StoredAssessment, Need: StoredNeed);
+stored_as!(Release: StoredRelease, Guesses: StoredGuesses);
+stored_as!(Placement: StoredPlacement, Basis: StoredBasis);
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,6 @@
 //! Samples of the symptoms that did not become findings, under `OUT/dismissed/<kind>/`.
 
-use super::finding::{short_hash, visible_entries};
+use super::entries::{short_hash, visible_entries};
 use super::record::Record;
 use crate::files::write_atomically;
 use crate::syntax::Program;

@@ -33,6 +33,26 @@ pub fn unreachable(outline: &Outline) -> Option<Change> {
     Some(Change::new(Pass::Unreachable, delete_all(dead)).about(anchor(entry)))
 }
 
+/// The imports that name nothing used, and for each name that is only ever declared, its declarations:
+/// together, as a member goes with its overrides, and alone.
+pub fn leftovers<'a>(outline: &Outline<'a>) -> Vec<Vec<Node<'a>>> {
+    let mut groups = Vec::new();
+    let mut seen = BTreeSet::new();
+    for &declaration in outline.declarations.iter().filter(|it| Some(**it) != outline.entry) {
+        let name = name_of(declaration);
+        let namesakes = Vec::from_iter(outline.declarations_named(name));
+        let is_inside =
+            |mention: &Node| namesakes.iter().any(|it| it.span().contains(mention.span()));
+        if outline.mentions(name).iter().all(is_inside) && !outline.foreign_words.contains(name) {
+            groups.push(vec![declaration]);
+            if namesakes.len() > 1 && !name.is_empty() && seen.insert(name) {
+                groups.push(namesakes);
+            }
+        }
+    }
+    groups
+}
+
 /// For a bug that needs no run: each top-level declaration or member with only what it needs.
 pub fn slices(outline: &Outline, changes: &mut Vec<Change>) {
     let roots = outline.declarations.iter().filter(|it| it.is_in("FILE") || it.is_in("CLASS_BODY"));

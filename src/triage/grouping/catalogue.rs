@@ -1,0 +1,121 @@
+//! Bugs that were found before this campaign: the built-in trophies, and a team's own findings.
+
+use super::features::Features;
+use super::index::{Index, is_proof};
+use crate::config::Config;
+use crate::skeleton::Entry;
+use crate::toolchain::{Toolchain, Version};
+use crate::triage::store::{
+    Finding, Mark, RECORD, REDUCED, Record, Store, read_entry, read_record,
+};
+use crate::triage::tuning::{LINES_TO_NAME_EARLY, SIMILARITY_TO_A_TROPHY};
+use anyhow::{Context, Result, ensure};
+use include_dir::{Dir, include_dir};
+use std::collections::{BTreeMap, BTreeSet};
+
+static TROPHIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/trophies/findings");
+
+/// An entry's id is its name. It matches nothing until the compiler is known to have its bug.
+#[derive(Default)]
+pub struct Catalogue {
+    pub index: Index,
+    pub programs: BTreeMap<String, Entry>,
+}
+
+impl Catalogue {
+    /// Of two entries with one name, the team's own counts.
+    pub fn load(config: &Config) -> Result<Self> {
+        let mut catalogue = Self::default();
+        for folder in TROPHIES.dirs().filter(|_| config.trophies) {
+            let read = |name| folder.get_file(folder.path().join(name)).map(|it| it.contents());
+            let record = read_record(read(RECORD).context("a trophy has no record")?)?;
+            let program = Entry::from_bytes(read(REDUCED).context("a trophy has no program")?)?;
+            catalogue.add(&folder.path().to_string_lossy(), record, program);
+        }
+        for directory in &config.catalogues {
+            ensure!(directory.is_dir(), "there is no catalogue {}", directory.display());
+            let is_campaign = directory.join("findings").is_dir();
+            let store = if is_campaign { Store::of(directory) } else { Store::at(directory) };
+            for mut finding in store.findings()? {
+                if let Mark::Filed { ticket } = finding.mark() {
+                    finding.record.ticket = Some(ticket.clone());
+                }
+                match read_entry(&finding.smallest_file()) {
+                    Ok(program) => catalogue.add(&finding.id, finding.record, program),
+                    Err(error) => eprintln!("tce: {error:#}"),
+                }
+            }
+        }
+        Ok(catalogue)
+    }
+
+    fn add(&mut self, name: &str, record: Record, program: Entry) {
+        let record = Record { dormant: false, ..record };
+        let finding = Finding { id: name.into(), record, ..Finding::default() };
+        self.index.findings.insert(name.into(), finding);
+        self.programs.insert(name.into(), program);
+    }
+
+    /// The entry that there is evidence for. `features` are those of the sighting's smallest program.
+    pub fn identify(&self, record: &Record, features: &Features) -> Option<&Finding> {
+        let index = &self.index;
+        let by_stack =
+            index.with_signature(&record.signature).filter(|_| is_proof(&record.signature));
+        if let Some(name) = by_stack {
+            return index.findings.get(&name);
+        }
+        let has_essence = |it: &&Finding| it.record.essence.iter().all(|name| features.has(name));
+        let is_explained = record.explanation.trigger.is_some();
+        let is_small = record.reduced || is_explained && features.lines <= LINES_TO_NAME_EARLY;
+        let similarity = |entry: &Finding| features.similarity(&index.features[&entry.id]);
+        let is_it = |entry: &&Finding| {
+            let own = &entry.record;
+            let has_its_cause =
+                record.explanation.cause.as_ref().is_some_and(|it| own.causes.contains(it));
+            let is_alike = own.reduced && similarity(entry) >= SIMILARITY_TO_A_TROPHY;
+            match (record.is_modelled() || own.is_modelled(), own.essence.is_empty()) {
+                (true, _) => has_its_cause,
+                (false, true) => has_its_cause && !record.reduced || is_small && is_alike,
+                (false, false) => has_its_cause || is_small,
+            }
+        };
+        let fitting = index.peers(record).filter(has_essence).filter(is_it);
+        fitting.max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
+    }
+
+    /// Gives a sighting the name and what else is known of its entry, or takes them away.
+    pub fn name(&self, record: &mut Record, features: &Features) {
+        let entry = self.identify(record, features);
+        record.trophy = entry.map(|entry| entry.id.clone());
+        record.ticket = entry.and_then(|entry| entry.record.ticket.clone());
+        record.essence = entry.map(|entry| entry.record.essence.clone()).unwrap_or_default();
+    }
+
+    /// For a finding that was stored without a catalogue, the entry with its build and its whole signature.
+    pub fn with_whole_signature(&self, record: &Record) -> Option<&Finding> {
+        let is_telling = is_proof(&record.signature) || record.signature.constructs.is_some();
+        self.index.findings.values().filter(|_| is_telling && record.seen_at == 0).find(|entry| {
+            is_seen_in(&entry.record, &record.build)
+                && entry.record.signatures().any(|it| *it == record.signature)
+        })
+    }
+
+    /// The sets of steps that lead to the entries which this compiler has.
+    pub fn causes(&self, toolchain: &Toolchain) -> impl Iterator<Item = &BTreeSet<String>> {
+        let is_present = |entry: &&Finding| match self.index.features.contains_key(&entry.id) {
+            true => !entry.record.dormant,
+            false => is_surely_in(&entry.record, toolchain),
+        };
+        self.index.findings.values().filter(is_present).flat_map(|entry| &entry.record.causes)
+    }
+}
+
+fn is_seen_in(record: &Record, build: &str) -> bool {
+    let mut releases = record.assessment.releases.iter();
+    record.build == build || releases.any(|it| it.build == build && it.result == "present")
+}
+
+/// A release never changes, but a build in a directory may keep its version while it does.
+pub fn is_surely_in(record: &Record, toolchain: &Toolchain) -> bool {
+    Version::parse(&toolchain.spec).is_some() && is_seen_in(record, &toolchain.build)
+}
