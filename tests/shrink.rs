@@ -65,6 +65,17 @@ fn a_search_that_is_cut_short_still_drops_what_is_unused() {
 }
 
 #[test]
+fn what_would_draw_a_warning_or_a_later_error_stays() {
+    let keeping = |text, parts: [&str; 2]| {
+        shrink(text, Goal::Compile, |it| parts.iter().all(|part| it.contains(part)))
+    };
+    let jump = keeping("fun outer(): Int = crash { return 1 }", ["= crash", "return"]);
+    assert!(jump.contains("(): Int = crash"), "{jump}");
+    let member = "class Own : Comparable<Int> { override fun compareTo(other: Int) = 0 }";
+    assert!(keeping(member, ["override fun compareTo(", ": Int)"]).contains("other: Int"));
+}
+
+#[test]
 fn a_suspect_spares_tries() {
     let noise = |from: usize| String::from_iter((from..from + 20).map(|n| format!("work({n})\n")));
     let text = format!("fun box() {{\n{}crash()\n{}}}", noise(0), noise(20));

@@ -5,7 +5,6 @@
 //! `TCE_KOTLIN` and `TCE_BACKENDS` choose the compiler. Each file is taken for a different bug.
 
 mod disguise;
-mod pairs;
 
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -20,7 +19,7 @@ use tce::internals::mutate::Random;
 use tce::internals::oracle::{Judgement, Plan, Subject, Symptom, Tracing, Verdict, judge};
 use tce::internals::skeleton::Entry;
 use tce::internals::syntax::Program;
-use tce::internals::triage::{Signature, Store, Triage, read_entry, signature};
+use tce::internals::triage::{Effort, Store, Triage, read_entry, signature};
 
 /// So many of the unrelated programs are tried.
 const NOISE: usize = 16;
@@ -36,9 +35,6 @@ struct Arguments {
     /// How many differently buried copies of each bug to group
     #[arg(long, default_value_t = 1)]
     copies: usize,
-    /// Also compare grouping by constructs with grouping by rare compiler blocks
-    #[arg(long)]
-    pairs: bool,
     /// Keep the findings here
     #[arg(long)]
     out: Option<PathBuf>,
@@ -47,10 +43,8 @@ struct Arguments {
 }
 
 /// One reduction's result.
-pub struct Sample {
-    bug: String,
+struct Sample {
     program: Program,
-    signature: Signature,
     cpu: Duration,
     has_no_more_tokens: bool,
     has_no_more_lines: bool,
@@ -70,10 +64,12 @@ struct Bench {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let config = Config::load()?;
+    let config = Config { trophies: false, releases: vec![config.kotlin.clone()], ..config };
     let scratch = tempfile::tempdir()?;
     let out = arguments.out.as_deref().unwrap_or(scratch.path());
     let backends = Backends::resolve(&config)?;
     let triage = Triage::open(out, &config, &backends)?;
+    triage.set_effort(Effort::Exhaustive);
     let mut session = Session::new(&config)?;
     let trivial = Program::parse("fun box() = \"OK\"")?;
     session.compile(&backends.enabled[0], &[&trivial], Request::to(Stage::Compile))?;
@@ -113,14 +109,6 @@ fn main() -> Result<()> {
         }
     }
     bench.summarise(cold, &cold_backend);
-    if arguments.pairs {
-        pairs::compare(
-            &mut bench.session,
-            &bench.backends,
-            &bench.samples,
-            &noise.unwrap_or_default(),
-        )?;
-    }
     Ok(())
 }
 
@@ -224,8 +212,6 @@ impl Bench {
         };
         let program = read_entry(&file).context("the result")?.program;
         let sample = Sample {
-            bug: name.into(),
-            signature: finding.record.signature.clone(),
             keeps_signature: finding
                 .record
                 .signatures()

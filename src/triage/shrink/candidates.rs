@@ -96,8 +96,8 @@ impl Goal {
         changes
     }
 
-    /// Whether a program is no smaller than the base, has a new syntax error, or uses a name whose
-    /// declaration is gone.
+    /// Whether a program is no smaller than the base, has a new syntax error, uses a name whose
+    /// declaration is gone, or has lost a result type that newer releases demand.
     pub(super) fn is_hopeless(&self, base: &Base, outline: &Outline, pass: Pass) -> bool {
         let declared = declared_names(outline);
         let mut lost = base.declared.difference(&declared);
@@ -107,6 +107,7 @@ impl Goal {
         (!may_lose_name && lost.any(|name| outline.has_name(name)))
             || (needs_box && !declared.contains("box"))
             || (outline.tree.has_errors() && !base.outline.tree.has_errors())
+            || lacks_a_result_type(outline) && !lacks_a_result_type(base.outline)
             || Size::of(outline.program) >= base.size
     }
 
@@ -153,4 +154,11 @@ impl Goal {
         }
         Some(Candidate { size: Size::of(&tracked.program), tracked, key: None })
     }
+}
+
+/// From Kotlin 2.5 on, an expression body with a `return` needs its type written.
+fn lacks_a_result_type(outline: &Outline) -> bool {
+    let jumps = outline.tree.nodes().filter(|it| it.kind() == "RETURN" && it.label().is_none());
+    let mut functions = jumps.filter_map(|jump| jump.ancestors().find(|it| it.kind() == "FUN"));
+    functions.any(|function| function.value().is_some() && !function.declares_type())
 }

@@ -91,13 +91,6 @@ fn result_type(declaration: Node) -> Option<Change> {
     let ty = declaration
         .after(":")
         .filter(|ty| ty.kind() == "TYPE_REFERENCE" && name_of(declaration) != "box")?;
-    // Kotlin is phasing out a `return` in an expression body without a written type.
-    let is_return = |it: Node| it.kind() == "RETURN" && it.label().is_none();
-    if declaration.kind() == "FUN"
-        && declaration.value().is_some_and(|it| it.descendants().any(is_return))
-    {
-        return None;
-    }
     let jumps = declaration
         .body()
         .into_iter()

@@ -1,7 +1,7 @@
 //! Short names.
 
 use crate::syntax::{Edit, Node, Span};
-use crate::triage::outline::{Outline, name_node};
+use crate::triage::outline::{Outline, name_node, name_of};
 use crate::triage::shrink::change::{Change, Pass};
 use std::collections::BTreeSet;
 
@@ -52,7 +52,17 @@ fn is_fixed(outline: &Outline, name: &str) -> bool {
     let namesakes = Vec::from_iter(outline.declarations_named(name));
     let overrides_library =
         !namesakes.is_empty() && namesakes.iter().all(|it| it.has_modifier("override"));
+    // A parameter that is named otherwise than in the base draws a warning.
+    let mut owners = outline.mentions(name).iter().filter_map(|it| it.ancestors().nth(2));
+    let is_inherited = owners.any(|owner| {
+        let is_override = |it: Node| it.has_modifier("override");
+        owner.kind() == "FUN"
+            && owner.parameters().iter().any(|&parameter| name_of(parameter) == name)
+            && outline.declarations_named(name_of(owner)).all(is_override)
+            && is_override(owner)
+    });
     overrides_library
+        || is_inherited
         || namesakes.iter().any(|declaration| declaration.has_modifier("operator"))
         || outline.foreign_words.contains(name)
         || outline.has_text(name)
