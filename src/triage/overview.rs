@@ -99,7 +99,9 @@ fn rank(record: &Record) -> impl Ord + use<> {
         (_, Verdict::Hang) => 3,
         _ => 2,
     };
-    let oddity = (record.on_invalid_code, !obstacles.is_empty(), !assessment.warnings.is_empty());
+    // People do inline small functions, and suppress this warning.
+    let is_warned = assessment.warning_names().iter().any(|&name| name != "NOTHING_TO_INLINE");
+    let oddity = (record.on_invalid_code, !obstacles.is_empty(), is_warned);
     let is_old = assessment.regressed_after(&record.build).is_none();
     (record.trophy.is_some(), oddity, harm, !variants.is_empty(), is_old, Reverse(record.hits))
 }

@@ -74,7 +74,8 @@ impl Goal {
         }
         let changes =
             groups.into_iter().map(|it| Change::new(Pass::Leftover, deletions::delete_all(it)));
-        self.allowed(tracked, outline, changes.collect())
+        let results = deletions::unused_results(outline).filter(|_| matches!(self, Self::Compile));
+        self.allowed(tracked, outline, changes.chain(results).collect())
     }
 
     fn allowed(

@@ -12,12 +12,8 @@ pub fn natural_forms(tree: &Tree, warnings: &[Diagnostic], ignores_meaning: bool
     for warning in warnings {
         let at = |node: &Node| Some(node.span().start) == warning.offset;
         let statement = tree.nodes().find(|node| at(node) && node.is_in("BLOCK"));
-        match &*warning.name {
-            "NOTHING_TO_INLINE" => forms.extend(with_function_parameter(&outline, warning)),
-            "UNUSED_EXPRESSION" if ignores_meaning => {
-                forms.extend(statement.map(|it| vec![Edit::wrap(it.code_span(), "println(", ")")]))
-            }
-            _ => {}
+        if warning.name == "UNUSED_EXPRESSION" && ignores_meaning {
+            forms.extend(statement.map(|it| vec![Edit::wrap(it.code_span(), "println(", ")")]));
         }
     }
     if warnings.iter().any(|warning| warning.name == "UNREACHABLE_CODE") {
@@ -78,17 +74,6 @@ fn behind_condition(outline: &Outline, jump: Node) -> Option<Vec<Edit>> {
     let name = free_name(outline)?;
     let guard = Edit::insert(jump.span().start, format!("if ({name}) "));
     Some(vec![guard, declare(outline, jump, &format!("var {name} = true"))?])
-}
-
-/// Inlining is worth while for a function that takes a lambda.
-fn with_function_parameter(outline: &Outline, warning: &Diagnostic) -> Option<Vec<Edit>> {
-    let offset = warning.offset?;
-    let holds = |it: &&Node| it.kind() == "FUN" && it.span().range().contains(&offset);
-    let function = outline.declarations.iter().rfind(holds)?;
-    let end = function.child("VALUE_PARAMETER_LIST")?.token(")")?.start;
-    let comma = if function.parameters().is_empty() { "" } else { ", " };
-    let name = free_name(outline)?;
-    Some(vec![Edit::insert(end, format!("{comma}{name}: () -> Unit = {{}}"))])
 }
 
 fn free_name(outline: &Outline) -> Option<&'static str> {

@@ -53,6 +53,18 @@ pub fn leftovers<'a>(outline: &Outline<'a>) -> Vec<Vec<Node<'a>>> {
     groups
 }
 
+/// The `: String` and `return "OK"` that are left of a function that was `box()`.
+pub fn unused_results<'a>(outline: &'a Outline) -> impl Iterator<Item = Change> + 'a {
+    outline.declarations.iter().filter_map(|&function| {
+        let last = *outline::statements(function.child("BLOCK")?).last()?;
+        let is_unused =
+            Some(function) != outline.entry && outline.mentions(name_of(function)).len() == 1;
+        let ty = Span::new(function.token(":")?.start, function.after(":")?.span().end);
+        let edits = [Edit::delete(ty), Edit::delete(last.code_span())];
+        (is_unused && last.kind() == "RETURN").then(|| Change::new(Pass::Leftover, edits))
+    })
+}
+
 /// For a bug that needs no run: each top-level declaration or member with only what it needs.
 pub fn slices(outline: &Outline, changes: &mut Vec<Change>) {
     let roots = outline.declarations.iter().filter(|it| it.is_in("FILE") || it.is_in("CLASS_BODY"));
