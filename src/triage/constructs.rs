@@ -170,6 +170,7 @@ impl Makeup {
         (shared / (own + others - shared) + shared / own.min(others)) / 2.0
     }
 
+    #[cfg(feature = "internals")]
     pub fn is_same_bug(&self, other: &Self) -> bool {
         self.similarity(other) >= SAME_BUG
     }

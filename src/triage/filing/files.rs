@@ -53,7 +53,8 @@ pub fn test_of(
     Ok(parse(session, program)?.and_then(|tree| box_test(&tree, right)))
 }
 
-fn without_blanked_lines(text: &str) -> String {
+/// A directive that is taken out leaves spaces, so that offsets hold.
+pub fn without_blanked_lines(text: &str) -> String {
     text.split_inclusive('\n').filter(|line| *line == "\n" || !line.trim().is_empty()).collect()
 }
 

@@ -62,20 +62,23 @@ impl Goal {
 
     /// The deletions of what is unused. One that keeps the meaning leaves what may have effects.
     pub(super) fn leftovers(&self, tracked: &Tracked, outline: &Outline) -> Vec<Change> {
-        let mut groups = deletions::leftovers(outline);
-        if matches!(self, Self::KeepMeaning) {
-            let is_inert = |it: &Node| {
-                it.kind() == "IMPORT_DIRECTIVE"
-                    || !it.has_modifier("override")
-                        && !it.has_modifier("operator")
-                        && !meaning::without_effects(outline, vec![*it]).is_empty()
-            };
-            groups.retain(|group| group.iter().all(is_inert));
+        let is_inert = |it: &Node| {
+            it.kind() == "IMPORT_DIRECTIVE"
+                || !it.has_modifier("override")
+                    && !it.has_modifier("operator")
+                    && !meaning::without_effects(outline, vec![*it]).is_empty()
+        };
+        let (inert, others): (Vec<_>, Vec<_>) =
+            deletions::leftovers(outline).into_iter().partition(|group| group.iter().all(is_inert));
+        let deletion = |group| Change::new(Pass::Leftover, deletions::delete_all(group));
+        let mut others = Vec::from_iter(others.into_iter().map(deletion));
+        match self {
+            Self::KeepMeaning => others.clear(),
+            Self::Compile => others.extend(deletions::unused_results(outline)),
+            _ => {}
         }
-        let changes =
-            groups.into_iter().map(|it| Change::new(Pass::Leftover, deletions::delete_all(it)));
-        let results = deletions::unused_results(outline).filter(|_| matches!(self, Self::Compile));
-        self.allowed(tracked, outline, changes.chain(results).collect())
+        // Even the helpers of a wrapper can do without what is inert.
+        inert.into_iter().map(deletion).chain(self.allowed(tracked, outline, others)).collect()
     }
 
     fn allowed(

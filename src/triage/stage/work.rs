@@ -235,7 +235,12 @@ impl Triage {
         assess::inherit(&self.state().catalogue, &mut assessed);
         let plain = assess::fully(session, &self.backends, &mut assessed, program)?;
         let mut files = filing::reproducers(session, &plain, program, symptom)?;
-        files.push((REDUCED, program.text().into()));
+        let text = match assessed.difference.as_ref().and_then(|it| it.line) {
+            Some(_) => program.text().into(),
+            None => filing::without_blanked_lines(program.text()),
+        };
+        let lines = text.lines().count();
+        files.push((REDUCED, text));
 
         let mut state = self.state();
         let Some(mut finding) = state.folder_of(job).cloned() else { return Ok(()) };
@@ -247,7 +252,7 @@ impl Triage {
         if is_stored {
             finding.write(&files)?;
             let (path, title) = (finding.directory.clone(), finding.record.named_title());
-            news.push(News::Reduced { path, title, lines: program.text().lines().count() });
+            news.push(News::Reduced { path, title, lines });
         } else {
             finding = self.found(&mut state, job, finding, &files, news)?;
         }
