@@ -139,7 +139,9 @@ fn an_overflow_is_caught_if_another_backend_finishes_or_the_program_checks_itsel
 #[test]
 fn deep_recursion_that_ends_is_no_finding() {
     let deep = judged("deep");
-    assert_eq!((deep.verdict, &deep.excused), (Verdict::Ok, &vec!["exhaustion"]), "{deep:?}");
+    // Every backend here needs the larger stack, so none has a result to vouch for.
+    let expected = (Verdict::Inconclusive, &vec!["exhaustion"]);
+    assert_eq!((deep.verdict, &deep.excused), expected, "{deep:?}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 pub struct Source<'a> {
     pub program: &'a Program,
     pub(super) skeleton: &'a Skeleton,
-    tree: &'a Tree,
+    pub tree: &'a Tree,
     /// The outermost expression or declaration of each span.
     code: HashMap<Span, Node<'a>>,
     /// For each hole, what it reads or calls itself.

@@ -44,7 +44,9 @@ impl Suspects<'_> {
                 cause.get_or_insert(found);
             }
             let Some(ended) = open.follow(expected) else { continue };
-            let sides = [expected.observed(), actual.observed()];
+            // A replayed site has gone on with the recorded result, and not with its own.
+            let taken = if is_replayed(step, expected, actual) { expected } else { actual };
+            let sides = [expected.observed(), taken.observed()];
             if let Some(found) = self.fitting(&ended, &ran, sides, |rule| rule.taints) {
                 return self.excuse(found, "nothing is specified after");
             }

@@ -3,8 +3,9 @@
 use super::compare::Suspects;
 use super::instrument::{Instrumentation, Instrumented, Script};
 use super::log::{Event, Log};
+use super::removal::without_sites;
 use super::scope::{Pair, signs};
-use crate::compiler::{Backend, Request, Run, Session, Stage};
+use crate::compiler::{Backend, Ending, Request, Run, Session, Stage};
 use crate::oracle::behaviour::{Behaviour, have_same_ending};
 use crate::oracle::case::{Against, Answer, Case, Question, Variant, returns_ok};
 use crate::oracle::trace::trace_for_batches;
@@ -139,6 +140,8 @@ enum Purpose {
     Logged,
     /// With portable constructs in place of those that have one.
     Replaced,
+    /// Without the statements that hold its sites.
+    Removed,
     /// Whether the reference passes the self-check at all.
     Unchanged,
     /// On one of `Setting::ignored`.
@@ -245,7 +248,7 @@ impl<'a> Experiment<'a> {
             let recorded = self.log(Side::Recording);
             self.script = recorded.map_or(vec![], |log| self.suspects.instrumentation.script(&log));
         }
-        let Suspects { source, instrumentation, .. } =
+        let Suspects { source, hazards, instrumentation } =
             self.parent.as_ref().filter(|_| !is_odd).unwrap_or(&self.suspects);
         let plain = |program| Instrumented { program, added: vec![] };
         let mut programs = Vec::new();
@@ -255,6 +258,10 @@ impl<'a> Experiment<'a> {
         }
         let replaced = instrumentation.replace(source.program);
         programs.extend(replaced.map(|it| (Purpose::Replaced, backend, plain(it))));
+        if self.fails_self_check && !self.is_idle() && self.parent.is_none() {
+            let removed = without_sites(source, hazards);
+            programs.extend(removed.map(|it| (Purpose::Removed, backend, plain(it))));
+        }
         if self.fails_self_check && !is_odd && !programs.is_empty() {
             programs.push((Purpose::Unchanged, backend, plain(source.program.clone())));
         }
@@ -317,6 +324,15 @@ impl<'a> Experiment<'a> {
                 rule,
                 format!("it fails on {} too", self.setting.ignored[n].name),
             );
+        }
+        let [on_odd, on_witness] = [odd, witness].map(|side| self.run(side, Purpose::Removed));
+        if let (Some(removed), Some(own)) = (on_odd, own)
+            && (matches!(own.ending, Ending::Returned(_)) || self.has(|it| *it == Test::Ending).is_none())
+            && self.has(|test| *test == Test::IgnoredPlatform).is_none()
+            && removed.ending == own.ending
+            && on_witness.is_some_and(returns_ok)
+        {
+            return Answer::Stands;
         }
         // Agreeing with a witness that fails the self-check too proves nothing.
         let is_witness_right =

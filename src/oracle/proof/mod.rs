@@ -9,6 +9,7 @@ mod compare;
 mod experiment;
 mod instrument;
 mod log;
+mod removal;
 mod scope;
 
 pub use experiment::answer_questions;
