@@ -226,8 +226,18 @@ impl Lease<'_> {
             let plugin = backend.toolchain.plugin_jar.iter();
             arguments.extend(plugin.map(|jar| format!("-Xplugin={}", jar.display())));
         }
+        if call.tool == Tool::Javac {
+            // A program that has dropped out has no Kotlin classes for its Java to use.
+            let slot = |path: &str| Some(layout.file_at(path)?.origin?.slot);
+            let is_gone =
+                |path: &str| self.effort.dropouts.iter().any(|it| Some(it.slot) == slot(path));
+            arguments.retain(|it| !it.ends_with(".java") || !is_gone(it));
+            if !arguments.iter().any(|it| it.ends_with(".java")) {
+                return Ok(());
+            }
+        }
         let message = match call.tool {
-            Tool::Javac => HostRequest::Javac { arguments: &call.arguments },
+            Tool::Javac => HostRequest::Javac { arguments: &arguments },
             Tool::Kotlinc | Tool::Linker => HostRequest::Kotlinc {
                 compiler: backend.compiler_class(),
                 arguments: &arguments,

@@ -78,10 +78,8 @@ impl Layout {
             Self { root: root.into(), files, prefixes, entries, can_lose_programs: false };
         layout.add_libraries(members, is_for_jvm);
         // The driver for JS and Wasm names every program.
-        layout.can_lose_programs = is_batch
-            && modules.len() == 1
-            && matches!(platform, Platform::Jvm | Platform::Native)
-            && layout.files.iter().all(|file| !file.path.ends_with(".java"));
+        layout.can_lose_programs =
+            is_batch && modules.len() == 1 && matches!(platform, Platform::Jvm | Platform::Native);
         if stage > Stage::Check && !is_for_jvm {
             // Only an optimised build leaves out what nothing calls.
             let is_called = stage == Stage::Run || backend.is_optimised();

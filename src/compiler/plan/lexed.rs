@@ -64,6 +64,12 @@ impl<'a> Lexed<'a> {
         dotted_name(self.tokens.get(index..).unwrap_or_default())
     }
 
+    /// Whether an imported name follows this token. Java may have `static` between.
+    fn starts_import(&self, index: usize) -> bool {
+        let is_static = |at: usize| self.is_at(at, &["import", "static"]);
+        self.is_at(index, &["import"]) && !is_static(index) || index > 0 && is_static(index - 1)
+    }
+
     pub fn has_sequence(&self, texts: &[&str]) -> bool {
         (0..self.tokens.len()).any(|index| self.is_at(index, texts))
     }
@@ -83,7 +89,7 @@ impl<'a> Lexed<'a> {
             let continues_a_name = match self.tokens[index - 1].text {
                 "." => index < 2 || !self.is_at(index - 2, &["."]),
                 ":" => index >= 2 && self.is_at(index - 2, &[":"]),
-                before => ["package", "import"].contains(&before),
+                before => before == "package" || self.starts_import(index - 1),
             };
             let name = if continues_a_name { Vec::new() } else { self.name_at(index) };
             (1..name.len()).any(|length| {
@@ -103,7 +109,7 @@ impl<'a> Lexed<'a> {
         }
         edits.names.extend(self.qualified_uses(packages).iter().map(|token| token.start));
         for (index, token) in self.tokens.iter().enumerate() {
-            let is_import = token.text == "import" && token.depth == 0;
+            let is_import = token.depth == 0 && self.starts_import(index);
             let name =
                 if is_import || token.text == "@" { self.name_at(index + 1) } else { continue };
             if name == ["JvmInline"] || name == ["kotlin", "jvm", "JvmInline"] {

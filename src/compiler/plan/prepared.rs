@@ -20,7 +20,8 @@ const GLOBAL_WORDS: [&str; 8] = [
     "js",
 ];
 /// Words of programs that can see what package they are in.
-const NAME_READING_WORDS: [&str; 10] = [
+const NAME_READING_WORDS: [&str; 11] = [
+    "getClass",
     "qualifiedName",
     "forName",
     "javaClass",
@@ -77,7 +78,8 @@ impl<'a> Prepared<'a> {
     pub fn new(program: &'a Program) -> Self {
         let lexed: Vec<Lexed> = (program.files().iter())
             .map(|file| match file.language {
-                Language::Kotlin => Lexed::new(program.slice(file.span)),
+                // Packages, imports and qualified names read the same in Java.
+                Language::Kotlin | Language::Java => Lexed::new(program.slice(file.span)),
                 _ => Lexed::new(""),
             })
             .collect();
@@ -107,11 +109,11 @@ impl<'a> Prepared<'a> {
             program,
             modules: modules(program),
             entry_point: lexed.iter().rev().find_map(Lexed::entry_point),
-            can_move: program.files().iter().all(|file| file.language != Language::Java)
-                && !["kotlin", "java", "helpers"].into_iter().any(declares)
+            can_move: !["kotlin", "java", "helpers"].into_iter().any(declares)
                 && !GLOBAL_WORDS.iter().any(|word| words.contains(word))
                 && !PREFIX.is_match(program.text())
-                && !is_ambiguous,
+                && !is_ambiguous
+                && !program.text().contains("org.jetbrains.annotations"),
             is_hard_to_move: name_edits > headers || packages.len() > 1,
             reads_own_names: NAME_READING_WORDS.iter().any(|word| words.contains(word))
                 && !only_imports_property_types(&lexed, &words)
@@ -245,6 +247,18 @@ mod tests {
             ),
             "// FILE: a.kt\npackage P.org.a\nclass A\n// FILE: b.kt\npackage P; import P.org.a.*\n\
              import org.w3c.X\nval x: P.org.a.A = y.org.a.A(\"org.a.A ${P.org.a.A()}\")\n"
+        );
+    }
+
+    #[test]
+    fn java_moves_with_its_kotlin() {
+        assert_eq!(
+            moved(
+                "// FILE: J.java\npublic class J {}\n// FILE: a/K.java\npackage a;\n\
+                 import static a.K.*;\nimport static java.lang.Math.*;\nclass K { a.K k; }"
+            ),
+            "// FILE: J.java\npackage P; public class J {}\n// FILE: a/K.java\npackage P.a;\n\
+             import static P.a.K.*;\nimport static java.lang.Math.*;\nclass K { P.a.K k; }\n"
         );
     }
 

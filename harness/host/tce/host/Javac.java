@@ -40,6 +40,9 @@ final class Javac {
                 javac.getStandardFileManager(listener, Locale.ROOT, StandardCharsets.UTF_8)) {
             Iterable<? extends JavaFileObject> units = files.getJavaFileObjectsFromStrings(sources);
             boolean accepted = javac.getTask(Writer.nullWriter(), files, listener, options, null, units).call();
+            if (!accepted && !reply.hasErrors()) {
+                reply.addError("JAVAC", "javac has crashed");
+            }
             return accepted ? "OK" : "COMPILATION_ERROR";
         } catch (RuntimeException failure) {
             // A failure of javac is no crash of the Kotlin compiler.

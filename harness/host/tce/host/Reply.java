@@ -30,6 +30,10 @@ final class Reply {
                 "line", Math.max(line, 0), "column", Math.max(column, 0)));
     }
 
+    synchronized boolean hasErrors() {
+        return !errors.isEmpty();
+    }
+
     /** The failure is null if the frontend found errors in the program. */
     synchronized void addDropout(int slot, Throwable failure) {
         dropouts.add(Map.of("slot", slot, "thrown", describe(failure)));
