@@ -35,6 +35,7 @@ pub(super) struct Report {
     pub nodes: Vec<RawNode>,
     types: Vec<Type>,
     pub classes: Vec<Class>,
+    pub java: Vec<JavaClass>,
     pub aliases: Vec<super::Alias>,
     pub callables: Vec<KeyedCallable>,
     pub variables: Vec<VariableFact>,
@@ -52,6 +53,14 @@ pub(super) struct Report {
     pub receivers: Vec<ReceiverUse>,
     pub reified: Vec<ReifiedUse>,
     pub named_arguments: Vec<NamedArgument>,
+}
+
+/// A class from a Java file of the same module.
+#[derive(Deserialize)]
+pub(super) struct JavaClass {
+    pub file: String,
+    pub class: Class,
+    pub callables: Vec<Callable>,
 }
 
 #[derive(Deserialize)]

@@ -67,6 +67,8 @@ pub enum Modifier {
     Synthetic,
     /// In a function with a receiver of this class, only that receiver's suspend functions may be called.
     RestrictsSuspension,
+    /// Declared in one of the program's Java files.
+    Java,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

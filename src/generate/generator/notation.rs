@@ -155,7 +155,7 @@ impl Generator<'_> {
             || self.namesakes(callable).all(|other| !self.may_be_confused(callable, other));
         let is_on_new_object =
             call.receiver.as_ref().is_some_and(|code| code.text.contains("object :"));
-        let has_sure_names = has_sure_names && !is_on_new_object;
+        let has_sure_names = has_sure_names && !is_on_new_object && !callable.has(Modifier::Java);
         let has_vararg = callable.parameters.iter().any(|parameter| parameter.is_vararg);
         let names_all = matches!(call.callee, Callee::Own(_))
             && has_sure_names

@@ -9,6 +9,7 @@ mod crossings;
 mod declarations;
 mod expressions;
 mod file;
+mod java;
 mod names;
 mod operands;
 mod refine;
@@ -45,6 +46,7 @@ impl Skeleton {
         crossings::mark(&mut builder, &files);
         smart_casts::mark(&mut builder, &files);
         refine::refine(&mut builder);
+        java::add_declarations(&mut builder.skeleton, program, &reports);
         builder.skeleton.validate(program)?;
         Ok(builder.skeleton)
     }

@@ -32,11 +32,13 @@ final class FileReport extends FirVisitor<Void, Void> {
         uses = new Uses(symbols);
     }
 
-    String toJson() {
+    /** {@code java} is the JSON of the Java classes that the file can use. */
+    String toJson(String java) {
         visitElement((FirElement) file.value, null);
         Json report = Json.object()
                 .put("syntax", new Syntax(file.get("getSource")).toJson())
                 .put("classes", Json.array(classes))
+                .put("java", java)
                 .put("aliases", Json.array(aliases))
                 .put("callables", Json.array(callables))
                 .put("variables", Json.array(variables))

@@ -90,8 +90,9 @@ public final class TypePlugin extends CompilerPluginRegistrar {
 
         public void check(CheckerContext context, DiagnosticReporter reporter, FirFile file) {
             if (System.getProperty("tce.facts") != null && file.getSourceFile() != null) {
-                String path = file.getSourceFile().getPath() + ".facts.json";
-                write(path, () -> new FileReport(symbols(), Fir.of(file)).toJson());
+                Path path = Path.of(file.getSourceFile().getPath());
+                write(path + ".facts.json", () ->
+                        new FileReport(symbols(), Fir.of(file)).toJson(new JavaReport(symbols(), session).toJson(path)));
             }
             String library = System.getProperty("tce.library", "");
             if (!library.isEmpty() && !wroteLibrary) {
