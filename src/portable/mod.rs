@@ -21,5 +21,7 @@ pub use observation::{EXHAUSTED, Observation, Observed, Signs, Value};
 pub use rule::{Fix, Hazard, Rule, Scope};
 pub use site::{Joint, Operand, Site, Test};
 pub use source::Source;
-pub use table::{RULES, hazards, rules_of};
+#[cfg(any(test, feature = "internals"))]
+pub use table::RULES;
+pub use table::{hazards, rules_of};
 pub use types::{has_stable_identity, renders_portably};
