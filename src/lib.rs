@@ -10,6 +10,7 @@ mod engine;
 mod evaluate;
 mod files;
 mod generate;
+mod hierarchy;
 mod interrupt;
 mod linux;
 mod mutate;
@@ -37,6 +38,6 @@ pub mod internals {
     macro_rules! open {
         ($($layer:ident),*) => { $(pub mod $layer { pub use crate::$layer::*; })* };
     }
-    open!(syntax, types, skeleton, portable, generate, mutate, files, config);
+    open!(syntax, types, skeleton, portable, generate, hierarchy, mutate, files, config);
     open!(toolchain, compiler, oracle, triage, engine, report);
 }

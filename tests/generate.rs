@@ -1,6 +1,8 @@
 //! `tce generate` and its strategies, against the real compiler.
 
 mod common;
+#[path = "generate/hierarchies.rs"]
+mod hierarchies;
 
 use common::{Sandbox, in_repository};
 use rand::SeedableRng;
@@ -146,7 +148,7 @@ fn a_random_seed_gives_the_recorded_mutants() {
         ("tce", "4e9fa21f332cb390"),
         ("tce+em", "4edb8c36421a5331"),
         ("preserve", "cb5d96f14297c9c6"),
-        ("all", "abd3f52927efe9e4"),
+        ("all", "487dda9e3698a7ea"),
     ];
     let seeds = bench().typed(&[SHAPES, COUNTDOWN]);
     let hashes = RECORDED.map(|(strategy, _)| {
@@ -272,7 +274,7 @@ fn merged_programs_run_to_their_end() {
 fn undoing_the_steps_gives_the_parent() {
     let mut bench = bench();
     let seed = bench.typed(&[SHAPES]).remove(0);
-    for Mutant { program, steps } in bench.mutants(&seed, None, 30) {
+    for Mutant { program, steps, .. } in bench.mutants(&seed, None, 30) {
         let mut edits: Vec<Edit> = vec![];
         for step in steps {
             if edits.last().is_none_or(|outer| !outer.span.contains(step.span)) {

@@ -4,8 +4,8 @@ use super::Status;
 use crate::compiler::{Backends, Session, typing};
 use crate::config::Config;
 use crate::files::{program_files, write_atomically};
+use crate::mutate::{Descent, Weighted, produce};
 use crate::mutate::{Guidance, Material, Mutant, Random, Resources, Strategy, Typed};
-use crate::mutate::{Weighted, produce};
 use crate::skeleton::{Entry, Lineage};
 use crate::{engine, interrupt};
 use anyhow::{Result, ensure};
@@ -35,7 +35,7 @@ The same seeds, options and compiler give the same mutants. OUT/manifest.jsonl h
 with its `file`, its `parent` and its number of `fills`.")]
 pub struct Arguments {
     /// Kotlin files or corpus entries, or a directory of them; may be repeated. Only a strategy that
-    /// generates programs, such as `g`, can do without
+    /// generates programs, such as `hierarchy`, can do without
     #[arg(long, value_name = "DIR")]
     seeds: Vec<PathBuf>,
     /// How many mutants to write
@@ -173,10 +173,10 @@ impl Output<'_> {
                 resources: &self.resources,
                 guidance: &Guidance::default(),
             };
-            if let Some((_, mutant)) = produce(&self.sources, &material, &mut self.random)
+            if let Some((source, mutant)) = produce(&self.sources, &material, &mut self.random)
                 && !self.written.contains(&mutant.program.hash())
             {
-                self.write(mutant, seed)?;
+                self.write(mutant, seed.filter(|_| source.descent() != Descent::Parentless))?;
                 barren = 0;
             }
         }

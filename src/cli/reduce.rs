@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::files::write_atomically;
 use crate::interrupt::Interrupted;
 use crate::syntax::Program;
-use crate::triage::{first_finding, read_entry, reduce, signature};
+use crate::triage::{first_finding, isolate, read_entry, reduce, signature};
 use anyhow::{Context, Result, anyhow};
 use std::io::Write;
 use std::path::PathBuf;
@@ -40,7 +40,11 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
         let build = &backends.toolchain.build;
         anyhow!("{} has no finding to keep (Kotlin {build}: {reason})", file.display())
     })?;
-    eprintln!("tce: reducing {}: {}", size(&entry.program), signature(&symptom));
+    let failure = (&entry, std::slice::from_ref(&symptom));
+    let call = isolate(&mut session, &backends.enabled, &[failure])?.into_iter().flatten().next();
+    let before = size(&entry.program);
+    let (entry, symptom) = call.unwrap_or((entry, symptom));
+    eprintln!("tce: reducing {before}: {}", signature(&symptom));
     write_atomically(&out, entry.program.text())?;
     let mut keep = |best: &Program| {
         eprintln!("tce: {}", size(best));
@@ -58,7 +62,7 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
              were made; a release that does can be added as a backend in tce.toml"
         );
     }
-    let (before, after) = (size(&entry.program), size(&reduced.program));
+    let after = size(&reduced.program);
     writeln!(std::io::stdout(), "{}: {after}, from {before}", out.display())?;
     Ok(Status::NothingFound)
 }

@@ -32,6 +32,12 @@ pub fn directories(config: &Config, toolchain: &Toolchain) -> Result<Vec<PathBuf
     Ok(vec![directory])
 }
 
+/// As [`directories`], but a strategy that only generates does without the built-in seeds.
+pub fn for_campaign(config: &Config, toolchain: &Toolchain) -> Result<Vec<PathBuf>> {
+    let are_wanted = config.strategy.needs_seeds() || !config.seeds.is_empty();
+    if are_wanted { directories(config, toolchain) } else { Ok(vec![]) }
+}
+
 /// A file that libFuzzer will run.
 #[derive(Debug, Clone)]
 pub struct InputFile {

@@ -3,6 +3,7 @@
 mod enumerate;
 mod fill;
 mod grammar;
+mod hierarchy;
 mod hybrid;
 mod part;
 mod preserve;

@@ -68,7 +68,7 @@ pub struct Revision {
 
 impl Revision {
     pub fn of(mutator: &'static str, program: &Program) -> Self {
-        Self::continuing(mutator, Mutant { program: program.clone(), steps: vec![] })
+        Self::continuing(mutator, Mutant { program: program.clone(), steps: vec![], model: None })
     }
 
     pub fn continuing(mutator: &'static str, mutant: Mutant) -> Self {
@@ -131,7 +131,7 @@ mod tests {
             revision.apply(Edit::replace(Span::new(start, end), text), "", "").unwrap();
         }
         assert_eq!(revision.apply(Edit::insert(0, "// TARGET_BACKEND: JS\n"), "", ""), None);
-        let Mutant { program, steps } = revision.finish().unwrap();
+        let Mutant { program, steps, .. } = revision.finish().unwrap();
         assert_eq!(program.text(), "val b = 5 + f(44)\n// TCE_NOT_SELF_CHECKING\n");
         let shown: Vec<_> =
             steps.iter().map(|step| (program.slice(step.span), step.undo.as_deref())).collect();

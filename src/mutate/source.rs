@@ -138,6 +138,8 @@ impl<'a> Typed<'a> {
 pub struct Mutant {
     pub program: Program,
     pub steps: Vec<Step>,
+    /// See [`Lineage::model`].
+    pub model: Option<String>,
 }
 
 impl Mutant {
@@ -150,7 +152,7 @@ impl Mutant {
             span: Span::new(0, text.len()),
             ..Step::default()
         };
-        Some(Self { program: Program::parse(text).ok()?, steps: vec![step] })
+        Some(Self { program: Program::parse(text).ok()?, steps: vec![step], model: None })
     }
 
     pub fn into_entry(self, parent: &Lineage) -> Entry {
@@ -158,6 +160,7 @@ impl Mutant {
             seed: parent.seed.clone(),
             generation: parent.generation + 1,
             steps: self.steps,
+            model: self.model,
         };
         Entry { program: self.program, skeleton: None, lineage }
     }

@@ -2,6 +2,7 @@
 
 use super::enumerate::Enumerate;
 use super::grammar::Derive;
+use super::hierarchy::Hierarchies;
 use super::hybrid::FillAndTweak;
 use super::source::{Descent, Input, Mutant, Random, Weighted, produce};
 use super::swap::Swap;
@@ -21,6 +22,7 @@ const SOURCES: &[(&[Strategy], &[Weighted])] = &[
     (&[Preserve, All], preserve::MUTATORS),
     (&[Spe], &[(&Enumerate, 1)]),
     (&[G], &[(&Derive, 1)]),
+    (&[Hierarchy, All], &[(&Hierarchies, 60)]),
 ];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
@@ -42,7 +44,9 @@ pub enum Strategy {
     TceEm,
     /// Rewrite a program so that its meaning stays
     Preserve,
-    /// `tce` and `preserve`
+    /// Generate class hierarchies that check themselves
+    Hierarchy,
+    /// `tce`, `preserve` and `hierarchy`
     #[default]
     All,
 }
@@ -53,9 +57,9 @@ impl Strategy {
         rows.flat_map(|(_, sources)| sources.iter().copied()).collect()
     }
 
-    /// Whether it has no generator, and so can make nothing without a parent.
+    /// Whether it has a mutator, and so any use for seeds.
     pub fn needs_seeds(self) -> bool {
-        self.sources().iter().all(|(source, _)| source.descent() != Descent::Parentless)
+        self.sources().iter().any(|(source, _)| source.descent() != Descent::Parentless)
     }
 }
 

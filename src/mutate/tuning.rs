@@ -67,3 +67,10 @@ pub const WHOLE_PERCENT: u32 = 30;
 pub const FEW_HOLES: usize = 3;
 /// A draw may give the program's own filling again.
 pub const FILLING_TRIES: usize = 8;
+
+// Hierarchies
+
+/// How often a hierarchy with the shape of a stored bug is still tried, since that is only a guess.
+pub const KNOWN_SHAPE_PERCENT: u32 = 8;
+/// A draw takes far less time than a compile, even when most shapes are known.
+pub const HIERARCHY_TRIES: usize = 30;

@@ -6,6 +6,7 @@ mod box_test;
 mod constructs;
 mod filing;
 mod grouping;
+mod isolation;
 pub mod outline;
 mod overview;
 mod recheck;
@@ -17,6 +18,7 @@ mod symptom;
 mod tuning;
 
 pub use grouping::{Features, KnownBugs};
+pub use isolation::isolate;
 pub use overview::Overview;
 pub use recheck::{Bug, Presence, confirm, first_finding};
 pub use reduction::reduce;
@@ -32,6 +34,7 @@ pub use {
     constructs::{Makeup, constructs, misread},
     filing::standalone,
     grouping::{Catalogue, Index},
+    reduction::ModelSearch,
     shrink::{Answer, Costs, Goal, Search, StepSearch, natural_forms},
     store::{Basis, Need, Placement, read_record},
 };

@@ -18,7 +18,7 @@ pub fn supervise(config: Config, time: Option<Duration>) -> Result<Ended> {
     let backends = Backends::resolve(&config)?;
     let corpus = config.out().join("corpus");
     let directories =
-        [vec![corpus.clone()], seeds::directories(&config, &backends.toolchain)?].concat();
+        [vec![corpus.clone()], seeds::for_campaign(&config, &backends.toolchain)?].concat();
     let is_brief = time.is_some_and(|time| time <= BRIEF);
     let campaign = Campaign::start(config, backends, corpus.clone(), is_brief)?;
     if let Some(deadline) = time.and_then(|time| campaign.started.checked_add(time)) {

@@ -2,7 +2,7 @@
 
 use crate::compiler::{Backend, Session};
 use crate::oracle::{Plan, Subject, Symptom, Tracing, Verdict, judge};
-use crate::triage::{News, Sighting, Triage};
+use crate::triage::{News, Sighting, Triage, isolate};
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
@@ -63,13 +63,24 @@ impl<'a> Assessor<'a> {
         tracing: Tracing,
         is_wanted: impl Fn(&Subject, &Symptom) -> bool,
     ) -> Result<Vec<Assessment>> {
-        let judgements =
+        let mut judgements =
             judge(self.session, subjects, Plan { backends, tracing, pristine: false })?;
-        let mut assessments = Vec::new();
-        for (subject, mut judgement) in subjects.iter().zip(judgements) {
+        for (subject, judgement) in subjects.iter().zip(&mut judgements) {
             judgement.symptoms.retain(|symptom| is_wanted(subject, symptom));
-            let mut may_be_new = false;
-            for sighting in self.triage.submit_judgement(self.session, subject, &judgement)? {
+        }
+        let mut assessments = Vec::new();
+        let failures =
+            subjects.iter().zip(&judgements).map(|(it, judged)| (it.entry, &judged.symptoms[..]));
+        let isolated = isolate(self.session, backends, &Vec::from_iter(failures))?;
+        for ((subject, judgement), calls) in subjects.iter().zip(judgements).zip(isolated) {
+            let (mut may_be_new, mut sightings) = (false, Vec::new());
+            for (entry, symptom) in &calls {
+                sightings.push(self.triage.submit(self.session, &Subject::new(entry), symptom)?);
+            }
+            if calls.is_empty() {
+                sightings = self.triage.submit_judgement(self.session, subject, &judgement)?;
+            }
+            for sighting in sightings {
                 may_be_new |= matches!(sighting, Sighting::New { .. } | Sighting::Queued);
                 if let Sighting::New { path, title } = sighting {
                     announce(&News::New { path, title });

@@ -49,8 +49,11 @@ mod tests {
     #[test]
     fn a_failing_seed_is_spared_only_the_backend_that_it_fails_on() {
         let repeats = Repeats::default();
-        let of =
-            |seed: &str, generation| Lineage { seed: Some(seed.into()), generation, steps: vec![] };
+        let of = |seed: &str, generation| Lineage {
+            seed: Some(seed.into()),
+            generation,
+            ..Lineage::default()
+        };
         repeats.note_failure("js-export", &of("a", 0));
         repeats.note_failure("js-export", &of("b", 1));
         assert!(repeats.is_foregone("js-export", &of("a", 2)));

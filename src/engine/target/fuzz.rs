@@ -120,7 +120,7 @@ impl Inputs {
         if is_unattended && !seeds::files_in(&arguments.inputs()).is_empty() {
             return Ok(Self { to_load: arguments.inputs(), is_build_check: false });
         }
-        let seeds = seeds::directories(config, &backends.toolchain)?;
+        let seeds = seeds::for_campaign(config, &backends.toolchain)?;
         // The build check counts libFuzzer's runs, so its few seeds are only the workers' parents.
         if let Some(runs) =
             arguments.runs().filter(|&runs| is_unattended && runs <= BUILD_CHECK_RUNS)

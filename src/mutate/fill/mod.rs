@@ -47,5 +47,6 @@ impl Step {
     /// Whether the step put new code in a hole, rather than prepared for that.
     pub fn is_fill(&self) -> bool {
         ![rounds::MERGE, checks::KEEP_ALIVE].contains(&self.kind.as_str())
+            && self.mutator != crate::hierarchy::SOURCE
     }
 }

@@ -48,7 +48,7 @@ pub fn fill(
     }
     let (edited, steps) = apply_patches(parent.program.text(), &filling.patches, mutator)?;
     let program = Program::parse(edited.text).ok()?.without_self_check().ok()?;
-    let mut mutant = Mutant { program, steps };
+    let mut mutant = Mutant { program, steps, model: None };
     // Other steps rely on the guest, so it cannot be taken out by itself.
     for step in mutant.steps.iter_mut().filter(|step| step.place == "file") {
         (step.undo, step.inner) = (None, None);

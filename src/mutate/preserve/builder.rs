@@ -206,7 +206,7 @@ impl<'a> MutantBuilder<'a> {
             };
             text += &format!("// DONT_TARGET_EXACT_BACKEND: {backend}\n");
         }
-        Some(Mutant { program: Program::parse(text).ok()?, steps })
+        Some(Mutant { program: Program::parse(text).ok()?, steps, model: None })
     }
 }
 

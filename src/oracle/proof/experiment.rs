@@ -327,7 +327,8 @@ impl<'a> Experiment<'a> {
         }
         let [on_odd, on_witness] = [odd, witness].map(|side| self.run(side, Purpose::Removed));
         if let (Some(removed), Some(own)) = (on_odd, own)
-            && (matches!(own.ending, Ending::Returned(_)) || self.has(|it| *it == Test::Ending).is_none())
+            && (matches!(own.ending, Ending::Returned(_))
+                || self.has(|it| *it == Test::Ending).is_none())
             && self.has(|test| *test == Test::IgnoredPlatform).is_none()
             && removed.ending == own.ending
             && on_witness.is_some_and(returns_ok)

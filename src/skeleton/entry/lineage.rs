@@ -12,6 +12,8 @@ pub struct Lineage {
     pub generation: u32,
     /// The steps of the last mutation.
     pub steps: Vec<Step>,
+    /// What a generator wrote the program from, in a form that only it reads.
+    pub model: Option<String>,
 }
 
 /// One change that a mutator made.

@@ -59,7 +59,7 @@ fn entry_with(literal: &str, ty: Type, undo: Option<String>) -> Entry {
     };
     let skeleton = Skeleton { scopes: vec![scope], holes: vec![hole], ..Skeleton::default() };
     let steps = vec![Step { mutator: "fill".into(), span, undo, ..Step::default() }];
-    let lineage = Lineage { seed: Some("a.kt".into()), generation: 2, steps };
+    let lineage = Lineage { seed: Some("a.kt".into()), generation: 2, steps, model: None };
     Entry { program, skeleton: Some(skeleton), lineage }
 }
 

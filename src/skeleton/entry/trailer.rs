@@ -28,6 +28,8 @@ struct StoredLineage {
     seed: Option<String>,
     generation: u32,
     steps: Vec<StoredStep>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -110,7 +112,8 @@ impl From<&Lineage> for StoredLineage {
             inner: step.inner.map(pair),
             undo: step.undo.clone(),
         });
-        Self { seed: lineage.seed.clone(), generation: lineage.generation, steps: steps.collect() }
+        let Lineage { seed, generation, model, .. } = lineage.clone();
+        Self { seed, generation, steps: steps.collect(), model }
     }
 }
 
@@ -125,6 +128,11 @@ impl From<StoredLineage> for Lineage {
             inner: step.inner.map(span),
             undo: step.undo,
         });
-        Self { seed: stored.seed, generation: stored.generation, steps: steps.collect() }
+        Self {
+            seed: stored.seed,
+            generation: stored.generation,
+            steps: steps.collect(),
+            model: stored.model,
+        }
     }
 }

@@ -46,7 +46,7 @@ pub fn new_record(entry: &Entry, symptom: &Symptom, build: &str) -> Record {
 pub fn name_in(record: &mut Record, symptom: &Symptom, constructs: Option<&[&str]>) {
     record.signature =
         constructs.map_or(signature(symptom), |it| signature(symptom).of_reduced(it));
-    let shape = record.shape().map(|shape| Vec::from_iter(shape.iter().map(String::as_str)));
+    let shape = record.shape().map(crate::hierarchy::most_telling);
     record.title = title(symptom, shape.as_deref().or(constructs).unwrap_or_default());
     record.backends = symptom.backends.clone();
     record.witnesses = symptom.witnesses.clone();

@@ -3,9 +3,12 @@
 mod history;
 mod interestingness;
 mod natural;
+mod on_model;
 mod reducer;
 mod screen;
 mod setup;
 
 pub use history::Reproducer;
+#[cfg(feature = "internals")]
+pub use on_model::ModelSearch;
 pub use reducer::{Reducer, reduce};

@@ -3,9 +3,11 @@
 use super::history::{History, Reproducer};
 use super::interestingness::{InterestingnessTest, Reply};
 use super::natural::make_natural;
+use super::on_model::ModelSearch;
 use super::screen::{is_valid, returns_ok};
 use super::setup::seeks_witness;
 use crate::compiler::{Backends, Outcome, Request, Session, Stage};
+use crate::hierarchy::{SOURCE, Words};
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::{Entry, Step};
 use crate::syntax::{Platform, Program, Span, Tree};
@@ -43,7 +45,7 @@ pub fn reduce(
     }
     Ok(Reduced {
         program: reducer.best().program.clone(),
-        had_no_witness: reducer.test.wants_same_words,
+        had_no_witness: reducer.test.wants_same_words && reducer.model.is_none(),
     })
 }
 
@@ -51,6 +53,8 @@ pub struct Reducer {
     test: InterestingnessTest,
     history: History,
     steps: StepSearch,
+    /// For a generated program, which has this in place of steps to undo.
+    model: Option<(ModelSearch, Vec<Step>)>,
     phase: Phase,
     /// The backends that fail must stay the same. A campaign asks them all anew instead.
     keeps_backends: bool,
@@ -75,6 +79,7 @@ impl Reducer {
         symptom: &Symptom,
     ) -> Result<Self> {
         let test = InterestingnessTest::new(session, backends, entry, symptom)?;
+        let model = ModelSearch::new(entry).map(|it| (it, entry.lineage.steps.clone()));
         let is_valid_by_construction = entry.expectation().compiles;
         // Candidates inherit the promise, which only the reduction of a false error keeps true.
         let program = entry.program.promising_validity(test.is_of_false_error())?;
@@ -85,7 +90,8 @@ impl Reducer {
             phase: Phase::Undoing,
             keeps_backends: false,
             is_thorough: false,
-            may_find_witness: test.witness.is_none() && seeks_witness(symptom),
+            may_find_witness: model.is_none() && test.witness.is_none() && seeks_witness(symptom),
+            model,
             is_valid_by_construction,
             test,
         })
@@ -101,7 +107,17 @@ impl Reducer {
 
     /// The steps without which the bug goes, once they are known.
     pub fn needed_steps(&self) -> Option<Vec<&Step>> {
-        (!matches!(self.phase, Phase::Undoing)).then(|| self.steps.kept())
+        (!matches!(self.phase, Phase::Undoing)).then(|| match &self.model {
+            Some((model, all)) => {
+                all.iter().filter(|step| step.kind == SOURCE || model.needs(&step.kind)).collect()
+            }
+            None => self.steps.kept(),
+        })
+    }
+
+    /// What a generated hierarchy has left once its model is as simple as it gets.
+    pub fn shape(&self) -> Option<&Words> {
+        self.model.as_ref()?.0.shape()
     }
 
     /// Whether only the checks of the result are left.
@@ -126,6 +142,7 @@ impl Reducer {
     /// Stops looking for smaller programs. The best one is still renamed and checked.
     pub fn cut_short(&mut self) {
         self.may_find_witness = false;
+        self.model.iter_mut().for_each(|(model, _)| model.hurry());
         if let Phase::Shrinking(search) = &mut self.phase {
             search.hurry();
         }
@@ -135,6 +152,7 @@ impl Reducer {
     pub fn advance(&mut self, session: &mut Session, backends: &Backends) -> Result<bool> {
         let before = self.best().program.hash();
         match &mut self.phase {
+            Phase::Undoing if self.model.is_some() => self.simplify(session)?,
             Phase::Undoing => self.undo(session)?,
             Phase::Shrinking(search) => {
                 // Only dropping what nothing names is sure to leave a program valid.
@@ -161,6 +179,27 @@ impl Reducer {
             Phase::Finished { .. } => {}
         }
         Ok(self.best().program.hash() != before)
+    }
+
+    fn simplify(&mut self, session: &mut Session) -> Result<()> {
+        let (Some((model, _)), test) = (&mut self.model, &self.test) else { return Ok(()) };
+        if let Some(program) = model.advance(session, (&test.failing, test.stage), &test.symptom)? {
+            let program = program.promising_validity(test.is_of_false_error())?;
+            self.history.push(program, test.symptom.clone());
+        }
+        if !model.is_finished() {
+            return Ok(());
+        }
+        // The search has only screened its candidates, so the symptom's words are the original's.
+        let program = self.best().program.clone();
+        if let Some(Ok(shown)) = test.run(session, &[&program], false)?.pop() {
+            self.history.push(program.clone(), shown.symptom);
+        }
+        let is_accepted =
+            !self.history.lacks_a_judge_of_validity(test) && !test.is_of_false_error();
+        let goal =
+            if test.ignores_meaning() && is_accepted { Goal::Compile } else { Goal::KeepMeaning };
+        self.start_shrinking(session, program, vec![], goal)
     }
 
     fn undo(&mut self, session: &mut Session) -> Result<()> {

@@ -3,6 +3,7 @@
 use super::interestingness::{InterestingnessTest, fixed_cost};
 use super::screen::{is_the_crash, is_valid, returns_ok};
 use crate::compiler::{Backend, Backends, Request, Session, Stage};
+use crate::hierarchy::Resolved;
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::Entry;
 use crate::syntax::{Platform, Program};
@@ -34,6 +35,13 @@ impl InterestingnessTest {
             rules: BTreeSet::new(),
             wants_same_words: false,
         };
+        // A hierarchy's model is the witness of each candidate.
+        if Resolved::of_entry(entry).is_some() {
+            if matches!(symptom.evidence, Evidence::Crash(_)) {
+                test.find_cheapest_crash(session, backends, program)?;
+            }
+            return Ok(test);
+        }
         if !is_in_compiling {
             let skeleton = typed(session, failing, entry)?.skeleton;
             test.allow_rules_of(session, program, skeleton.as_ref())?;

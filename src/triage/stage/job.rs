@@ -1,6 +1,7 @@
 //! The work on one stored or pending program, in slices that any worker can take up.
 
 use crate::compiler::{Backends, Request, Session, Stage};
+use crate::hierarchy::Words;
 use crate::oracle::Symptom;
 use crate::skeleton::{Entry, Step};
 use crate::triage::ask::{cheapest, compile_one, defaults_and, in_batches, symptoms};
@@ -8,10 +9,10 @@ use crate::triage::filing::test_of;
 use crate::triage::grouping::Features;
 use crate::triage::recheck::Bug;
 use crate::triage::reduction::Reducer;
-use crate::triage::store::{EQUIVALENT, Explanation, Finding, Trigger, is_modelled, read_entry};
+use crate::triage::store::{EQUIVALENT, Explanation, Finding, Trigger, read_entry};
 use crate::triage::tuning::{REDUCTION_BUDGET, REDUCTION_BUDGET_WITH_SLOW_LINKS};
 use anyhow::Result;
-use std::collections::BTreeSet;
+
 use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,7 +87,9 @@ impl Job {
                 let trigger = Features::of(session, &reducer.best().program)?.trigger;
                 Progress::Explained(Explanation { cause: None, trigger })
             }
-            Some(steps) if !was_explained => Progress::Explained(explain(entry, &steps)),
+            Some(steps) if !was_explained => {
+                Progress::Explained(explain(entry, &steps, reducer.shape()))
+            }
             _ if reducer.is_shrunk() => Progress::Shrunk,
             _ if is_smaller => Progress::Smaller,
             _ => Progress::Going,
@@ -151,10 +154,10 @@ fn stand_alone(
 
 /// A fill's kind says too little to tell bugs apart; a wrapper in its place says enough, as does
 /// the shape of a model.
-fn explain(entry: &Entry, needed: &[&Step]) -> Explanation {
-    if needed.iter().all(|step| is_modelled(&step.mutator)) {
-        let shape = BTreeSet::from_iter(needed.iter().map(|step| step.kind.clone()));
-        return Explanation { cause: Some(shape.clone()), trigger: Some(Trigger::Shape(shape)) };
+fn explain(entry: &Entry, needed: &[&Step], shape: Option<&Words>) -> Explanation {
+    if let Some(shape) = shape {
+        let cause = needed.iter().map(|step| step.kind.clone()).collect();
+        return Explanation { cause: Some(cause), trigger: Some(Trigger::Shape(shape.clone())) };
     } else if needed.iter().any(|step| step.inner.is_none()) {
         return Explanation::default();
     }

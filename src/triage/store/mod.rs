@@ -17,7 +17,5 @@ pub use finding::{EQUIVALENT, Files, Finding, ORIGINAL, RECORD, REDUCED, read_en
 pub use format::read as read_record;
 pub use marks::{Mark, check_ticket};
 pub use notation::{former_signature, parse_signature};
-pub use record::{
-    Basis, Divergence, Explanation, MutationStep, Placement, Record, Trigger, is_modelled,
-};
+pub use record::{Basis, Divergence, Explanation, MutationStep, Placement, Record, Trigger};
 pub use samples::{Sample, Sampler, UNCONFIRMED};

@@ -5,13 +5,6 @@ use crate::oracle::Verdict;
 use crate::triage::symptom::Signature;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The generators whose steps name the features of a model.
-const MODELLED: [&str; 1] = ["hierarchy"];
-
-pub fn is_modelled(mutator: &str) -> bool {
-    MODELLED.contains(&mutator)
-}
-
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Record {
     pub signature: Signature,
@@ -189,8 +182,9 @@ impl Record {
         matches!(trigger, Trigger::Steps(steps) if steps.iter().all(has))
     }
 
+    /// Whether its steps are the words of a hierarchy's shape.
     pub fn is_modelled(&self) -> bool {
-        self.steps.iter().any(|step| is_modelled(&step.mutator))
+        self.steps.iter().any(|step| step.mutator == crate::hierarchy::SOURCE)
     }
 
     pub fn shape(&self) -> Option<&BTreeSet<String>> {

@@ -1,0 +1,172 @@
+//! A hierarchy's shape: the words for what it has. Those that reduction cannot take away say what a
+//! bug needs, which tells bugs apart and lets a campaign back off from one.
+
+use super::model::*;
+use super::resolve::{Resolved, Site};
+use super::{bases, values};
+use crate::types::Type;
+use std::collections::BTreeSet;
+
+pub type Words = BTreeSet<String>;
+
+/// The words for a title. Those that most shapes have, or that another implies, come last.
+pub fn most_telling(shape: &Words) -> Vec<&str> {
+    const FIRST: [&str; 4] = ["member ", "Java ", " as argument", " as result"];
+    const DULL: [&str; 7] = [
+        "extends ",
+        "generic ",
+        "as type argument",
+        "Unit as",
+        "several ",
+        "type-safe",
+        "value class as",
+    ];
+    let mut words = Vec::from_iter(shape.iter().map(String::as_str));
+    words.sort_by_key(|word| {
+        let rank = FIRST.iter().position(|part| word.contains(part)).unwrap_or(FIRST.len());
+        (DULL.iter().any(|part| word.contains(part)), rank)
+    });
+    words
+}
+
+impl Resolved {
+    pub fn shape(&self) -> Words {
+        let mut words = Words::new();
+        let mut add = |found: &[(bool, &str)]| {
+            words.extend(found.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
+        };
+        let model = &self.model;
+        for (id, node) in model.own_nodes() {
+            add(&self.class_words(id, node));
+            for member in self.members_of(id).filter(|&it| self.member(it).is_tested) {
+                add(&self.inheritance_words((id, member)));
+            }
+        }
+        for &Call { style, is_write, .. } in &model.calls {
+            add(&[
+                (is_write, "setter call"),
+                (style == Style::DefaultArgument, "omitted argument"),
+                (matches!(style, Style::BoundReference | Style::UnboundReference), "reference"),
+                (matches!(style, Style::Foreign | Style::ForeignNull), "foreign argument"),
+                (style == Style::FromJava, "Java caller"),
+            ]);
+        }
+        add(&[
+            (model.own_nodes().any(|(id, _)| model.is_in_first_module(id)), "modules"),
+            (model.has(Switch::FilePerClass), "files"),
+            (model.has(Switch::SubtypesFirst), "subtypes first"),
+            (model.has(Switch::DefaultsDisabled), "JVM defaults disabled"),
+            (model.has(Switch::DefaultsWithoutCompatibility), "JVM defaults only"),
+        ]);
+        words.extend(self.type_words());
+        words
+    }
+
+    fn class_words(&self, id: NodeId, node: &Node) -> Vec<(bool, &'static str)> {
+        let (kind, above) = (&node.kind, &node.supertypes);
+        let is_redundant =
+            |&it: &NodeId| above.iter().any(|&other| other != it && self.is_subtype(other, it));
+        let class = above.iter().position(|&it| !self.node(it).kind.is_interface());
+        vec![
+            (node.is_java(), if kind.is_interface() { "Java interface" } else { "Java class" }),
+            (matches!(node.origin, Origin::Java { is_raw: true, .. }), "raw type"),
+            (*kind == Kind::FunInterface, "fun interface"),
+            (kind.is_sealed(), "sealed"),
+            (*kind == Kind::Enum, "enum"),
+            (*kind == Kind::Object && self.model.enum_of(id).is_none(), "object"),
+            (*kind == Kind::Data, "data class"),
+            (matches!(kind, Kind::Value(_)), "implementing value class"),
+            (*kind == Kind::Inner, "inner class"),
+            (*kind == Kind::Anonymous, "object expression"),
+            (*kind == Kind::Lambda, "lambda"),
+            (above.len() > 1, "several supertypes"),
+            (above.iter().any(is_redundant), "redundant supertype"),
+            (class.is_some_and(|at| at > 0), "interface before class"),
+            (node.delegation.is_some(), "delegation"),
+        ]
+    }
+
+    fn inheritance_words(&self, at @ (id, member): Site) -> Vec<(bool, &'static str)> {
+        let node = self.node(id);
+        let is_specialised_from = |site: Site| {
+            let at = |ty, id| self.model.at(ty, self.node(id).stages);
+            self.member(member).types().any(|ty| at(ty, id) != at(ty, site.0))
+        };
+        let Some(own) = node.declarations.get(&member) else {
+            let is_met = self.sites(at).count() > 1;
+            let is_implemented = self.implementation(at).is_some();
+            return vec![
+                (self.sites(at).any(is_specialised_from), "specialised without override"),
+                (is_met && is_implemented, "implementation inherited for another supertype"),
+                (is_met && !is_implemented, "abstract members meet"),
+            ];
+        };
+        let above = || self.lineage(at).into_iter().filter(|site| site.0 != id);
+        let is_override = self.is_override(at);
+        let has_body = own.body != Body::Abstract;
+        vec![
+            (above().any(is_specialised_from), "specialising override"),
+            (above().any(|site| self.declaration(site).width > own.width), "covariant result"),
+            (is_override && !has_body, "abstract override"),
+            (has_body && node.kind.is_interface(), "body in interface"),
+            (node.is_java(), "Java member"),
+            (matches!(own.body, Body::Super(_)), "super call"),
+            (own.body == Body::Field, "field"),
+            (own.is_var, "var"),
+            (own.has_default, "default argument"),
+            (own.is_final && is_override && node.kind.is_inheritable(), "final override"),
+            (!is_override && self.member(member).has_library_name, "library member declared apart"),
+        ]
+    }
+
+    fn type_words(&self) -> Vec<String> {
+        let (model, mut words) = (&self.model, Vec::new());
+        let mut add = |place: &str, ty: &Type| {
+            words.extend(values::traits(ty).iter().map(|word| format!("{word} as {place}")));
+        };
+        let mut further = Vec::new();
+        for (index, slot) in model.slots.iter().enumerate() {
+            if model.nodes.values().any(|node| node.stages[index] != Stage::Concrete) {
+                add("type argument", &model.concrete(&slot_type(index)));
+            }
+            if model.own_nodes().any(|(_, node)| node.stages[index] == Stage::Middle) {
+                let is_bound = matches!(slot.middle, Some(Middle::Bound(_)));
+                further.push(if is_bound { "bound" } else { "specialised in steps" }.to_owned());
+            }
+        }
+        for (id, member) in model.members.iter().filter(|(_, member)| member.is_tested) {
+            let owners = || model.nodes.values().filter(|node| node.declarations.contains_key(id));
+            let is_generic =
+                |ty: &Type| owners().any(|node| model.at(ty, node.stages).mentions_parameters());
+            member.inputs.iter().for_each(|input| add("argument", &model.concrete(&input.ty)));
+            add("result", &model.concrete(&member.result));
+            let overloads =
+                model.members.values().filter(|it| it.is_tested && it.name == member.name);
+            let found = [
+                (member.is_property, "property"),
+                (member.is_suspend, "suspend"),
+                (member.has_input(Role::Receiver), "extension"),
+                (member.has_input(Role::Context), "context parameter"),
+                (member.has_input(Role::Vararg), "vararg"),
+                (member.inputs.iter().any(|it| is_generic(&it.ty)), "generic input"),
+                (is_generic(&member.result), "generic result"),
+                (overloads.count() > 1, "overloads"),
+                (
+                    member.has_library_name && bases::element_slot(member).is_some(),
+                    "type-safe member",
+                ),
+            ];
+            further.extend(found.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
+            further.extend(member.has_library_name.then(|| format!("member {}", member.name)));
+        }
+        for node in model.nodes.values() {
+            let Origin::Library(ty) = &node.origin else { continue };
+            further.push(format!(
+                "extends {}",
+                ty.class_id().map_or("function", |id| id.relative_name())
+            ));
+            further.extend((!node.kind.is_interface()).then(|| "library class".into()));
+        }
+        [words, further].concat()
+    }
+}

@@ -1,0 +1,10 @@
+//! A hierarchy as a program.
+
+mod checks;
+mod files;
+mod java;
+mod kotlin;
+mod samples;
+mod writer;
+
+pub use checks::failed_calls;

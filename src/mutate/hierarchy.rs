@@ -1,0 +1,32 @@
+//! Generated class hierarchies as a source of programs.
+
+use super::source::{Material, Mutant, ProgramSource, Random};
+use super::tuning::{HIERARCHY_TRIES, KNOWN_SHAPE_PERCENT};
+use crate::hierarchy::{SOURCE, USUAL_SIZE, sample};
+use rand::Rng;
+
+pub struct Hierarchies;
+
+impl ProgramSource for Hierarchies {
+    fn name(&self) -> &'static str {
+        SOURCE
+    }
+
+    fn produce(&self, material: &Material, random: &mut Random) -> Option<Mutant> {
+        let Material { resources, guidance, .. } = material;
+        let draw = |_| {
+            let entry =
+                sample(&resources.library, resources.language_version, &USUAL_SIZE, random)?
+                    .to_entry()?;
+            let has = |word: &String| entry.lineage.steps.iter().any(|step| step.kind == *word);
+            let is_known = guidance.exhausted.iter().any(|it| it.len() > 1 && it.iter().all(has));
+            (!is_known || random.random_ratio(KNOWN_SHAPE_PERCENT, 100)).then_some(entry)
+        };
+        let entry = (0..HIERARCHY_TRIES).find_map(draw)?;
+        Some(Mutant {
+            program: entry.program,
+            steps: entry.lineage.steps,
+            model: entry.lineage.model,
+        })
+    }
+}
