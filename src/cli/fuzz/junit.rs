@@ -15,7 +15,10 @@ pub fn write(path: &Path, result: Result<&Results, &Error>, time: Duration) -> R
     let (element, message) = result.err().map(|error| ("error", format!("{error:#}"))).unzip();
     let mut cases = vec![context! { class => "tce", name => "the run ends", element, message }];
     if let Ok(results) = result {
-        cases.extend(results.findings.iter().map(case_of));
+        // By id, so that a test keeps its place from run to run.
+        let mut findings = Vec::from_iter(&results.findings);
+        findings.sort_by_key(|it| &it.finding.id);
+        cases.extend(findings.into_iter().map(case_of));
         let element = if results.is_replay { "error" } else { "skipped" };
         cases.extend(results.unreadable.iter().cloned().map(|folder| {
             context! { class => "tce.unreadable", name => folder.id, element, message => folder.problem }

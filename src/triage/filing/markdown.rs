@@ -103,7 +103,7 @@ fn environment(record: &Record) -> [(&'static str, String); 9] {
         ("Runs on", assessment.runtimes.join(", ")),
         ("Needs", needs),
         ("Releases affected", builds("present")),
-        ("Releases that are right", builds("absent")),
+        ("Releases that do not show it", builds("absent")),
         ("Releases that fail in another way", builds("changed")),
         ("Releases that reject the program", builds("rejected")),
         (

@@ -61,7 +61,7 @@ impl Triage {
     /// Assesses a finding that an earlier version of the tool has reduced.
     fn assess_earlier(&self, session: &mut Session, id: &str) -> Result<()> {
         let stored = self.state().index.findings.get(id).cloned();
-        let Some(mut stored) = stored.filter(|it| !it.record.assessment.is_tried_plain) else {
+        let Some(mut stored) = stored.filter(|it| !it.record.assessment.is_whole()) else {
             return Ok(());
         };
         let Ok(Entry { program, .. }) = read_entry(&stored.smallest_file()) else { return Ok(()) };

@@ -36,7 +36,7 @@ impl Triage {
         let toolchain = &backends.toolchain;
         for finding in store.folders()? {
             let record = &finding.record;
-            let is_unfinished = record.awaits_survey || !record.assessment.is_tried_plain;
+            let is_unfinished = record.awaits_survey || !record.assessment.is_whole();
             match known.why_settled(&finding) {
                 Some(_) => {}
                 None if !record.reduced => {

@@ -70,6 +70,11 @@ impl Assessment {
         self.releases.sort_by_key(|release| age(&release.build));
     }
 
+    /// False for what an earlier version of the tool reduced, even if a catalogue knows its needs.
+    pub fn is_whole(&self) -> bool {
+        self.is_tried_plain && !self.runtimes.is_empty()
+    }
+
     /// The names of the warnings, each once.
     pub fn warning_names(&self) -> Vec<&str> {
         let mut names = Vec::from_iter(self.warnings.iter().filter_map(|it| it.split(':').next()));
