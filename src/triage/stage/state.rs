@@ -5,7 +5,7 @@ use super::queue::{Queue, is_sampled};
 use crate::oracle::Symptom;
 use crate::triage::grouping::{Catalogue, Index};
 use crate::triage::store::{
-    Basis, Finding, Mark, Placement, Sampler, Store, Trigger, UNCONFIRMED, read_entry,
+    Basis, DatedMark, Finding, Mark, Placement, Sampler, Store, Trigger, UNCONFIRMED, read_entry,
 };
 use crate::triage::symptom::Signature;
 use crate::triage::tuning::FINDINGS_IN_A_SURVEY;
@@ -112,8 +112,10 @@ impl State {
         let Some(finding) = finding else { return Ok(()) };
         finding.record.absorb(&sighting.record);
         finding.record.guesses.made += u64::from(is_guess);
-        if *finding.mark() == Mark::Open && sighting.marked > finding.marked {
-            finding.marked = sighting.marked.clone();
+        // The user may have marked it while the campaign ran.
+        let marked = DatedMark::read(&sighting.directory)?;
+        if *finding.mark() == Mark::Open && marked > finding.marked {
+            finding.marked = marked;
             finding.marked.write(&finding.directory)?;
         }
         if let Ok(entry) = read_entry(&sighting.smallest_file()) {

@@ -195,7 +195,10 @@ impl Record {
     }
 
     pub fn explain(&mut self, explanation: &Explanation) {
-        self.explanation = explanation.clone();
+        // A reduction that is taken up again starts from a program without steps.
+        if explanation.cause.is_some() || self.explanation.cause.is_none() {
+            self.explanation = explanation.clone();
+        }
         self.causes.extend(explanation.cause.clone());
         self.triggers.extend(explanation.trigger.clone());
     }
