@@ -16,6 +16,7 @@ mod make_generic;
 mod make_inline;
 mod make_suspend;
 mod move_body;
+mod reorder;
 mod split;
 mod wrap;
 
@@ -23,7 +24,7 @@ pub use forms::format::Forms;
 
 use super::Weighted;
 
-/// The weights add up to 70.
+/// The weights add up to 76.
 pub const MUTATORS: &[Weighted] = &[
     (&wrap::Wrap, 39),
     (&move_body::MoveBody, 12),
@@ -33,4 +34,5 @@ pub const MUTATORS: &[Weighted] = &[
     (&make_extension::MakeExtension, 2),
     (&constants::Constants, 3),
     (&split::Split, 3),
+    (&reorder::Reorder, 6),
 ];
