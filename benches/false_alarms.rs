@@ -3,9 +3,13 @@
 //!     cargo bench --all-features --bench false_alarms -- bugs DIR --releases 1.4.10,2.4.20
 //!     cargo bench --all-features --bench false_alarms -- tests DIR [--sample N]
 //!     cargo bench --all-features --bench false_alarms -- mutants DIR [--sample N]
+//!     cargo bench --all-features --bench false_alarms -- oracles DIR [--sample N] [--out DIR]
 //!
 //! `TCE_KOTLIN` and `TCE_BACKENDS` apply. `mutants` takes the output of `tce generate`.
 //! With `--log FILE` a run goes on where the last one stopped.
+
+#[path = "false_alarms/oracles.rs"]
+mod oracles;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
@@ -38,6 +42,8 @@ enum Input {
     Tests,
     /// Mutants: how many are compared, and how many of their fills run
     Mutants,
+    /// Tests that pass: what `jvm-reflect`, `jvm-modules` and `js-export` find in them, by signature
+    Oracles,
 }
 
 #[derive(Parser)]
@@ -50,6 +56,9 @@ struct Arguments {
     /// Add a line of JSON a program to this file, and skip the programs that it has
     #[arg(long)]
     log: Option<PathBuf>,
+    /// With `oracles`, write the reproducers here
+    #[arg(long)]
+    out: Option<PathBuf>,
     /// Judge so many programs at a time
     #[arg(long, default_value = "200")]
     chunk: std::num::NonZeroUsize,
@@ -64,7 +73,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let Some(input) = arguments.input else {
-        println!("false_alarms: name bugs, tests or mutants, and a directory");
+        println!("false_alarms: name bugs, tests, mutants or oracles, and a directory");
         return Ok(());
     };
     let mut files = program_files(&arguments.paths)?;
@@ -74,6 +83,10 @@ fn main() -> Result<()> {
     files.shuffle(&mut Random::seed_from_u64(arguments.seed));
     let read = |file: PathBuf| Some((Entry::from_bytes(&std::fs::read(&file).ok()?).ok()?, file));
     let entries = files.into_iter().filter_map(read);
+    if input == Input::Oracles {
+        let sample = Vec::from_iter(entries.take(arguments.sample.unwrap_or(usize::MAX)));
+        return oracles::measure(&sample, arguments.out.as_deref());
+    }
     let portable = entries.filter(|(entry, _)| entry.program.platforms() == Platforms::ALL);
     let mut sample: Vec<_> = portable.take(arguments.sample.unwrap_or(usize::MAX)).collect();
     let mut records = arguments.log.as_deref().map(read_log).transpose()?.unwrap_or_default();

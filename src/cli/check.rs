@@ -2,10 +2,11 @@
 
 use super::Status;
 use crate::compiler::typing::read_entry;
-use crate::compiler::{Backends, Session};
-use crate::config::Config;
+use crate::compiler::{Backend, Backends, Session};
+use crate::config::{Config, Treatment};
 use crate::files::program_files;
 use crate::oracle::{Judgement, Plan, Subject, Symptom, Tracing, Verdict, judge};
+use crate::triage::outline::has_box;
 use crate::triage::{Features, KnownBugs, confirm, signature};
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
@@ -140,9 +141,7 @@ impl Checker<'_> {
     fn check(&self, session: &mut Session, files: &[PathBuf]) -> Result<Vec<Checked>> {
         let entries: Vec<_> = files.iter().map(|file| read_entry(file)).collect();
         let subjects: Vec<Subject> = entries.iter().flatten().map(Subject::new).collect();
-        let plan =
-            Plan { backends: &self.backends.enabled, tracing: Tracing::Both, pristine: false };
-        let mut judged = subjects.iter().zip(judge(session, &subjects, plan)?);
+        let mut judged = subjects.iter().zip(self.judge(session, &subjects)?);
         let mut results = Vec::new();
         for (file, entry) in files.iter().zip(&entries) {
             let blank = Checked {
@@ -162,6 +161,30 @@ impl Checker<'_> {
             });
         }
         Ok(results)
+    }
+
+    /// kotlin-reflect has a bug for every fourth sound program, which would drown the verdicts on what
+    /// programs do. So unless it is asked for by name, it walks only those that have nothing to run.
+    fn judge(&self, session: &mut Session, subjects: &[Subject]) -> Result<Vec<Judgement>> {
+        let all = &self.backends.enabled;
+        let is_named = |it: &Backend| {
+            !self.config.backends.is_empty() || self.config.backend.contains_key(&it.name)
+        };
+        let mut for_runs = all.clone();
+        for_runs.retain(|backend| backend.treatment != Treatment::Reflect || is_named(backend));
+        let mut judged = BTreeMap::new();
+        let (mut run, mut walked) = (Vec::new(), Vec::new());
+        for (index, subject) in subjects.iter().enumerate() {
+            let is_run = for_runs.len() == all.len()
+                || session.parse(&[&subject.entry.program])?.iter().flatten().any(has_box);
+            if is_run { &mut run } else { &mut walked }.push((index, subject.clone()));
+        }
+        for (backends, group) in [(&for_runs, run), (all, walked)] {
+            let (indices, group): (Vec<_>, Vec<_>) = group.into_iter().unzip();
+            let plan = Plan { backends, tracing: Tracing::Both, pristine: false };
+            judged.extend(indices.into_iter().zip(judge(session, &group, plan)?));
+        }
+        Ok(judged.into_values().collect())
     }
 
     /// The first symptom that is not a listed bug and repeats alone on the stock compiler decides.

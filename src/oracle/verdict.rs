@@ -119,7 +119,8 @@ impl fmt::Display for Symptom {
             }
             Evidence::FalseError(error) => format!("the compiler rejects valid code: {error}"),
             Evidence::Reflection(ReflectionFault { culprit, what, detail, call, .. }) => {
-                let call = call.lines().last().unwrap_or_default();
+                let call =
+                    call.lines().rfind(|line| !line.starts_with('}')).unwrap_or_default().trim();
                 let how = if detail.contains(what.as_str()) { "" } else { &format!("{what}: ") };
                 format!("`{call}` fails ({how}{}). {culprit}", first_line(detail))
             }

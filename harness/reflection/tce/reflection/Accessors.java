@@ -46,10 +46,13 @@ final class Accessors {
         log.get(term, ".starProjectedType.toString()", () -> KClassifiers.getStarProjectedType(type).toString());
         annotations("a class", term);
         typeParameters(log.get(term, ".typeParameters", type::getTypeParameters));
-        Term<List<KType>> supertypes = log.get(term, ".supertypes", type::getSupertypes);
         log.compare("supertypes", term, ".supertypes.map { \"$it\" }.sorted()", () -> sorted(type.getSupertypes()));
+        Term<List<KType>> supertypes = log.get(term, ".supertypes", type::getSupertypes);
         for (int index = 0; supertypes != null && index < supertypes.value.size(); index++) {
-            type(supertypes.then(supertypes.value.get(index), "[" + index + "]"));
+            // Any is no supertype of an interface in Java, and is alike in every class.
+            if (!supertypes.value.get(index).toString().equals("kotlin.Any")) {
+                type(supertypes.then(supertypes.value.get(index), "[" + index + "]"));
+            }
         }
     }
 
@@ -138,7 +141,7 @@ final class Accessors {
         }
         Term<KType> term = unnamed.named("type");
         KType type = term.value;
-        log.get(term, ".toString()", type::toString);
+        log.require("a type is not resolved", term.prelude, "\"???\" !in type.toString()", () -> !type.toString().contains("???"));
         log.get(term, ".classifier", type::getClassifier);
         log.get(term, ".arguments.toString()", () -> type.getArguments().toString());
         log.get(term, ".annotations.toString()", () -> type.getAnnotations().toString());

@@ -107,7 +107,7 @@ final class Calls {
     }
 
     private Object attempt(String prelude, String code, Callable<?> call) {
-        return log.attempt(prelude + "try { " + code + " } catch (fromItsBody: InvocationTargetException) {}", call);
+        return log.attempt(prelude + "try {\n    " + code + "\n} catch (fromItsBody: InvocationTargetException) {}", call);
     }
 
     private static String started(String code) {

@@ -33,10 +33,12 @@ final class ClassFiles {
     private static String kindOf(Class<?> type) {
         String name = type.getName();
         String parent = type.getSuperclass() == null ? "" : type.getSuperclass().getName();
-        if (name.contains("$sam$")) {
-            return "SAM wrapper";
-        } else if (name.contains("$inlined$")) {
+        if (name.contains("$inlined$")) {
             return "inlined class";
+        } else if (name.contains("$sam$")) {
+            return "SAM wrapper";
+        } else if (name.contains("$annotationImpl$")) {
+            return "annotation instance";
         } else if (name.endsWith("$DefaultImpls")) {
             return "DefaultImpls";
         } else if (parent.startsWith("kotlin.coroutines.")) {

@@ -16,15 +16,34 @@ final class Log {
     private static final int MAX_CAUSES = 10;
 
     private final Consumer<Map<String, String>> events;
+    private boolean hasFailed;
 
     Log(Consumer<Map<String, String>> events) {
         this.events = events;
+    }
+
+    /** Asks about one declaration, and says whether all went well. What follows a first fault mostly repeats it. */
+    boolean untilFault(Runnable questions) {
+        hasFailed = false;
+        try {
+            questions.run();
+            return !hasFailed;
+        } finally {
+            hasFailed = false;
+        }
     }
 
     /** The result of an accessor of kotlin-reflect; null if it throws, which is a fault, or gives null. */
     <R> Term<R> get(Term<?> owner, String suffix, Callable<R> accessor) {
         R result = attempt(owner.prelude + owner.code + suffix, accessor);
         return result == null ? null : owner.then(result, suffix);
+    }
+
+    /** As {@link #get}, for a question that is about no one declaration. */
+    <R> Term<R> getAlone(Term<?> owner, String suffix, Callable<R> accessor) {
+        Term<R> result = get(owner, suffix, accessor);
+        hasFailed = false;
+        return result;
     }
 
     /** As {@link #get}, for a result that kotlin-reflect's two implementations must agree on. */
@@ -47,6 +66,9 @@ final class Log {
 
     /** Null if it throws. What the program's own code throws is no fault. */
     <R> R attempt(String call, Callable<R> action) {
+        if (hasFailed) {
+            return null;
+        }
         events.accept(Map.of("event", "call", "call", call));
         try {
             return action.call();
@@ -72,6 +94,7 @@ final class Log {
     }
 
     private void fault(String culprit, String what, String place, String detail, String call) {
+        hasFailed |= culprit.equals("library");
         events.accept(Map.of("event", "fault", "culprit", culprit, "what", what, "place", place, "detail", detail, "call", call));
     }
 

@@ -2,12 +2,12 @@ package tce.reflection;
 
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import kotlin.Metadata;
@@ -16,6 +16,7 @@ import kotlin.jvm.internal.Reflection;
 import kotlin.reflect.KCallable;
 import kotlin.reflect.KClass;
 import kotlin.reflect.KFunction;
+import kotlin.reflect.KVisibility;
 import kotlin.reflect.full.KClasses;
 
 /**
@@ -33,11 +34,13 @@ public final class Walker implements Consumer<String> {
 
     private final List<Class<?>> classes;
     private final Log log;
+    private final Accessors accessors;
     private final List<Term<KCallable<?>>> callables = new ArrayList<>();
 
     public Walker(List<Class<?>> classes, Consumer<Map<String, String>> events) {
         this.classes = classes;
         log = new Log(events);
+        accessors = new Accessors(log);
     }
 
     @Override
@@ -58,7 +61,7 @@ public final class Walker implements Consumer<String> {
     }
 
     private List<Class<?>> ofKind(int... kinds) {
-        return classes.stream().filter(type -> java.util.Arrays.stream(kinds).anyMatch(kind -> kind == kindOf(type)))
+        return classes.stream().filter(type -> Arrays.stream(kinds).anyMatch(kind -> kind == kindOf(type)))
                 .collect(Collectors.toList());
     }
 
@@ -67,64 +70,76 @@ public final class Walker implements Consumer<String> {
     }
 
     private void readDeclarations() {
-        Accessors accessors = new Accessors(log);
         // What is only inherited from a library is the same in every program.
-        Set<String> ownNames = new HashSet<>();
+        Set<String> ownNames = new TreeSet<>();
+        List<Class<?>> readable = new ArrayList<>();
         for (Class<?> type : ofKind(CLASS)) {
             Term<KClass<?>> term = kotlinClass(type);
-            log.get(term, ".declaredMembers", () -> ownNames.addAll(
-                    KClasses.getDeclaredMembers(term.value).stream().map(KCallable::getName).collect(Collectors.toList())));
-        }
-        for (Class<?> type : ofKind(CLASS)) {
-            Term<KClass<?>> term = kotlinClass(type);
-            accessors.ofClass(term);
-            Term<Collection<KCallable<?>>> members = log.get(term, ".members", term.value::getMembers);
-            if (members != null) {
-                for (String name : ownNames) {
-                    log.compare("members", members, ".count { it.name == " + Term.literal(name) + " }", () -> named(members, name).size());
-                }
-                readMembers(accessors, members, ownNames);
-            }
-            Term<List<KFunction<?>>> constructors = log.get(term, ".constructors", () -> new ArrayList<>(term.value.getConstructors()));
-            for (int index = 0; constructors != null && index < constructors.value.size(); index++) {
-                boolean isUnique = constructors.value.size() == 1;
-                Term<KCallable<?>> constructor = constructors.then(constructors.value.get(index), isUnique ? ".single()" : ".elementAt(" + index + ")");
-                read(accessors, constructor.named("constructor"), isUnique, Values.isConstructible(type));
+            if (log.untilFault(() -> log.get(term, ".declaredMembers", () -> ownNames.addAll(namesOf(KClasses.getDeclaredMembers(term.value)))))) {
+                readable.add(type);
             }
         }
-        for (Class<?> type : ofKind(FILE, MULTI_FILE_FACADE)) {
-            Term<Object> file = new Term<>(type, "kotlin.jvm.internal.Reflection.getOrCreateKotlinPackage(" + Term.ofClass(type).code + ")");
-            Term<Collection<KCallable<?>>> members = log.get(file, ".members", () -> Reflection.getOrCreateKotlinPackage(type).getMembers());
-            if (members != null) {
-                readMembers(accessors, members, members.value.stream().map(KCallable::getName).collect(Collectors.toSet()));
+        readable.forEach(type -> readClass(type, ownNames));
+        ofKind(FILE, MULTI_FILE_FACADE).forEach(this::readFile);
+    }
+
+    private void readClass(Class<?> type, Set<String> ownNames) {
+        Term<KClass<?>> term = kotlinClass(type);
+        log.untilFault(() -> accessors.ofClass(term));
+        Term<Collection<KCallable<?>>> members = log.getAlone(term, ".members", term.value::getMembers);
+        for (String name : members == null ? Set.<String>of() : ownNames) {
+            if (readMembers(members, name)) {
+                log.untilFault(() -> log.compare("members", members, ".count { it.name == " + Term.literal(name) + " }",
+                        () -> named(members, name).size()));
             }
         }
+        Term<List<KFunction<?>>> constructors = log.getAlone(term, ".constructors", () -> new ArrayList<>(term.value.getConstructors()));
+        for (int index = 0; constructors != null && index < constructors.value.size(); index++) {
+            boolean isUnique = constructors.value.size() == 1;
+            Term<KCallable<?>> constructor = constructors.then(constructors.value.get(index), isUnique ? ".single()" : ".elementAt(" + index + ")");
+            read(constructor.named("constructor"), isUnique, Values.isConstructible(type));
+        }
+    }
+
+    private void readFile(Class<?> type) {
+        Term<Object> file = new Term<>(type, "kotlin.jvm.internal.Reflection.getOrCreateKotlinPackage(" + Term.ofClass(type).code + ")");
+        Term<Collection<KCallable<?>>> members = log.getAlone(file, ".members", () -> Reflection.getOrCreateKotlinPackage(type).getMembers());
+        for (String name : members == null ? Set.<String>of() : namesOf(members.value)) {
+            // A facade of several files lists their private members, but no program can reach them through it.
+            if (kindOf(type) == FILE || named(members, name).stream().noneMatch(it -> it.getVisibility() == KVisibility.PRIVATE)) {
+                readMembers(members, name);
+            }
+        }
+    }
+
+    private static Set<String> namesOf(Collection<KCallable<?>> members) {
+        return members.stream().map(KCallable::getName).collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static List<KCallable<?>> named(Term<Collection<KCallable<?>>> members, String name) {
         return members.value.stream().filter(member -> member.getName().equals(name)).collect(Collectors.toList());
     }
 
-    private void readMembers(Accessors accessors, Term<Collection<KCallable<?>>> members, Set<String> names) {
-        for (String name : names.stream().sorted(Comparator.naturalOrder()).collect(Collectors.toList())) {
-            List<KCallable<?>> namesakes = named(members, name);
-            String test = " { it.name == " + Term.literal(name) + " }";
-            for (int index = 0; index < namesakes.size(); index++) {
-                boolean isUnique = namesakes.size() == 1;
-                Term<KCallable<?>> member = members.then(namesakes.get(index), isUnique ? ".single" + test : ".filter" + test + "[" + index + "]");
-                // The run has called box() already.
-                read(accessors, member.named("member"), isUnique, !name.equals("box"));
-            }
+    /** Says whether all of that name are without fault. */
+    private boolean readMembers(Term<Collection<KCallable<?>>> members, String name) {
+        List<KCallable<?>> namesakes = named(members, name);
+        String test = " { it.name == " + Term.literal(name) + " }";
+        boolean isUnique = namesakes.size() == 1;
+        boolean areSound = true;
+        for (int index = 0; index < namesakes.size(); index++) {
+            Term<KCallable<?>> member = members.then(namesakes.get(index), isUnique ? ".single" + test : ".filter" + test + "[" + index + "]");
+            // The run has called box() already.
+            areSound &= read(member.named("member"), isUnique, !name.equals("box"));
         }
+        return areSound;
     }
 
-    private void read(Accessors accessors, Term<KCallable<?>> callable, boolean isUnique, boolean isCallable) {
-        if (callables.size() < MAX_CALLABLES) {
-            accessors.ofCallable(callable, isUnique);
-            if (isCallable) {
-                callables.add(callable);
-            }
+    private boolean read(Term<KCallable<?>> callable, boolean isUnique, boolean isCallable) {
+        boolean isSound = callables.size() < MAX_CALLABLES && log.untilFault(() -> accessors.ofCallable(callable, isUnique));
+        if (isSound && isCallable) {
+            callables.add(callable);
         }
+        return isSound;
     }
 
     private void call() {
@@ -132,13 +147,13 @@ public final class Walker implements Consumer<String> {
             // Nothing makes the instance of a private object accessible.
             if (Modifier.isPublic(type.getModifiers())) {
                 Term<KClass<?>> term = kotlinClass(type);
-                log.get(term, ".objectInstance", term.value::getObjectInstance);
+                log.getAlone(term, ".objectInstance", term.value::getObjectInstance);
             }
         }
         Calls calls = new Calls(log, new Values(ofKind(CLASS)));
         for (Term<KCallable<?>> callable : callables) {
             try {
-                calls.make(callable);
+                log.untilFault(() -> calls.make(callable));
             } catch (RuntimeException | Error fromAnAccessor) {
                 // The step before has reported it.
             }
