@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use tce::internals::compiler::{Backend, Backends, Compilation, Outcome, Probes};
 use tce::internals::compiler::{Request, Session, Stage, typing};
 use tce::internals::config::Config;
-use tce::internals::mutate::{Guidance, Input, Random, Resources, Strategy, Typed, mutate};
+use tce::internals::mutate::{Guidance, Input, Random, Resources, Strategy, Typed, produce};
 use tce::internals::oracle::{Plan, Subject, Tracing, judge};
 use tce::internals::skeleton::Entry;
 use tce::internals::syntax::Program;
@@ -31,6 +31,9 @@ struct Arguments {
     count: usize,
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Use only this mutator
+    #[arg(long)]
+    mutator: Option<String>,
     /// Measure probes on the first backend, for the programs that it takes
     #[arg(long)]
     coverage: bool,
@@ -74,7 +77,7 @@ fn main() -> Result<()> {
         })?;
     }
     seeds.retain(|seed| backend_for(&backends, &seed.program).is_some());
-    let mutants = make_mutants(&seeds, &resources, arguments.count, &mut random)?;
+    let mutants = make_mutants(&seeds, &resources, &arguments, &mut random)?;
 
     let stage = if arguments.no_oracles { Stage::Compile } else { Stage::Run };
     let request = Request { coverage: arguments.coverage, ..Request::to(stage) };
@@ -113,9 +116,11 @@ fn main() -> Result<()> {
 fn make_mutants<'a>(
     seeds: &'a [Entry],
     resources: &Resources,
-    count: usize,
+    &Arguments { count, ref mutator, .. }: &Arguments,
     random: &mut Random,
 ) -> Result<Vec<Mutant<'a>>> {
+    let mut sources = Strategy::Preserve.sources();
+    sources.retain(|(source, _)| mutator.as_ref().is_none_or(|name| name == source.name()));
     let (mut guidance, mut mutants, mut declined) = (Guidance::default(), Vec::new(), 0);
     let mut seen = BTreeSet::new();
     while mutants.len() < count {
@@ -123,7 +128,7 @@ fn make_mutants<'a>(
         let parent = seeds.choose(random).context("no seed could be typed")?;
         let typed = Typed::of(parent).context("a seed without a skeleton")?;
         let input = Input { parent: typed, partner: None, resources, guidance: &guidance };
-        let mutant = mutate(Strategy::Preserve, &input, random);
+        let mutant = produce(&sources, &input.material(), random).map(|(_, mutant)| mutant);
         let Some(mutant) = mutant.filter(|new| seen.insert(new.program.text().to_owned())) else {
             declined += 1;
             continue;

@@ -145,6 +145,9 @@ impl Config {
         if let Some(seeds) = variable("TCE_SEEDS") {
             config.seeds = std::env::split_paths(&seeds).collect();
         }
+        if let Some(releases) = variable("TCE_RELEASES") {
+            config.releases = names_in(&releases);
+        }
         if let Some(focus) = variable("TCE_FOCUS") {
             config.focus = names_in(&focus);
         }

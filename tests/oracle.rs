@@ -4,8 +4,14 @@
 mod common;
 #[path = "../benches/excuses/crossing.rs"]
 mod crossing;
+#[path = "oracle/lab.rs"]
+mod lab;
 #[path = "oracle/scenarios.rs"]
 mod scenarios;
+#[path = "oracle/validity.rs"]
+mod validity;
+#[path = "oracle/variants.rs"]
+mod variants;
 
 use common::Sandbox;
 use scenarios::{judged, judged_all};

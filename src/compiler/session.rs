@@ -2,16 +2,15 @@
 
 use super::backend::{Backend, default_backend};
 use super::batch::{BatchQueue, Proven, TRIVIAL_PROGRAM, Tamper};
-use super::build::{Artifact, Compilers, Executable, LIBRARY_FAILED, Options};
+use super::build::{Artifact, Compilers, Executable, Options};
 use super::host::Parser;
 use super::outcome::{Compilation, Diagnostic, Ending, Outcome, Run};
 use super::plan::Prepared;
 use super::process::{CpuMeter, Pool, Workspace};
 use super::request::{Request, Stage};
 use super::run::Runners;
-use super::treatment::{Exports, Split};
-use super::tuning::EXPORT_ROUNDS;
-use crate::config::{Config, DEFAULT_KOTLIN, Treatment};
+use super::treatment::{self, PlainCompiler};
+use crate::config::{Config, DEFAULT_KOTLIN};
 use crate::files::write_atomically;
 use crate::linux::confinement;
 use crate::skeleton::{Skeleton, unvouched_use};
@@ -135,13 +134,12 @@ impl Session {
         is_wanted: &dyn Fn(&Compilation) -> bool,
     ) -> Result<Vec<Option<Outcome>>> {
         let request = Request { stage: request.stage.min(Stage::Compile), ..request };
-        self.compile_treated(backend, programs, request, is_wanted)
+        treatment::compile(self, backend, programs, request, is_wanted)
     }
 
     /// The program as the backend gives it to the compiler: split into modules, or with its exports.
     pub fn as_compiled(&mut self, backend: &Backend, program: &Program) -> Result<Program> {
-        let treated = self.treat(backend, &[program], false)?.pop().flatten();
-        Ok(treated.map_or_else(|| program.clone(), |it| it.program().clone()))
+        treatment::as_compiled(self, backend, program)
     }
 
     /// The compiler's tree of each program, or `None` where its parser gives up. Needs no types.
@@ -221,11 +219,6 @@ impl Session {
         self.tamper = Some(Box::new(tamper));
     }
 
-    fn queue<'a>(&'a mut self, backend: &'a Backend, request: Request) -> BatchQueue<'a> {
-        let Self { compilers, runners, proven, tamper, .. } = self;
-        BatchQueue { compilers, runners, proven, tamper, options: Options::new(backend, request) }
-    }
-
     fn compile_and_type(
         &mut self,
         backend: &Backend,
@@ -234,7 +227,7 @@ impl Session {
     ) -> Result<Vec<Outcome>> {
         let types = request.types && backend.toolchain.plugin_jar.is_some() && !backend.rewrites();
         let outcomes =
-            self.compile_treated(backend, programs, Request { types, ..request }, &|_| false)?;
+            treatment::compile(self, backend, programs, Request { types, ..request }, &|_| false)?;
         let mut outcomes: Vec<Outcome> = outcomes.into_iter().flatten().collect();
         if request.types && !types {
             let (mut wanted, programs): (Vec<&mut Outcome>, Vec<&Program>) = (outcomes.iter_mut())
@@ -301,115 +294,23 @@ impl Session {
     }
 }
 
-/// What the compiler gets in place of a program.
-enum Treated {
-    Exported(Program),
-    Split(Split),
-}
-
-impl Treated {
-    fn program(&self) -> &Program {
-        match self {
-            Self::Exported(program) | Self::Split(Split { program, .. }) => program,
-        }
+impl PlainCompiler for Session {
+    fn parse(&mut self, program: &Program) -> Result<Option<Tree>> {
+        self.parser.parse(program)
     }
-}
 
-/// Compiling on the backends that change a program's text first.
-impl Session {
-    /// The outcomes are those of `programs` as they are written, whatever the compiler was given.
-    fn compile_treated(
+    fn compile_batches(
         &mut self,
         backend: &Backend,
-        programs: &[&Program],
+        programs: &[Prepared],
         request: Request,
         is_wanted: &dyn Fn(&Compilation) -> bool,
     ) -> Result<Vec<Option<Outcome>>> {
-        let treated = self.treat(backend, programs, request.pristine)?;
-        let prepared = programs.iter().zip(&treated).map(|(program, treated)| match treated {
-            Some(Treated::Exported(exported)) => with_exports(program, exported),
-            Some(Treated::Split(split)) => Prepared::new(&split.program),
-            None => Prepared::new(program),
-        });
-        let request = Request { types: request.types && !backend.rewrites(), ..request };
-        let mut outcomes =
-            self.queue(backend, request).compile_until(&Vec::from_iter(prepared), is_wanted)?;
-
-        let mut rejected = Vec::new();
-        for ((outcome, treated), &program) in outcomes.iter_mut().zip(&treated).zip(programs) {
-            let Some(Outcome { compilation, .. }) = outcome else { continue };
-            let Compilation::Rejected(errors) = compilation else { continue };
-            let unexplained = match treated {
-                _ if errors[0].name == LIBRARY_FAILED => None,
-                Some(Treated::Split(split)) => split.unexplained(errors),
-                Some(Treated::Exported(_)) => None,
-                None => continue,
-            };
-            let reason = format!("{} cannot take it: {}", backend.name, errors[0].message);
-            *compilation =
-                unexplained.map_or(Compilation::Unsupported(reason), Compilation::Rejected);
-            rejected.push((compilation, Prepared::new(program)));
-        }
-        // A program that is invalid as it is written has its own errors.
-        let (rejected, originals): (Vec<_>, Vec<_>) = rejected.into_iter().unzip();
-        let (plain, request) = (
-            backend.untreated(),
-            Request { pristine: request.pristine, ..Request::to(Stage::Check) },
-        );
-        let as_written = self.queue(&plain, request).compile_until(&originals, &|_| false)?;
-        for (compilation, own) in rejected.into_iter().zip(as_written.into_iter().flatten()) {
-            if matches!(own.compilation, Compilation::Rejected(_)) {
-                *compilation = own.compilation;
-            }
-        }
-        Ok(outcomes)
+        let Self { compilers, runners, proven, tamper, .. } = self;
+        let options = Options::new(backend, request);
+        BatchQueue { compilers, runners, proven, tamper, options }
+            .compile_until(programs, is_wanted)
     }
-
-    /// `None` for a program that is compiled as it is.
-    fn treat(
-        &mut self,
-        backend: &Backend,
-        programs: &[&Program],
-        pristine: bool,
-    ) -> Result<Vec<Option<Treated>>> {
-        if !backend.rewrites() {
-            return Ok(programs.iter().map(|_| None).collect());
-        }
-        let trees =
-            self.parse(programs)?.into_iter().map(|it| it.filter(|tree| !tree.has_errors()));
-        if backend.treatment == Treatment::Modules {
-            return Ok(trees.map(|tree| Split::of(&tree?).map(Treated::Split)).collect());
-        }
-        let mut open = Vec::from_iter(
-            trees.enumerate().filter_map(|(index, it)| Some((index, Exports::all(it?)))),
-        );
-        let mut settled = Vec::from_iter(programs.iter().map(|_| None));
-        for _ in 0..EXPORT_ROUNDS {
-            let tried = Vec::from_iter(open.drain(..).filter_map(|it| Some((it.1.program()?, it))));
-            let prepared =
-                tried.iter().map(|(exported, (index, _))| with_exports(programs[*index], exported));
-            let request = Request { pristine, ..Request::to(Stage::Check) };
-            let outcomes = self
-                .queue(backend, request)
-                .compile_until(&Vec::from_iter(prepared), &|_| false)?;
-            for ((exported, (index, mut exports)), outcome) in tried.into_iter().zip(outcomes) {
-                if let Some(Compilation::Rejected(errors)) = outcome.map(|it| it.compilation) {
-                    exports.withdraw(&errors);
-                    open.push((index, exports));
-                } else {
-                    settled[index] = Some(Treated::Exported(exported));
-                }
-            }
-        }
-        Ok(settled)
-    }
-}
-
-/// Exports stay inside their package on JS, so these do not keep a program from sharing a compile.
-fn with_exports<'a>(program: &Program, exported: &'a Program) -> Prepared<'a> {
-    let mut prepared = Prepared::new(exported);
-    prepared.can_move = Prepared::new(program).can_move;
-    prepared
 }
 
 /// The steps of [`compile`](Self::compile) one at a time, for one program.

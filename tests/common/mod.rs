@@ -50,6 +50,8 @@ impl Sandbox {
         ] {
             command.env_remove(format!("TCE_{setting}"));
         }
+        // Or triage would ask whichever releases lie in the cache.
+        command.env("TCE_RELEASES", "2.4.20");
         command
     }
 

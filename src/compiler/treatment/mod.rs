@@ -1,7 +1,7 @@
 //! The texts that the export and module oracles give the compiler in place of a program's own.
 
+mod compile;
 mod export;
 mod modules;
 
-pub use export::Exports;
-pub use modules::Split;
+pub use compile::{PlainCompiler, as_compiled, compile};

@@ -8,6 +8,8 @@ use crate::mutate::revision::{Patch, apply_patches};
 use crate::syntax::{Platform, Platforms, Program, Span, Token, TokenKind, lex};
 use std::collections::{BTreeMap, BTreeSet};
 
+const FILE_DIRECTIVE: &str = "// FILE: ";
+
 /// What the placeholders of a template stand for.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Fillings<'a> {
@@ -180,7 +182,12 @@ impl<'a> MutantBuilder<'a> {
         for (file, import) in std::mem::take(&mut self.imports) {
             let present = self.program.slice(self.program.files()[file].span);
             if !present.lines().any(|line| line.trim() == import) {
-                self.add(Patch::insert(start_of_imports(self.program, file)?, import + "\n"));
+                let import = import + "\n";
+                // Each file that is cut off may hold a form that needs it.
+                let cuts =
+                    self.patches.iter_mut().filter(|it| it.edit.text.contains(FILE_DIRECTIVE));
+                cuts.filter(|it| it.step.is_some()).for_each(|cut| cut.edit.text += &import);
+                self.add(Patch::insert(start_of_imports(self.program, file)?, import));
             }
         }
         for (file, code) in std::mem::take(&mut self.declarations) {

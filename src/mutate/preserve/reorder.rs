@@ -135,9 +135,17 @@ fn groups(survey: &Survey) -> Vec<Group> {
 fn declarations(survey: &Survey, owner: Option<&ClassId>, within: Span) -> Group {
     let all = &survey.skeleton.declarations;
     let code = survey.program.slice(within);
+    // A companion block's members have the class for their owner too.
+    let outermost = lex(survey.program.text(), within).into_iter().filter(|token| token.depth == 0);
+    let starts = BTreeSet::from_iter(outermost.map(|token| token.start));
     let has_own_lines = |item: &Item| {
         let (before, after) = survey.around(item.span);
-        before.trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|last| last == '\n')
+        starts.contains(&item.span.start)
+            && before
+                .trim_end_matches([' ', '\t'])
+                .chars()
+                .next_back()
+                .is_none_or(|last| last == '\n')
             && after.trim_start_matches([' ', '\t']).starts_with('\n')
     };
     let classes = all.classes.iter().filter(|it| it.outer.as_ref() == owner && !it.id.is_local());

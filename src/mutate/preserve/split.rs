@@ -60,7 +60,6 @@ impl Mutator for Split {
                     rewrite.builder.add(Patch::insert(cut, start).step(KIND, "program"));
                 })
                 .min()?;
-            // The first file is the one that gets the helpers' imports.
             rewrite.builder.declare_at(first);
         }
         rewrite.wrap_holes(2..=6, random);

@@ -22,6 +22,7 @@ pub fn find_false_errors(report: &mut Report) {
             portable::is_set_up_error(&error.name)
                 || portable::run_time_limit(&error.message).is_some()
                 || may_lack_a_feature(case, backend, error)
+                || may_be_hidden_by_a_wrapper(case, error)
         };
         if errors.iter().any(is_set_up)
             || differs_by_flags(case, backend)
@@ -36,6 +37,14 @@ pub fn find_false_errors(report: &mut Report) {
     }
     let accepting = Vec::from_iter(case.targets().filter(|&it| case.is_accepted_by(it)));
     report.add_alike(Variant::Plain, failures, &accepting);
+}
+
+/// A wrapper keeps a value and its type, but not all that the compiler has learnt about it.
+fn may_be_hidden_by_a_wrapper(case: &Case, error: &Diagnostic) -> bool {
+    const OF_LOST_KNOWLEDGE: [&str; 4] =
+        ["NO_ELSE_IN_WHEN", "CANNOT_CHECK_FOR_ERASED", "SMARTCAST_IMPOSSIBLE", "UNSAFE_"];
+    case.subject.entry.lineage.steps.iter().any(|step| step.inner.is_some())
+        && OF_LOST_KNOWLEDGE.iter().any(|start| error.name.starts_with(start))
 }
 
 /// Programs are written for the default release, and an older one may not know all that they use.

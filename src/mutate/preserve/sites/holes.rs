@@ -99,7 +99,27 @@ impl Survey<'_> {
             || hole.construct == Construct::Literal && hole.place == Place::Condition
             || hole.construct == Construct::Lambda && (hole.crossings.returns || text.contains('@'))
             || is_function && (is_default_of_inline() || hole.crossings.breaks || hole.crossings.suspends)
-            || self.holds_tail_call(hole))
+            || self.holds_tail_call(hole)
+            || self.is_restricted(hole))
+    }
+
+    /// Whether the language asks more of the code there than its type.
+    fn is_restricted(&self, hole: &Hole) -> bool {
+        let is_in_value_class = || {
+            let classes = self.skeleton.declarations.classes.iter();
+            let mut values = classes.filter(|class| class.modifiers.contains(&Modifier::Value));
+            values.any(|class| class.span.is_some_and(|span| span.contains(hole.span)))
+        };
+        let is_tested = self.ancestors(hole).next().is_some_and(|parent| {
+            matches!(parent.construct, Construct::TypeTest | Construct::When)
+        });
+        let is_default =
+            self.ancestors(hole).chain([hole]).any(|it| it.place == Place::DefaultValue);
+        // `provideDelegate` is not looked for on a type that is still being inferred.
+        hole.place == Place::Delegate && (self.declares("provideDelegate") || is_in_value_class())
+            // What is known of the value decides which tests are erased, and which branches are all.
+            || is_tested && hole.crossings.smart_cast_in && hole.place != Place::Branch
+            || is_default && has_word(self.program.text(), "IntroducedAt")
     }
 
     /// Whether the language lets the program tell a wrapped value from the bare one.
@@ -206,8 +226,12 @@ impl Survey<'_> {
         Some((ty.clone(), code))
     }
 
-    /// `T::class` has the type `KClass<T>` even for a `T` that `KClass` does not take.
+    /// `T::class` has the type `KClass<T>` even for a `T` that `KClass` does not take, and a call can
+    /// have the type `T & Any` for a `T` that is never null. Neither may be written.
     fn breaks_bound(&self, ty: &Type) -> bool {
+        if ty.nullability == Nullability::DefinitelyNotNull {
+            return self.classes.excludes_null(&ty.with_nullability(Nullability::Plain));
+        }
         let mut arguments = ty.arguments().iter().filter_map(|argument| argument.ty());
         ty.is_class("kotlin/reflect/KClass") && arguments.any(|of| !self.classes.excludes_null(of))
     }
