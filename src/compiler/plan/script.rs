@@ -121,9 +121,11 @@ impl Backend {
                 let launcher = write_file("Run.java", JVM_LAUNCHER);
                 let package = plan.layout.entries[0].clone().unwrap_or_default().join(".");
                 let package = quoted(&format!("-Dpackage={package}"));
+                // A walk meets kotlin-reflect as its users do, without assertions.
+                let assertions = if self.walker.is_some() { "-da" } else { "-ea" };
                 format!(
                     "{launcher}find modules -name '*.class' | sed 's,^modules/[^/]*/,,; s,[.]class$,,; s,/,.,g' |\n    \
-                     tr '\\n' '\\0' | xargs -0 java -ea {package} -classpath {class_path} Run.java\n"
+                     tr '\\n' '\\0' | xargs -0 java {assertions} {package} -classpath {class_path} Run.java\n"
                 )
             }
             Platform::Native => format!("{legend}\n{main} 0\n"),
