@@ -31,9 +31,9 @@ struct Arguments {
     count: usize,
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Use only this mutator
-    #[arg(long)]
-    mutator: Option<String>,
+    /// Use only these mutators
+    #[arg(long, value_delimiter = ',')]
+    mutators: Vec<String>,
     /// Measure probes on the first backend, for the programs that it takes
     #[arg(long)]
     coverage: bool,
@@ -116,11 +116,13 @@ fn main() -> Result<()> {
 fn make_mutants<'a>(
     seeds: &'a [Entry],
     resources: &Resources,
-    &Arguments { count, ref mutator, .. }: &Arguments,
+    &Arguments { count, ref mutators, .. }: &Arguments,
     random: &mut Random,
 ) -> Result<Vec<Mutant<'a>>> {
     let mut sources = Strategy::Preserve.sources();
-    sources.retain(|(source, _)| mutator.as_ref().is_none_or(|name| name == source.name()));
+    sources.retain(|(source, _)| {
+        mutators.is_empty() || mutators.iter().any(|name| name == source.name())
+    });
     let (mut guidance, mut mutants, mut declined) = (Guidance::default(), Vec::new(), 0);
     let mut seen = BTreeSet::new();
     while mutants.len() < count {

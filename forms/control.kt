@@ -190,7 +190,7 @@ fun <V> Long.#second(item: V): V = item
 
 // FORM: smart-cast
 // RUNS: in-place
-// NEEDS: reifiable
+// NEEDS: reifiable, testable
 // USES: pass
 when { else -> { val #x: Any? = #pass<#T>(#E); if (#x is #T) #pass<#T>(#x) else throw AssertionError("tce: wrong branch") } }
 

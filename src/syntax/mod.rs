@@ -17,7 +17,7 @@ mod tokens;
 mod tree;
 
 pub use decode::decode;
-pub use directives::{Flags, MUST_COMPILE, PORTABLE, WRONG_BRANCH};
+pub use directives::{Flags, MUST_COMPILE, NOT_SELF_CHECKING, PORTABLE, WRONG_BRANCH};
 pub use edit::{Edit, Edited, apply_edits, moved};
 pub use error::{MAX_NESTING, MAX_PROGRAM_BYTES, SyntaxError};
 pub use expectation::Expectation;

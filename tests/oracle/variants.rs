@@ -38,9 +38,7 @@ fn reflection_names_the_culprit_and_the_one_failing_call() {
     let programs = [0, 1, 2].map(|index| reproducer(&reflect, faulty[index], &judged[index]));
     assert!(programs[0].text().contains("Suit::class.members"), "{}", programs[0].text());
     let failures = judge_all(&backends("jvm"), programs.each_ref().map(Program::text));
-    for (failure, thrown) in
-        failures.iter().zip(["val entries", "Check failed", "InnerClasses"])
-    {
+    for (failure, thrown) in failures.iter().zip(["val entries", "Check failed", "InnerClasses"]) {
         assert!(failure.symptoms.iter().any(|it| it.to_string().contains(thrown)), "{failure:?}");
     }
 }

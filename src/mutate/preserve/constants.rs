@@ -10,7 +10,7 @@ use crate::mutate::tuning::MAX_CONSTANTS;
 use crate::mutate::{Input, Mutant, Mutator, Random};
 use crate::skeleton::{Construct, Hole, Place, Target};
 use crate::syntax::Span;
-use crate::types::{Modifier, Visibility};
+use crate::types::{CallableKind, Modifier, Visibility};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -66,7 +66,14 @@ fn compute_at_compile_time(rewrite: &mut Rewrite, hole: &Hole, random: &mut Rand
     let is_constant_type = hole.ty.is_string() || hole.ty.is_primitive() && !hole.ty.is_floating();
     let names_nothing = survey.references_in(hole.span).all(|reference| reference.is_implicit);
     let is_literal = matches!(hole.construct, Construct::Literal | Construct::Operator);
-    if !(is_constant_type && !hole.ty.is_nullable() && names_nothing && is_literal) {
+    // The new constant goes at the end of the file, where an initialiser cannot read it yet.
+    let is_read_early = survey.skeleton.declarations.callables.iter().any(|callable| {
+        callable.owner.is_none()
+            && callable.kind != CallableKind::Function
+            && callable.span.is_some_and(|span| span.contains(hole.span))
+    });
+    if is_read_early || !(is_constant_type && !hole.ty.is_nullable() && names_nothing && is_literal)
+    {
         return None;
     }
     let depth = random.random_range(1..=3);

@@ -10,7 +10,7 @@ use crate::compiler::{Backends, Outcome, Request, Session, Stage};
 use crate::hierarchy::{SOURCE, Words};
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::{Entry, Step};
-use crate::syntax::{Platform, Program, Span, Tree};
+use crate::syntax::{NOT_SELF_CHECKING, Platform, Program, Span, Tree};
 use crate::triage::ask::parse;
 use crate::triage::outline::functions_named;
 use crate::triage::shrink::{Answer, Candidate, Costs, Goal, Search, StepSearch};
@@ -164,8 +164,10 @@ impl Reducer {
                     if matches!(search.goal(), Goal::Unwrap(_)) && self.test.ignores_meaning() {
                         // Its candidates only had to be valid.
                         let Reproducer { program, symptom } = self.best();
-                        let program = program.without_self_check()?;
-                        let program = program.promising_validity(self.test.is_of_false_error())?;
+                        let program = match self.test.is_of_false_error() {
+                            true => program.with_directive(NOT_SELF_CHECKING)?,
+                            false => program.without_self_check()?,
+                        };
                         self.history.push(program, symptom.clone());
                     }
                     self.go_on_with_a_witness(session, backends)?;

@@ -49,6 +49,8 @@ pub enum Need {
     Reifiable,
     NonNull,
     Nullable,
+    /// The type can follow `is`: none of its arguments is erased.
+    Testable,
     /// The type is `Nothing`.
     Nothing,
     /// The type is neither `Nothing` nor `Nothing?`.

@@ -56,6 +56,7 @@ impl Case {
         let is_class = !is_nothing && ty != "W" && !ty.contains("->");
         let offers = those_that_hold([
             (Need::Reifiable, is_class),
+            (Need::Testable, is_class && !ty.contains('<')),
             (Need::NonNull, ty != "W" && !ty.ends_with('?')),
             (Need::Nullable, ty.ends_with('?')),
             (Need::Nothing, is_nothing),

@@ -35,6 +35,7 @@ impl Survey<'_> {
         let is_nothing = ty.non_null().is_nothing();
         let offers = [
             (Need::Reifiable, !is_nothing && self.is_safely_reifiable(&ty, &writer)),
+            (Need::Testable, ty.arguments().iter().all(|argument| argument.ty().is_none())),
             (Need::NonNull, self.classes.excludes_null(&ty)),
             (Need::Nullable, ty.is_nullable()),
             (Need::Nothing, ty.is_nothing()),
