@@ -147,8 +147,8 @@ fn a_random_seed_gives_the_recorded_mutants() {
         ("spe", "dffb16342e1414eb"),
         ("tce", "4e9fa21f332cb390"),
         ("tce+em", "4edb8c36421a5331"),
-        ("preserve", "cb5d96f14297c9c6"),
-        ("all", "487dda9e3698a7ea"),
+        ("preserve", "041f48a465710f50"),
+        ("all", "3ad49b4e817c1517"),
     ];
     let seeds = bench().typed(&[SHAPES, COUNTDOWN]);
     let hashes = RECORDED.map(|(strategy, _)| {

@@ -73,7 +73,9 @@ fn can_be_generic(survey: &Survey, function: &Function, index: usize) -> bool {
         && !parameter.is_vararg
         && !parameter.has_default
         && !survey.compares_identity
-        && !(ty.is_floating() || ty.mentions_parameters() || ty.is_class("kotlin/Array"))
+        && !(ty.is_floating()
+            || ty.mentions_parameters()
+            || ty.builtin_name().is_some_and(|name| name.ends_with("Array")))
         && ty.as_function().is_none()
         && function.uses.iter().all(is_call)
         && survey.skeleton.holes.iter().filter(is_use).all(stops_here)

@@ -209,6 +209,16 @@ impl Survey<'_> {
         let prefers_expected = match hole.construct {
             Construct::CallableReference => expected.is_some_and(|ty| ty.as_function().is_some()),
             Construct::Lambda => false,
+            // A function value is converted to a SAM, suspend or Unit type only as an argument.
+            _ if hole.needs_expected_type
+                && hole.ty.as_function().is_some()
+                && hole
+                    .expected
+                    .as_ref()
+                    .is_some_and(|e| !self.classes.is_subtype(&hole.ty, e)) =>
+            {
+                return None;
+            }
             _ => {
                 hole.needs_expected_type
                     && expected.is_some_and(|e| !self.classes.is_subtype(&hole.ty, e))
