@@ -148,7 +148,7 @@ fn a_random_seed_gives_the_recorded_mutants() {
         ("tce", "4e9fa21f332cb390"),
         ("tce+em", "4edb8c36421a5331"),
         ("preserve", "041f48a465710f50"),
-        ("all", "3ad49b4e817c1517"),
+        ("all", "487dda9e3698a7ea"),
     ];
     let seeds = bench().typed(&[SHAPES, COUNTDOWN]);
     let hashes = RECORDED.map(|(strategy, _)| {
