@@ -53,7 +53,7 @@ pub const MOST_BACKEND_BOOST: f64 = 3.0;
 /// The seconds that an oracle such as `jvm-reflect` gets to meet the seeds, and for each likely new
 /// bug. Oracles find most of theirs in the first few hundred programs.
 pub const ORACLE_GRANT: f64 = 60.0;
-pub const ORACLE_SECONDS_A_FIND: f64 = 12.0;
+pub const ORACLE_SECONDS_A_FIND: f64 = 20.0;
 /// An oracle's share beside that, however little it finds, and the most that all of them get.
 pub const ORACLE_SHARE: f64 = 0.02;
 pub const MOST_ORACLE_SHARE: f64 = 0.4;

@@ -227,7 +227,7 @@ mod tests {
         assert_eq!(young.next(&busy()), Some(Activity::Check(2)));
         assert_eq!(
             [0, 500, 100_000].map(|finds| shares(with_finds(finds), &busy())[3]),
-            [2, 8, 40]
+            [2, 12, 40]
         );
     }
 

@@ -9,12 +9,18 @@ use anyhow::{Context, Result};
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
-/// What the calls of a walk may need, each with a word that shows the need.
+/// What the calls of a walk may need, each with the starts of the names that show the need.
 const IMPORTS: [(&str, &str); 5] = [
-    ("kotlin.reflect.*", ""),
-    ("kotlin.reflect.full.*", ""),
-    ("kotlin.reflect.jvm.*", ""),
-    ("kotlin.coroutines.*", "startCoroutine"),
+    ("kotlin.reflect.*", "KFunction KProperty KMutableProperty"),
+    (
+        "kotlin.reflect.full.*",
+        ".primaryC .companionO .allSuper .starP .isSubtypeOf .declaredMembers .callSuspend",
+    ),
+    (
+        "kotlin.reflect.jvm.*",
+        "isAccessible .javaMethod .javaConstructor .javaField .javaGetter .javaSetter .javaType .jvmErasure",
+    ),
+    ("kotlin.coroutines.*", ".startCoroutine"),
     ("java.lang.reflect.InvocationTargetException", "InvocationTargetException"),
 ];
 
@@ -68,7 +74,8 @@ fn in_new_file(program: &Program, call: &str) -> String {
 }
 
 fn imports(call: &str) -> String {
-    let needed = IMPORTS.iter().filter(|(_, word)| call.contains(word));
+    let needed =
+        IMPORTS.iter().filter(|(_, names)| names.split(' ').any(|name| call.contains(name)));
     needed.map(|(name, _)| format!("import {name}\n")).collect::<String>() + "\n"
 }
 
@@ -88,7 +95,7 @@ fn with_class_literals(file: Node, call: &str) -> String {
         let nested = |outer, name: &&str| {
             let scope = if outer == file { file } else { Node::child(outer, "CLASS_BODY")? };
             scope.children().find(|it| {
-                matches!(it.kind(), "CLASS" | "OBJECT_DECLARATION")
+                matches!(it.kind(), "CLASS" | "OBJECT_DECLARATION" | "ENUM_ENTRY")
                     && it.child("IDENTIFIER").map_or("Companion", Node::text) == *name
                     && (outer == file
                         || !it.has_modifier("private") && !it.has_modifier("protected"))

@@ -176,7 +176,8 @@ final class Reflection {
             }
             first.values.forEach((id, value) -> {
                 Map<String, String> old = second == null ? null : second.values.get(id);
-                if (old != null && !old.get("value").equals(value.get("value"))) {
+                boolean oldLacksMember = old != null && old.get("what").equals("members") && old.get("value").equals("0");
+                if (old != null && !oldLacksMember && !old.get("value").equals(value.get("value"))) {
                     add.accept(Map.of("culprit", "either_implementation", "what", "the implementations differ in " + value.get("what"),
                             "place", "", "call", old.get("call"),
                             "detail", "The default implementation gives " + value.get("value") + ", and the old one " + old.get("value")));
