@@ -115,9 +115,10 @@ fn an_older_release_can_build_the_library() {
 fn all_is_exported_that_may_be_and_must_behave_as_it_did() {
     let sound = "class Dial(val turns: Long)\nfun read(n: Int) = \"O\"\nfun read(dial: Dial) = \"K\"\n\
                  fun box() = read(1) + read(Dial(2))";
-    let faulty = "interface Greeter { fun greet(word: String = \"OK\"): String }\n\
-                  open class Echo { fun greet(word: String) = word }\nclass Host : Echo(), Greeter\n\
-                  fun box() = Host().greet()";
+    let faulty = "interface Task { fun result(): Any? }\n\
+                  class Chore : Task { override fun result() {} }\n\
+                  fun box(): String {\n    val task: Task = Chore()\n    val result: Any? = task.result()\n    \
+                  return if (result == Unit) \"OK\" else \"Fail\"\n}";
     let export = backends("jvm,js-export");
     let exported = session().as_compiled(&export.enabled[1], &entry(sound).program).unwrap();
     let marked = exported.text().lines().map(|line| line.starts_with("@JsExport"));

@@ -4,6 +4,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -70,16 +71,24 @@ public final class Walker implements Consumer<String> {
     }
 
     private void readDeclarations() {
-        // What is only inherited from a library is the same in every program.
-        Set<String> ownNames = new TreeSet<>();
-        List<Class<?>> readable = new ArrayList<>();
+        Map<Class<?>, Set<String>> declared = new LinkedHashMap<>();
         for (Class<?> type : ofKind(CLASS)) {
             Term<KClass<?>> term = kotlinClass(type);
-            if (log.untilFault(() -> log.get(term, ".declaredMembers", () -> ownNames.addAll(namesOf(KClasses.getDeclaredMembers(term.value)))))) {
-                readable.add(type);
+            Term<Set<String>> names = log.getAlone(term, ".declaredMembers", () -> namesOf(KClasses.getDeclaredMembers(term.value)));
+            if (names != null) {
+                declared.put(type, names.value);
             }
         }
-        readable.forEach(type -> readClass(type, ownNames));
+        for (Class<?> type : declared.keySet()) {
+            // What is only inherited from a library is the same in every program.
+            Set<String> ownNames = new TreeSet<>();
+            for (Class<?> ancestor : declared.keySet()) {
+                if (ancestor.isAssignableFrom(type)) {
+                    ownNames.addAll(declared.get(ancestor));
+                }
+            }
+            readClass(type, ownNames);
+        }
         ofKind(FILE, MULTI_FILE_FACADE).forEach(this::readFile);
     }
 
