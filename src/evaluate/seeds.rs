@@ -54,9 +54,13 @@ pub fn sift(experiment: &Experiment, backends: &Backends, files: &[PathBuf]) -> 
         let judgements = judge(&mut session, &subjects, plan)?;
         for ((name, subject), judgement) in names.iter().zip(&subjects).zip(judgements) {
             triage.submit_judgement(&mut session, subject, &judgement)?;
-            if !judgement.symptoms.is_empty() {
-                sifted.failing += 1;
-            } else if subject.entry.skeleton.is_some() {
+            sifted.failing += usize::from(!judgement.symptoms.is_empty());
+            // An oracle's bug does not show on the other backends, so the seed stays usable.
+            let is_oracle = |name: &String| {
+                backends.enabled.iter().any(|it| it.name == *name && it.is_oracle())
+            };
+            let is_sound = judgement.symptoms.iter().all(|it| it.backends.iter().all(is_oracle));
+            if is_sound && subject.entry.skeleton.is_some() {
                 let file = out.join(USABLE_SEEDS).join(format!("{:05}-{name}.kt", sifted.usable));
                 write_atomically(&file, subject.entry.to_text())?;
                 sifted.usable += 1;

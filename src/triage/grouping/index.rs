@@ -54,6 +54,7 @@ impl Index {
             .or_else(|| by(Basis::Program, self.with_trigger(record, features.trigger.as_ref()?)))
             .or_else(|| by(Basis::Program, self.found_by(record)))
             .or_else(|| by(Basis::Trigger, self.explained_alike(record)))
+            .or_else(|| by(Basis::Trigger, self.with_shape(record)))
             .or_else(|| {
                 by(Basis::Likeness, record.reduced.then(|| self.most_like(record, features))?)
             })
@@ -90,6 +91,20 @@ impl Index {
         let explanation = &record.explanation;
         self.with_trigger(record, explanation.trigger.as_ref()?)
             .or_else(|| self.always_caused_by(record, explanation.cause.as_ref()?))
+    }
+
+    /// A value that is boxed wrongly gives a wrong result or any of several exceptions, by chance.
+    fn with_shape(&self, record: &Record) -> Option<String> {
+        let shape = record.shape().filter(|it| it.len() >= FEATURES_THAT_PROVE_A_BUG)?;
+        let is_wrong_value = |it: &Record| {
+            matches!(it.signature.failure, Failure::WrongResult | Failure::Unexpected { .. })
+        };
+        let is_its = |Finding { record: own, .. }: &&Finding| {
+            own.shape() == Some(shape)
+                && is_wrong_value(own)
+                && own.signature.backends == record.signature.backends
+        };
+        self.open().filter(|_| is_wrong_value(record)).find(is_its).map(id)
     }
 
     /// The finding whose trigger or proven cause is among a mutant's steps.
@@ -236,6 +251,13 @@ mod tests {
         let record = needing(&["list", "diamond"]);
         index.put(Finding { id: "a".into(), record, ..Finding::default() }, features.clone());
         assert!(index.place(&needing(&["list", "diamond"]), &features).is_some());
+        let large = needing(&["a", "b", "c", "d", "e"]);
+        let signature = parse_signature("unexpected ClassCastException on jvm");
+        let throwing = |record| Record { signature: signature.clone(), ..record };
+        let (id, record) = ("b".into(), large.clone());
+        index.put(Finding { id, record, ..Finding::default() }, features.clone());
+        assert_eq!(index.place(&throwing(large), &features).unwrap().to, "b");
+        assert_eq!(index.place(&throwing(needing(&["list", "diamond"])), &features), None);
         let other = needing(&["list", "java"]);
         assert_eq!((index.place(&other, &features), index.guess(&other, &features)), (None, None));
     }

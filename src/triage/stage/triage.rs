@@ -11,7 +11,7 @@ use crate::triage::ask::named;
 use crate::triage::grouping::{Catalogue, Features, KnownBugs, is_surely_in};
 use crate::triage::recheck::{Bug, Presence};
 use crate::triage::store::{Basis, Finding, Record, Sampler, Store, UNCONFIRMED, age};
-use crate::triage::symptom::Signature;
+use crate::triage::symptom::{Failure, Signature};
 use crate::triage::tuning::HITS_THAT_EXHAUST;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -83,6 +83,9 @@ impl Triage {
             }
         }
         let frequent = state.index.open().filter(|it| it.record.hits >= HITS_THAT_EXHAUST);
+        // A fault of reflection hides no other bug, and its sightings cost nothing.
+        let frequent = frequent
+            .filter(|it| !matches!(it.record.signature.failure, Failure::Reflection { .. }));
         let causes = frequent.flat_map(|it| &it.record.causes);
         let exhausted = causes.chain(state.catalogue.causes(&self.backends.toolchain));
         let exhausted = BTreeSet::from_iter(exhausted.cloned());

@@ -135,7 +135,7 @@ impl Triage {
         let (mut state, signature) = (self.state(), signature(&best.symptom));
         let is_stored = job.purpose == Purpose::Reduce;
         let mut record = Record { reduced: is_shrunk, ..job.folder.record.clone() };
-        record.signature.backends.extend(signature.backends.clone());
+        record.signature.backends = signature.backends.clone();
         let trigger = record.explanation.trigger.clone().map(|it| (signature, it));
         let listed = self.known.ticket_of_program(&best.symptom, features).filter(|_| is_shrunk);
         let listed = (listed.map(String::from))
