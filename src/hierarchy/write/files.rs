@@ -102,6 +102,14 @@ impl Writer<'_> {
         all
     }
 
+    fn inherits_twice(&self, name: &str) -> bool {
+        let has_it = |&&id: &&NodeId| {
+            self.resolved.members_of(id).any(|it| self.resolved.member(it).name == name)
+        };
+        self.model.nodes.values().any(|node| node.supertypes.iter().filter(has_it).count() > 1)
+    }
+
+    /// JS cannot implement a function type, or bridge `CharSequence.get` for a second supertype.
     fn directives(&self) -> Vec<&'static str> {
         let extends = |test: fn(&crate::types::Type) -> bool| {
             self.model
@@ -119,7 +127,9 @@ impl Writer<'_> {
         let target = if has_java || mode.is_some() || extends(bases::is_from_jdk) {
             Some("TARGET_BACKEND: JVM")
         } else {
-            extends(|ty| ty.as_function().is_some()).then_some("DONT_TARGET_EXACT_BACKEND: JS_IR")
+            let is_beyond_js = extends(|ty| ty.as_function().is_some())
+                || extends(|ty| ty.is_class("kotlin/CharSequence")) && self.inherits_twice("get");
+            is_beyond_js.then_some("DONT_TARGET_EXACT_BACKEND: JS_IR")
         };
         [Some(MUST_COMPILE), Some(PORTABLE), target, mode].into_iter().flatten().collect()
     }
