@@ -5,6 +5,7 @@ use crate::types::{Callable, Type, Visibility};
 use crate::types::{CallableKind, ClassKind, ClassTable, Declarations, Library, Modifier, Shape};
 use rand::Rng;
 use rand::seq::IndexedRandom;
+use std::collections::BTreeMap;
 
 /// The classes of Kotlin's library, each with its name in Java if that means the same type.
 const KOTLIN: &[(&str, Option<&str>)] = &[
@@ -106,10 +107,17 @@ impl Importer<'_> {
         let is_interface = class.kind == ClassKind::Interface;
         let mut node =
             Node::new(if is_interface { Kind::Interface } else { Kind::Abstract }, origin);
+        // The platforms put different markers and classes above these, so a superclass is no node.
+        let mut inherited = BTreeMap::new();
         for supertype in class.supertypes.iter().map(|it| bindings.apply(it)) {
-            // The platforms put different classes and markers above these.
-            if supertype.class_id().is_some_and(|id| id.package() == "kotlin.collections") {
-                node.supertypes.extend(self.add(&supertype));
+            let is_shared =
+                supertype.class_id().is_some_and(|id| id.package() == "kotlin.collections");
+            let Some(above) = is_shared.then(|| self.add(&supertype)).flatten() else { continue };
+            if self.model.nodes[&above].kind.is_interface() {
+                node.supertypes.push(above);
+            } else if let Some(superclass) = self.model.nodes.remove(&above) {
+                node.supertypes.extend(superclass.supertypes);
+                inherited = superclass.declarations;
             }
         }
         let is_root = is_interface || node.supertypes.is_empty();
@@ -127,14 +135,9 @@ impl Importer<'_> {
         }
         // On the JVM it may extend a class that the index lacks, whose abstract members would win
         // over an interface's bodies.
-        let classes =
-            Vec::from_iter(self.model.nodes.values().filter(|it| !it.kind.is_interface()));
         for id in self.model.members.keys().filter(|_| !is_interface) {
-            if classes.iter().all(|it| !it.declarations.contains_key(id)) {
-                node.declarations
-                    .entry(*id)
-                    .or_insert(Declaration { body: Body::Abstract, ..Default::default() });
-            }
+            let body = inherited.get(id).map_or(Body::Abstract, |it| it.body);
+            node.declarations.entry(*id).or_insert(Declaration { body, ..Default::default() });
         }
         self.push(ty, node)
     }

@@ -24,8 +24,8 @@ pub use recheck::{Bug, Presence, confirm, first_finding};
 pub use reduction::reduce;
 pub use stage::{Backlog, Effort, News, Sighting, Summary, Triage};
 pub use store::{
-    Divergence, Finding, Listing, Mark, Record, Sample, Store, UNCONFIRMED, Unreadable,
-    check_ticket, read_entry,
+    Divergence, Finding, Mark, Record, Sample, Store, UNCONFIRMED, Unreadable, check_ticket,
+    read_entry,
 };
 pub use symptom::{Signature, libfuzzer_failure, signature};
 #[cfg(feature = "internals")]
