@@ -65,6 +65,14 @@ fn a_search_that_is_cut_short_still_drops_what_is_unused() {
 }
 
 #[test]
+fn without_a_witness_a_member_stays_that_only_its_override_calls() {
+    let text = "open class A { open fun f() {}\nfun unused() {} }\n\
+                class B : A() { override fun f() { super.f() } }\nfun box() = \"${B()}\"";
+    let reduced = shrink(text, Goal::KeepMeaning, |_| true);
+    assert!(reduced.contains("open fun") && !reduced.contains("unused"), "{reduced}");
+}
+
+#[test]
 fn what_would_draw_a_warning_or_a_later_error_stays() {
     let keeping = |text, parts: [&str; 2]| {
         shrink(text, Goal::Compile, |it| parts.iter().all(|part| it.contains(part)))

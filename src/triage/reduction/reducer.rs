@@ -197,10 +197,12 @@ impl Reducer {
         if let Some(Ok(shown)) = test.run(session, &[&program], false)?.pop() {
             self.history.push(program.clone(), shown.symptom);
         }
-        let is_accepted =
-            !self.history.lacks_a_judge_of_validity(test) && !test.is_of_false_error();
-        let goal =
-            if test.ignores_meaning() && is_accepted { Goal::Compile } else { Goal::KeepMeaning };
+        // Only the model can vouch for a program that the compiler has not accepted.
+        if test.is_of_false_error() || self.history.lacks_a_judge_of_validity(test) {
+            self.phase = Phase::Checking;
+            return Ok(());
+        }
+        let goal = if test.stage < Stage::Run { Goal::Compile } else { Goal::KeepMeaning };
         self.start_shrinking(session, program, vec![], goal)
     }
 
@@ -294,7 +296,10 @@ impl Reducer {
         {
             suspects.push(named_functions(&self.best().symptom, &tree));
         }
-        let search = Search::new(program, &suspects, goal, self.costs());
+        let mut search = Search::new(program, &suspects, goal, self.costs());
+        if self.model.is_some() {
+            search.keep_names();
+        }
         self.phase = Phase::Shrinking(Box::new(search));
         Ok(())
     }

@@ -66,6 +66,8 @@ impl Goal {
             it.kind() == "IMPORT_DIRECTIVE"
                 || !it.has_modifier("override")
                     && !it.has_modifier("operator")
+                    // A namesake may override it, or reach it through `super`.
+                    && outline.declarations_named(name_of(*it)).count() == 1
                     && !meaning::without_effects(outline, vec![*it]).is_empty()
         };
         let (inert, others): (Vec<_>, Vec<_>) =

@@ -34,6 +34,7 @@ pub struct Search {
     phase: Phase,
     layout: Layout,
     may_format_again: bool,
+    keeps_names: bool,
     memory: Memory,
     /// Something was accepted since the failed changes last became stale.
     has_progressed: bool,
@@ -55,8 +56,14 @@ impl Search {
             phase: Phase::Prune,
             layout: Layout::Compact,
             may_format_again: true,
+            keeps_names: false,
             has_progressed: false,
         }
+    }
+
+    /// For a program whose names are short and telling already.
+    pub fn keep_names(&mut self) {
+        self.keeps_names = true;
     }
 
     pub fn goal(&self) -> &Goal {
@@ -87,6 +94,7 @@ impl Search {
             let mut batch = match self.phase {
                 Phase::Prune | Phase::Format => Vec::from_iter(self.opening(outline, read)),
                 Phase::Sweep => self.sweep(outline, read),
+                Phase::Rename if self.keeps_names => vec![],
                 _ => self.choose(outline, read),
             };
             if !batch.is_empty() {
