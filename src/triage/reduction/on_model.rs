@@ -46,7 +46,7 @@ impl ModelSearch {
         self.is_finished
     }
 
-    /// Tries no change that has failed once.
+    /// Makes do with the best model so far.
     pub fn hurry(&mut self) {
         self.is_hurried = true;
     }
@@ -67,6 +67,11 @@ impl ModelSearch {
         (backend, stage): (&Backend, Stage),
         symptom: &Symptom,
     ) -> Result<Option<Program>> {
+        if self.is_hurried {
+            self.shape.get_or_insert_with(|| self.best.shape());
+            self.is_finished = true;
+            return Ok(None);
+        }
         let is_combining = !self.harmless.is_empty();
         let candidates = if is_combining { self.combined() } else { self.single() };
         if candidates.is_empty() {
@@ -76,16 +81,14 @@ impl ModelSearch {
             return Ok(None);
         }
         let programs = Vec::from_iter(candidates.iter().map(|it| &it.program));
-        // Only the instrumented compiler can go on with a batch after a crash.
-        let coverage = matches!(symptom.evidence, Evidence::Crash(_));
-        let outcomes =
-            session.compile(backend, &programs, Request { coverage, ..Request::to(stage) })?;
+        let outcomes = compile(session, (backend, stage), &programs, &symptom.evidence)?;
         let mut kept = Vec::new();
         for (candidate, outcome) in candidates.into_iter().zip(&outcomes) {
-            match shows(&symptom.evidence, outcome) {
-                true => kept.push(candidate),
-                false if is_combining => {}
-                false => self.harmful.push(candidate.change),
+            match outcome.as_ref().map(|it| shows(&symptom.evidence, it)) {
+                Some(true) => kept.push(candidate),
+                Some(false) if is_combining => {}
+                Some(false) => self.harmful.push(candidate.change),
+                None => drop(self.tried.remove(&candidate.program.hash())),
             }
         }
         if is_combining {
@@ -106,7 +109,7 @@ impl ModelSearch {
     /// One change can make room for another that failed before it.
     fn end_a_round(&mut self) {
         self.harmful.clear();
-        if !std::mem::take(&mut self.has_progressed) || self.is_hurried {
+        if !std::mem::take(&mut self.has_progressed) {
             self.is_finished = self.shape.is_some();
             self.shape.get_or_insert_with(|| self.best.shape());
         }
@@ -158,6 +161,22 @@ struct Candidate {
     change: Simplification,
     model: Resolved,
     program: Program,
+}
+
+/// A crash costs a compile of its own, so the candidates after it are left without an outcome.
+fn compile(
+    session: &mut Session,
+    (backend, stage): (&Backend, Stage),
+    programs: &[&Program],
+    wanted: &Evidence,
+) -> Result<Vec<Option<Outcome>>> {
+    if !matches!(wanted, Evidence::Crash(_)) {
+        let outcomes = session.compile(backend, programs, Request::to(stage))?;
+        return Ok(outcomes.into_iter().map(Some).collect());
+    }
+    // The instrumented compiler can often go on with the batch all the same.
+    let request = Request { coverage: !backend.has_expensive_link(), ..Request::to(stage) };
+    session.compile_until(backend, programs, request, &|it| screen::is_the_crash(wanted, it))
 }
 
 fn shows(wanted: &Evidence, outcome: &Outcome) -> bool {
