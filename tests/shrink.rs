@@ -84,6 +84,14 @@ fn what_would_draw_a_warning_or_a_later_error_stays() {
 }
 
 #[test]
+fn without_a_witness_a_member_that_an_override_calls_stays() {
+    let text = "open class A { open fun f() {} }\ninterface I { fun f() }\n\
+                class B : A(), I { override fun f() { super.f() } }\nfun box() = crash(B())";
+    let reduced = shrink(text, Goal::KeepMeaning, |text| text.contains("super"));
+    assert!(reduced.contains("open fun"), "{reduced}");
+}
+
+#[test]
 fn a_suspect_spares_tries() {
     let noise = |from: usize| String::from_iter((from..from + 20).map(|n| format!("work({n})\n")));
     let text = format!("fun box() {{\n{}crash()\n{}}}", noise(0), noise(20));

@@ -64,7 +64,9 @@ impl Goal {
     pub(super) fn leftovers(&self, tracked: &Tracked, outline: &Outline) -> Vec<Change> {
         let is_inert = |it: &Node| {
             it.kind() == "IMPORT_DIRECTIVE"
-                || !it.has_modifier("override")
+                // A namesake may override it, or call it through `super`.
+                || outline.mentions(name_of(*it)).iter().all(|name| it.span().contains(name.span()))
+                    && !it.has_modifier("override")
                     && !it.has_modifier("operator")
                     // A namesake may override it, or reach it through `super`.
                     && outline.declarations_named(name_of(*it)).count() == 1
