@@ -80,6 +80,11 @@ impl InterestingnessTest {
         self.is_of_false_error() && self.witness.is_none()
     }
 
+    /// Whether dropping a member that nothing names could make the false error a true one.
+    pub fn is_of_missing_member(&self) -> bool {
+        matches!(&self.symptom.evidence, Evidence::FalseError(it) if it.first.name.ends_with("NOT_IMPLEMENTED"))
+    }
+
     pub fn insist_on(&mut self, symptom: Symptom) {
         self.wants_same_words = !self.ignores_meaning() || self.is_of_false_error();
         self.symptom = symptom;

@@ -283,6 +283,10 @@ impl Reducer {
     ) -> Result<()> {
         if matches!(goal, Goal::KeepMeaning) {
             self.test.insist_on(self.best().symptom.clone());
+            if self.test.is_of_missing_member() {
+                self.phase = Phase::Checking;
+                return Ok(());
+            }
         }
         // Backends that differ show a bug whatever `box()` returns, so that is free to change.
         let evidence = &self.best().symptom.evidence;
