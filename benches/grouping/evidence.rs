@@ -14,9 +14,10 @@ const RARE: usize = 3;
 pub fn compare(session: Option<&mut Session>, sightings: &[Labelled]) -> Result<()> {
     let record = |index: usize| &sightings[index].record;
     println!("  of the pairs with one failure that the evidence speaks of:");
-    report("needed steps or shape", sightings, |a, b| {
+    report("needed steps", sightings, |a, b| {
         Some(record(a).explanation.cause.as_ref()? == record(b).explanation.cause.as_ref()?)
     });
+    report("shape", sightings, |a, b| Some(record(a).shape()? == record(b).shape()?));
     let phase = |index| record(index).detail.split_once("[IR VALIDATION]")?.1.split(':').next();
     report("first phase with invalid IR", sightings, |a, b| Some(phase(a)? == phase(b)?));
     let backends = |index| BTreeSet::from_iter(&record(index).backends);

@@ -5,7 +5,8 @@
 //!
 //! A line of a file is a sighting: its record, its smallest program, and in `bug` its label, which is
 //! the trophy's name if it is one. The files beside this one are model-labelled, from campaigns on
-//! Kotlin 2.4.20. The rules were tuned on `tuning.jsonl`, and never on `held-out.jsonl`.
+//! Kotlin 2.4.20. Tune on `tuning.jsonl` only. In `held-out.jsonl`, the faults of reflection are
+//! labelled from their messages, so they say little about grouping by stack.
 
 mod evidence;
 
