@@ -107,7 +107,17 @@ pub fn bounds(seen: &Observation, _: &Source) -> bool {
 
 pub fn array_size(seen: &Observation, _: &Source) -> bool {
     let is_bad = |size: f64| size < 0.0 || size > u16::MAX.into();
-    !seen.sides.contains(&Observed::Running) && (seen.inputs.is_empty() || seen.has_input(is_bad))
+    // These come from the code that makes the elements, and never from a size.
+    let of_elements = [
+        "ClassCastException",
+        "NullPointerException",
+        "ArithmeticException",
+        "IllegalStateException",
+        "AssertionError",
+    ];
+    !seen.sides.contains(&Observed::Running)
+        && !of_elements.iter().any(|class| seen.threw(class))
+        && (seen.inputs.is_empty() || seen.has_input(is_bad))
 }
 
 pub fn null_cast(seen: &Observation, _: &Source) -> bool {
