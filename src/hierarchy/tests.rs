@@ -128,6 +128,32 @@ fn java_cannot_override_both_a_primitive_and_its_box() {
 }
 
 #[test]
+fn a_primitive_does_not_implement_javas_box_unless_it_overrides_it() {
+    let is_valid = |own| {
+        let mut model = model(&[
+            (Kind::Interface, &[], ABSTRACT),
+            (Kind::Open, &[], PLAIN),
+            (Kind::Final, &[0, 1], own),
+        ]);
+        model.nodes.get_mut(&0).unwrap().origin = Origin::Java { boxes: false, is_raw: false };
+        model.nodes.get_mut(&1).unwrap().stages = CONCRETE;
+        Resolved::new(model).is_some()
+    };
+    assert_eq!([None, PLAIN].map(is_valid), [false, true]);
+}
+
+#[test]
+fn a_context_argument_is_nearer_than_the_instance() {
+    let mut model = model(&[(Kind::Final, &[], PLAIN)]);
+    let input = |role, name: &str| Input { role, name: name.into(), ty: Type::any() };
+    model.members.get_mut(&0).unwrap().inputs =
+        vec![input(Role::Context, "c"), input(Role::Receiver, "this")];
+    model.calls.push(call(0, 0));
+    let text = Resolved::new(model).unwrap().text();
+    assert!(text.contains(r#"with(a) { context("any") { "any".f() } }"#), "{text}");
+}
+
+#[test]
 fn one_call_is_written_as_a_short_program() {
     let mut model = model(&[(Kind::Interface, &[], ABSTRACT), (Kind::Object, &[0], None)]);
     model.calls.push(call(1, 0));

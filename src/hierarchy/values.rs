@@ -44,6 +44,11 @@ pub fn is_mangled(ty: &Type) -> bool {
     is_value || ty.non_null().is_unsigned()
 }
 
+pub fn is_value_class_over_object(ty: &Type) -> bool {
+    let is_object = |it: &Type| it.is_class("kotlin/Any") || is_value_class_over_object(it);
+    ty.is_class(GENERIC_VALUE_CLASS) || ty.is_class(RESULT) || underlying(ty).is_some_and(is_object)
+}
+
 pub fn is_java_type(ty: &Type) -> bool {
     let is_variant = ty.as_function().is_some() || ty.is_class(RESULT) || ty.is_class(LIST);
     underlying(ty).is_some() || !is_variant && ty.parts().into_iter().all(is_java_type)

@@ -124,16 +124,15 @@ fn may_extend(resolved: &Resolved, id: NodeId, node: &Node) -> bool {
     };
     let classes = node.supertypes.iter().filter(|&&it| !resolved.node(it).kind.is_interface());
     // An enum is comparable already, and has `entries` and `values` of its own.
-    let clashes_with_enum = |&above: &NodeId| {
-        let mut names = resolved.members_of(above).map(|it| &*resolved.member(it).name);
-        names.any(|name| ["compareTo", "entries"].contains(&name))
+    let clashes_with_enum = || {
+        let inherited = node.supertypes.iter().flat_map(|&above| resolved.members_of(above));
+        let mut members = inherited.chain(node.declarations.keys().copied());
+        members.any(|it| ["compareTo", "entries", "values"].contains(&&*resolved.member(it).name))
     };
     node.supertypes.iter().all(may_extend)
         && classes.count() <= usize::from(node.kind.may_extend_a_class())
         && match &node.kind {
-            Kind::Enum => {
-                model.subtypes(id).count() == 1 && !node.supertypes.iter().any(clashes_with_enum)
-            }
+            Kind::Enum => model.subtypes(id).count() == 1 && !clashes_with_enum(),
             Kind::Value(underlying) => values::is_underlying(underlying),
             _ => true,
         }

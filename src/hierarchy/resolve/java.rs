@@ -4,17 +4,15 @@
 use super::resolved::{Resolved, Site};
 use crate::hierarchy::model::*;
 use crate::hierarchy::{bases, values};
-use crate::types::Type;
 use std::collections::BTreeSet;
 
 /// `None` if the node is Java's and javac would refuse it, or its members would be ill-defined.
 pub fn check(resolved: &Resolved, id: NodeId) -> Option<()> {
     let (model, node) = (&resolved.model, resolved.node(id));
     let Origin::Java { is_raw, .. } = node.origin else {
-        return node
-            .declarations
-            .keys()
-            .all(|&it| can_override_java(resolved, (id, it)))
+        return resolved
+            .members_of(id)
+            .all(|it| can_inherit_from_java(resolved, (id, it)))
             .then_some(());
     };
     let above =
@@ -37,14 +35,27 @@ pub fn check(resolved: &Resolved, id: NodeId) -> Option<()> {
     is_valid.then_some(())
 }
 
-/// Such an override keeps Java's name, and a value class over `Any` would give it its bridge's signature.
-fn can_override_java(resolved: &Resolved, site: Site) -> bool {
-    let is_object = |ty: &Type| values::underlying(ty).is_some_and(|it| it.is_class("kotlin/Any"));
-    let takes_object = |site: &Site| {
+/// Whether a Kotlin class can have this member, given what Java has declared of it.
+fn can_inherit_from_java(resolved: &Resolved, at @ (id, member): Site) -> bool {
+    let lineage = resolved.lineage(at);
+    let of_java = Vec::from_iter(lineage.iter().filter(|site| resolved.node(site.0).is_java()));
+    if !resolved.node(id).declarations.contains_key(&member) {
+        // Unless it overrides one, a function that takes `Int` implements none that takes `Integer`.
+        let Some(own) = resolved.implementation(at) else { return true };
+        let inputs = || {
+            unboxed_positions(resolved, own).into_iter().take(resolved.member(member).inputs.len())
+        };
+        let takes_a_box =
+            |site| inputs().zip(unboxed_positions(resolved, site)).any(|(own, its)| own && !its);
+        return !resolved.sites(at).filter(|site| of_java.contains(&site)).any(takes_a_box);
+    }
+    // An override keeps Java's name, and a value class over `Any` would give it its bridge's signature.
+    !of_java.iter().any(|site| {
         let (member, node) = (resolved.member(site.1), resolved.node(site.0));
-        node.is_java() && member.types().any(|ty| is_object(&resolved.model.at(ty, node.stages)))
-    };
-    !resolved.lineage(site).iter().any(takes_object)
+        member
+            .types()
+            .any(|ty| values::is_value_class_over_object(&resolved.model.at(ty, node.stages)))
+    })
 }
 
 /// A raw supertype is the same as a generic one if every type argument is `Any?`.
@@ -91,11 +102,13 @@ fn can_have(resolved: &Resolved, at @ (id, member): Site) -> bool {
     let is_shadowed = resolved.sites(at).all(is_default)
         && node.supertypes.len() > 1
         && resolved.ancestors[&id].iter().any(is_kotlin_class);
-    let is_introduced = lineage.len() == 1 && is_declared;
+    // Java cannot introduce a property, and would give a `var` the nullability of a wider `val`.
+    let is_widened = lineage.iter().any(|&site| resolved.declaration(site).width > 0);
+    let is_no_property = is_declared && (lineage.len() == 1 || is_widened && resolved.is_var(at));
 
     has_java_signature(resolved, at)
         && !is_shadowed
-        && !(is_introduced && resolved.member(member).is_property)
+        && !(is_no_property && resolved.member(member).is_property)
 }
 
 fn has_java_signature(resolved: &Resolved, at: Site) -> bool {

@@ -225,11 +225,11 @@ impl Writer<'_> {
             let sample = self.sample(&ty);
             Some(if sample == "null" { format!("(null as {})", self.named(&ty)) } else { sample })
         };
-        let text = match implicit(Role::Receiver) {
-            Some(receiver) => format!("with({target}) {{ {receiver}.{used} }}"),
-            None => format!("{target}.{used}"),
-        };
-        implicit(Role::Context).map_or(text.clone(), |it| format!("context({it}) {{ {text} }}"))
+        let (receiver, context) = (implicit(Role::Receiver), implicit(Role::Context));
+        let call = format!("{}.{used}", receiver.as_deref().unwrap_or(target));
+        // The context is innermost, or the instance could be taken for it.
+        let call = context.map_or(call.clone(), |it| format!("context({it}) {{ {call} }}"));
+        if receiver.is_some() { format!("with({target}) {{ {call} }}") } else { call }
     }
 
     fn star_projection(&self, view: NodeId) -> String {
