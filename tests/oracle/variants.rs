@@ -1,7 +1,7 @@
 //! The backends `jvm-reflect`, `jvm-modules` and `js-export`, with bugs of Kotlin 2.4.20.
 
 use crate::lab::{backends, config, entry, judge_all, session};
-use tce::internals::compiler::{Backends, Compilation, Culprit, Request, Stage};
+use tce::internals::compiler::{Backends, Compilation, Culprit, Ending, Request, Stage};
 use tce::internals::config::{BackendConfig, Treatment};
 use tce::internals::oracle::{Evidence, Judgement, Verdict};
 use tce::internals::syntax::{Platform, Program};
@@ -37,9 +37,13 @@ fn reflection_names_the_culprit_and_the_one_failing_call() {
 
     let programs = [0, 1, 2].map(|index| reproducer(&reflect, faulty[index], &judged[index]));
     assert!(programs[0].text().contains("Suit::class.members"), "{}", programs[0].text());
-    let failures = judge_all(&backends("jvm"), programs.each_ref().map(Program::text));
+    // The judge would not run the last, which finds its class by name.
+    let (jvm, request) = (backends("jvm"), Request::to(Stage::Run));
+    let failures = session().compile(&jvm.enabled[0], &programs.each_ref(), request).unwrap();
     for (failure, thrown) in failures.iter().zip(["val entries", "Check failed", "InnerClasses"]) {
-        assert!(failure.symptoms.iter().any(|it| it.to_string().contains(thrown)), "{failure:?}");
+        let ending = failure.run.as_ref().map(|run| &run.ending);
+        let has_failed = matches!(ending, Some(Ending::Threw { .. } | Ending::Invalid { .. }));
+        assert!(has_failed && format!("{ending:?}").contains(thrown), "{failure:?}");
     }
 }
 
