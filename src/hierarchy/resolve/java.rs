@@ -40,14 +40,16 @@ fn can_inherit_from_java(resolved: &Resolved, at @ (id, member): Site) -> bool {
     let lineage = resolved.lineage(at);
     let of_java = Vec::from_iter(lineage.iter().filter(|site| resolved.node(site.0).is_java()));
     if !resolved.node(id).declarations.contains_key(&member) {
-        // Unless it overrides one, a function that takes `Int` implements none that takes `Integer`.
+        // Without an override, Kotlin keeps its own `Int` and Java's `Integer` apart.
         let Some(own) = resolved.implementation(at) else { return true };
-        let inputs = || {
-            unboxed_positions(resolved, own).into_iter().take(resolved.member(member).inputs.len())
+        let inputs = |site| {
+            unboxed_positions(resolved, site).into_iter().take(resolved.member(member).inputs.len())
         };
-        let takes_a_box =
-            |site| inputs().zip(unboxed_positions(resolved, site)).any(|(own, its)| own && !its);
-        return !resolved.sites(at).filter(|site| of_java.contains(&site)).any(takes_a_box);
+        let is_boxed = |java: Site, other| {
+            of_java.contains(&&java)
+                && inputs(java).zip(inputs(other)).any(|(java, other)| other && !java)
+        };
+        return !resolved.sites(at).any(|site| is_boxed(site, own) || is_boxed(own, site));
     }
     // An override keeps Java's name, and a value class over `Any` would give it its bridge's signature.
     !of_java.iter().any(|site| {

@@ -242,4 +242,6 @@ fn an_error_of_the_set_up_or_of_one_platform_is_no_false_error() {
 fn a_portable_program_must_compile_on_every_platform() {
     let portable = format!("{VALID}\n// TCE_PORTABLE");
     assert_eq!(verdict_on_error(&portable, "NONE_APPLICABLE", &[JS], &[JVM]), Verdict::FalseError);
+    let clash = |directives| verdict_on_error(directives, "ACCIDENTAL_OVERRIDE", &[JVM], &[]);
+    assert_eq!([&portable, VALID].map(clash), [Verdict::FalseError, Verdict::Rejected]);
 }

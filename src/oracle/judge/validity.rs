@@ -19,7 +19,7 @@ pub fn find_false_errors(report: &mut Report) {
         let Compilation::Rejected(errors) = compilation else { continue };
         let Some((first, further)) = errors.split_first() else { continue };
         let is_set_up = |error: &Diagnostic| {
-            portable::is_set_up_error(&error.name)
+            portable::is_set_up_error(&error.name) && !is_broken_promise(case, error)
                 || portable::run_time_limit(&error.message).is_some()
                 || may_lack_a_feature(case, backend, error)
                 || may_be_hidden_by_a_wrapper(case, error)
@@ -45,6 +45,13 @@ fn may_be_hidden_by_a_wrapper(case: &Case, error: &Diagnostic) -> bool {
         ["NO_ELSE_IN_WHEN", "CANNOT_CHECK_FOR_ERASED", "SMARTCAST_IMPOSSIBLE", "UNSAFE_"];
     case.subject.entry.lineage.steps.iter().any(|step| step.inner.is_some())
         && OF_LOST_KNOWLEDGE.iter().any(|start| error.name.starts_with(start))
+}
+
+/// A portable program promises that what it inherits fits together on the JVM too, so such a clash
+/// is one of the compiler's own bridges.
+fn is_broken_promise(case: &Case, error: &Diagnostic) -> bool {
+    let clashes = ["ACCIDENTAL_OVERRIDE", "CONFLICTING_INHERITED_JVM_DECLARATIONS"];
+    case.program().expectation().is_portable && clashes.contains(&error.name.as_str())
 }
 
 /// Programs are written for the default release, and an older one may not know all that they use.
