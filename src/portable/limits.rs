@@ -83,7 +83,8 @@ pub fn explains_rejection(diagnostic: &str, peer: Peer) -> bool {
 
 /// Parts of the names of errors about what is installed or switched on, and of those that the
 /// checkers of one platform give.
-const SET_UP_ERRORS: [&str; 17] = [
+const SET_UP_ERRORS: [&str; 18] = [
+    "JAVAC",
     "UNSUPPORTED",
     "NOT_SUPPORTED",
     "API_NOT_AVAILABLE",

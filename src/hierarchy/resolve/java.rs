@@ -46,7 +46,7 @@ fn can_inherit_from_java(resolved: &Resolved, at @ (id, member): Site) -> bool {
             unboxed_positions(resolved, site).into_iter().take(resolved.member(member).inputs.len())
         };
         let is_boxed = |java: Site, other| {
-            of_java.contains(&&java)
+            (of_java.contains(&&java) || is_from_jdk(resolved.node(java.0)))
                 && inputs(java).zip(inputs(other)).any(|(java, other)| other && !java)
         };
         return !resolved.sites(at).any(|site| is_boxed(site, own) || is_boxed(own, site));
@@ -58,6 +58,10 @@ fn can_inherit_from_java(resolved: &Resolved, at @ (id, member): Site) -> bool {
             .types()
             .any(|ty| values::is_value_class_over_object(&resolved.model.at(ty, node.stages)))
     })
+}
+
+fn is_from_jdk(node: &Node) -> bool {
+    matches!(&node.origin, Origin::Library(ty) if bases::is_from_jdk(ty))
 }
 
 /// A raw supertype is the same as a generic one if every type argument is `Any?`.
@@ -86,7 +90,7 @@ fn can_have(resolved: &Resolved, at @ (id, member): Site) -> bool {
         return true;
     }
     if lineage.iter().any(is_library) {
-        let is_jdk = |site: Site| matches!(&resolved.node(site.0).origin, Origin::Library(ty) if bases::is_from_jdk(ty));
+        let is_jdk = |site: Site| is_from_jdk(resolved.node(site.0));
         let is_of_kotlin_class =
             |site: &Site| !resolved.node(site.0).kind.is_interface() && !is_jdk(*site);
         return lineage.iter().all(is_library)

@@ -172,9 +172,10 @@ impl Writer<'_> {
             return (vec![], "TODO()".into());
         }
         let mut statements = self.logging(site, false);
+        // Java's result may have taken the nullability of another supertype's.
         match (self.super_call(site, false), own.body) {
             (Some(call), Body::Super(above))
-                if self.resolved.width((above, site.1)) == own.width =>
+                if self.resolved.width((above, site.1)) == own.width && !self.model.has_java() =>
             {
                 return (statements, call);
             }

@@ -231,7 +231,9 @@ fn only_the_rejection_of_a_valid_program_is_a_false_error() {
 
 #[test]
 fn an_error_of_the_set_up_or_of_one_platform_is_no_false_error() {
-    for error in ["UNSUPPORTED_FEATURE", "CONFLICTING_JVM_DECLARATIONS", "UNRESOLVED_IMPORT", ""] {
+    for error in
+        ["UNSUPPORTED_FEATURE", "CONFLICTING_JVM_DECLARATIONS", "UNRESOLVED_IMPORT", "JAVAC", ""]
+    {
         assert_eq!(verdict_on_error(VALID, error, &[JVM], &[]), Verdict::Rejected, "{error}");
     }
     assert!(!verdict_on_error(VALID, "NONE_APPLICABLE", &[JS], &[JVM]).is_finding());
