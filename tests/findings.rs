@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{Sandbox, in_repository};
+use common::{Sandbox, in_repository, sandbox_with_stored_finding};
 use tce::internals::files::copy_tree;
 use tce::internals::triage::read_entry;
 
@@ -70,17 +70,6 @@ fn an_old_campaigns_figures_are_reported() {
         assert!(page.contains(part), "{part}");
     }
     assert!(!page.contains("class=\"problem\""));
-}
-
-/// A campaign's directory with the finding that the first format wrote.
-fn sandbox_with_stored_finding() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for name in ["finding.json", "original.kt", "reduced.kt"] {
-        let stored =
-            std::fs::read(in_repository("tests/fixtures/findings/format-1").join(name)).unwrap();
-        sandbox.write(&format!("tce-out/findings/old/{name}"), stored);
-    }
-    sandbox
 }
 
 #[test]

@@ -95,3 +95,14 @@ impl Ran {
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
+
+/// A campaign's directory with the finding that the first format wrote.
+pub fn sandbox_with_stored_finding() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in ["finding.json", "original.kt", "reduced.kt"] {
+        let stored =
+            std::fs::read(in_repository("tests/fixtures/findings/format-1").join(name)).unwrap();
+        sandbox.write(&format!("tce-out/findings/old/{name}"), stored);
+    }
+    sandbox
+}

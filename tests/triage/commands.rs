@@ -1,6 +1,6 @@
 //! `tce reduce`, `tce bisect` and `tce findings`.
 
-use crate::common::{Sandbox, in_repository};
+use crate::common::{Sandbox, sandbox_with_stored_finding};
 use crate::programs::NOISE;
 
 #[test]
@@ -20,17 +20,6 @@ fn the_commands_reduce_a_crash_and_say_which_release_has_it() {
     assert!(lines[0].starts_with("./no-build  cannot tell: "), "{lines:?}");
     assert_eq!(lines[1], "2.4.20      has the bug");
     assert!(lines[2].starts_with("Not known to be a regression"), "{lines:?}");
-}
-
-/// A campaign's directory with the finding that the first format wrote.
-fn sandbox_with_stored_finding() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for name in ["finding.json", "original.kt", "reduced.kt"] {
-        let stored =
-            std::fs::read(in_repository("tests/fixtures/findings/format-1").join(name)).unwrap();
-        sandbox.write(&format!("tce-out/findings/old/{name}"), stored);
-    }
-    sandbox
 }
 
 #[test]
