@@ -12,6 +12,8 @@ mod configurations;
 mod confinement;
 #[path = "backends/endings.rs"]
 mod endings;
+#[path = "backends/entry_points.rs"]
+mod entry_points;
 #[path = "backends/limits.rs"]
 mod limits;
 #[path = "backends/steps.rs"]
@@ -59,7 +61,8 @@ fn compile_in(
     texts: &[&str],
     request: Request,
 ) -> Vec<Outcome> {
-    let programs: Vec<Program> = texts.iter().map(|&text| Program::parse(text).unwrap()).collect();
+    let read = |text: &&str| Program::from_bytes(text.as_bytes()).unwrap();
+    let programs: Vec<Program> = texts.iter().map(read).collect();
     session.compile(backend, &programs.iter().collect::<Vec<_>>(), request).unwrap()
 }
 

@@ -40,6 +40,13 @@ fun <T> handleResultContinuation(onValue: (T) -> Unit): Continuation<T> =
 fun handleExceptionContinuation(onFailure: (Throwable) -> Unit): Continuation<Any?> =
     Continuation(EmptyCoroutineContext) { it.exceptionOrNull()?.let(onFailure) }
 
+/** Runs a suspending `main` or test, which has no event loop to resume it. */
+fun runAtOnce(block: suspend () -> Unit) {
+    var failure: Throwable? = IllegalStateException("tce: it needs an event loop")
+    block.startCoroutine(Continuation(EmptyCoroutineContext) { failure = it.exceptionOrNull() })
+    failure?.let { throw it }
+}
+
 /** Counts how often a coroutine suspends, resuming it each time. */
 class StateMachineCheckerClass {
     private var suspensions = 0

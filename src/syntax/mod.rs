@@ -1,8 +1,10 @@
 //! Programs as text: decoding, test-data directives, edits and syntax trees. No I/O.
 
+mod declarations;
 mod decode;
 mod directives;
 mod edit;
+mod entry_point;
 mod error;
 mod expectation;
 mod lexer;
@@ -13,6 +15,7 @@ mod program;
 mod raw_tree;
 mod sitter;
 mod span;
+mod test_cases;
 mod tokens;
 mod tree;
 
@@ -27,5 +30,6 @@ pub use program::{Language, Module, Program, SourceFile};
 pub use raw_tree::{RawNode, RawTree, SourceMap};
 pub use sitter::{SyntaxTree, descendants};
 pub use span::Span;
+pub use test_cases::{TestCase, test_cases, with_tests};
 pub use tokens::{dotted_name, tokenize};
 pub use tree::{Node, Parse, Tree};

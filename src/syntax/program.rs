@@ -3,7 +3,7 @@
 use super::directives::{COMPILE_ONLY, MUST_COMPILE, NOT_SELF_CHECKING, PORTABLE};
 use super::directives::{Directive, Directives};
 use super::{Edit, Flags, MAX_NESTING, MAX_PROGRAM_BYTES, Platform, Platforms, Span, SyntaxError};
-use super::{Expectation, apply_edits, decode, markup};
+use super::{Expectation, apply_edits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -44,14 +44,6 @@ pub struct Program {
 }
 
 impl Program {
-    /// Reads a file as it was saved: any encoding that [`decode`] takes, with test markup.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SyntaxError> {
-        if bytes.len() > 2 * MAX_PROGRAM_BYTES + 2 {
-            return Err(SyntaxError::TooLarge);
-        }
-        Self::parse(markup::expand(&decode(bytes)?))
-    }
-
     /// Reads clean text. Offsets into `text` stay valid: only a missing final newline is added.
     pub fn parse(text: impl Into<String>) -> Result<Self, SyntaxError> {
         let mut text = text.into();

@@ -22,6 +22,11 @@ impl Span {
         Self::new(offset, offset)
     }
 
+    /// From the start of this one to the end of `last`.
+    pub fn to(self, last: Span) -> Self {
+        Self::new(self.start, last.end)
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }

@@ -76,7 +76,7 @@ impl Layout {
         }
         let mut layout =
             Self { root: root.into(), files, prefixes, entries, can_lose_programs: false };
-        layout.add_libraries(members, is_for_jvm);
+        layout.add_libraries(members, platform);
         // The driver for JS and Wasm names every program.
         layout.can_lose_programs =
             is_batch && modules.len() == 1 && matches!(platform, Platform::Jvm | Platform::Native);
@@ -115,9 +115,10 @@ impl Layout {
         }
     }
 
-    fn add_libraries(&mut self, members: &[Member], is_for_jvm: bool) {
+    fn add_libraries(&mut self, members: &[Member], platform: Platform) {
+        let is_for_jvm = platform == Platform::Jvm;
         if members.iter().any(|member| member.prepared.needs_helpers) {
-            self.add_support("helpers.kt", 0, HELPERS.into());
+            self.add_support("helpers.kt", 0, helpers());
         }
         if members.iter().any(|member| member.prepared.needs_tracer) {
             self.add_support("tcetracer.kt", 0, TRACER.into());
@@ -134,6 +135,11 @@ impl Layout {
         let placed = Placed { text, insertions: Vec::new() };
         self.files.push(File { path, placed, origin: None, module });
     }
+}
+
+/// The helpers, with those that depend on the platform.
+fn helpers() -> String {
+    format!("{HELPERS}\nfun runSuspending(block: suspend () -> Unit): Unit = runAtOnce(block)\n")
 }
 
 fn nullability_annotation(name: &str) -> String {

@@ -10,6 +10,8 @@ use std::os::unix::process::ExitStatusExt;
 /// Standard classes that only the compiler may name.
 const COMPILER_EXCEPTIONS: [&str; 2] =
     ["NoWhenBranchMatchedException", "UninitializedPropertyAccessException"];
+/// What `helpers.kt` and `program.js` throw when a program would go on after `box()` has returned.
+const NEEDS_EVENT_LOOP: &str = "tce: it needs an event loop";
 /// How a JavaScript engine says that a string or an array is too large.
 const ENGINE_LIMITS: [&str; 4] = [
     "Invalid string length",
@@ -65,7 +67,9 @@ fn thrown(Caught { standard_class, class, message }: Caught) -> Ending {
     // Kotlin has no name for the class of a JavaScript engine's own errors.
     let is_type_error = class == "null" && engine_says(&["is not a function", "properties of"]);
     let detail = format!("{}: {message}", if is_type_error { "TypeError" } else { &class });
-    if engine_says(&["Maximum call stack"]) {
+    if message == NEEDS_EVENT_LOOP {
+        Ending::Unloadable("it waits for an event loop, which programs do not have here".into())
+    } else if engine_says(&["Maximum call stack"]) {
         Ending::StackOverflow
     } else if engine_says(&["EACCES"]) {
         Ending::Refused(detail)
