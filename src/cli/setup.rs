@@ -2,8 +2,9 @@
 
 use super::Status;
 use crate::compiler::{Backends, Session};
-use crate::config::Config;
+use crate::config::{Config, DEFAULT_KOTLIN};
 use crate::engine::load_resources;
+use crate::interrupt;
 use anyhow::Result;
 use std::io::Write;
 
@@ -24,6 +25,19 @@ pub fn run(_arguments: Arguments, config: Config) -> Result<Status> {
     let instrumented = backends.toolchain.instrumented()?;
     load_resources(&mut Session::new(&config)?, &backends, &config)?;
     super::fuzz::baseline(&config)?;
+    // Tomorrow's build in that directory may be too new for the type plugin.
+    if !backends.toolchain.is_fetched()
+        && let Err(error) = Backends::resolve(&Config {
+            kotlin: DEFAULT_KOTLIN.into(),
+            backends: platforms(&backends),
+            ..Config::default()
+        })
+    {
+        interrupt::check()?;
+        eprintln!(
+            "tce: there will be no Kotlin {DEFAULT_KOTLIN} to fall back on for types: {error:#}"
+        );
+    }
     for notice in &backends.notices {
         eprintln!("tce: {notice}");
     }
@@ -35,5 +49,13 @@ pub fn run(_arguments: Arguments, config: Config) -> Result<Status> {
         instrumented.probes,
         names.join(", ")
     )?;
+    eprintln!(
+        "tce: KOTLIN_HOME for the scripts of findings is {}",
+        backends.toolchain.home().display()
+    );
     Ok(Status::NothingFound)
+}
+
+fn platforms(backends: &Backends) -> Vec<String> {
+    backends.enabled.iter().map(|backend| backend.platform.name().into()).collect()
 }

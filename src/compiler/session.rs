@@ -229,6 +229,15 @@ impl Session {
         let outcomes =
             treatment::compile(self, backend, programs, Request { types, ..request }, &|_| false)?;
         let mut outcomes: Vec<Outcome> = outcomes.into_iter().flatten().collect();
+        // A local build may come without it, which is no fault of the compiler or the program.
+        for (outcome, program) in outcomes.iter_mut().zip(programs) {
+            if backend.libraries.len() == 1
+                && matches!(outcome.compilation, Compilation::Rejected(_))
+                && program.text().contains("kotlin.test")
+            {
+                outcome.compilation = Compilation::Unsupported("it has no kotlin.test".into());
+            }
+        }
         if request.types && !types {
             let (mut wanted, programs): (Vec<&mut Outcome>, Vec<&Program>) = (outcomes.iter_mut())
                 .zip(programs)

@@ -1,24 +1,21 @@
 //! One compiler with its harness and libraries.
 
 use super::cache::{Cache, Item};
-use super::distribution::{self, Distribution};
-use super::maven::{self, NotPublished, Order};
+use super::distribution::Distribution;
 use super::programs::{self, java};
 use super::version::Version;
-use super::{harness, task};
+use super::{harness, jdk_check, launchers, plugin_check, task};
 use crate::config::DEFAULT_KOTLIN;
 use crate::interrupt::Interrupted;
-use crate::syntax::Platform;
 use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
-/// How long to believe that a library is not published, rather than ask Maven at every start.
-const ABSENCE_MEMORY: Duration = Duration::from_secs(24 * 3600);
 const VERSION_RESOURCE: &str = "META-INF/compiler.version";
+const MANIFEST: &str = "META-INF/MANIFEST.MF";
 
 /// One Kotlin compiler, ready to start.
 #[derive(Debug)]
@@ -42,6 +39,7 @@ pub struct Toolchain {
     pub plugin_jar: Option<PathBuf>,
     /// A copy of `harness/`, for its scripts and Kotlin sources.
     pub harness: PathBuf,
+    pub(super) knows_jdk: bool,
     pub(super) compiler_hash: String,
     pub(super) distribution: Distribution,
     pub(super) cache: Cache,
@@ -55,27 +53,39 @@ impl Toolchain {
         java()?;
         let cache = Cache::open()?;
         let distribution = Distribution::find(&cache, spec)?;
-        let class_path = distribution.class_path()?;
-        let compiler_hash = hash_of(&class_path[0])?;
+        let jar = distribution.compiler_jar();
+        let compiler_hash = hash_of(&jar)?;
         let fingerprint = harness::fingerprint("", &compiler_hash);
-        let derived = cache.writable_item(&format!("derived-{fingerprint}"), |directory| {
-            harness::extract("", &directory.join("harness"))?;
-            extract_version(&class_path[0], directory)
-        })?;
-        let build = fs::read_to_string(derived.path.join(VERSION_RESOURCE))?.trim().to_owned();
+        let resources = cache
+            .item(&format!("resources-{}", &compiler_hash[..16]), |directory| {
+                extract_resources(&jar, directory)
+            })?;
+        let manifest = fs::read_to_string(resources.path.join(MANIFEST)).unwrap_or_default();
+        let class_path = distribution.class_path(&manifest)?;
+        let build = fs::read_to_string(resources.path.join(VERSION_RESOURCE))?.trim().to_owned();
         let version = Version::parse(&build)
             .or_else(|| Version::parse(&build.replacen('-', ".0-", 1)))
             .with_context(|| format!("the compiler in {spec} gives its version as `{build}`"))?;
+        let knows_jdk = jdk_check::knows_jdk(&cache, &class_path, &compiler_hash)?;
+        launchers::add_launchers(&distribution, &class_path);
+        let derived = cache.writable_item(&format!("derived-{fingerprint}"), |directory| {
+            harness::extract("", &directory.join("harness")).map(drop)
+        })?;
         let host = harness::jar(&cache, "host", &class_path, &compiler_hash)?;
         let runner = harness::jar(&cache, "runner", &[], "")?;
-        let plugin = match (version.0 >= 2)
-            .then(|| harness::jar(&cache, "plugin", &class_path, &compiler_hash))
-        {
+        // The tests vouch for the default release, and the check is a compile for the JVM.
+        let is_checked = spec != DEFAULT_KOTLIN && knows_jdk;
+        let plugin = (version.0 >= 2).then(|| {
+            let plugin = harness::jar(&cache, "plugin", &class_path, &compiler_hash)?;
+            let check = is_checked.then(|| plugin_check::check(&cache, &plugin, &class_path));
+            Ok::<_, anyhow::Error>(Vec::from_iter([plugin].into_iter().chain(check.transpose()?)))
+        });
+        let plugin = match plugin {
             Some(Err(error)) if spec != DEFAULT_KOTLIN && !error.is::<Interrupted>() => {
-                eprintln!("tce: Kotlin {DEFAULT_KOTLIN} will type the programs, since {error:#}");
-                None
+                announce_fallback(spec, &error);
+                vec![]
             }
-            built => built.transpose()?,
+            built => built.transpose()?.unwrap_or_default(),
         };
         Ok(Arc::new(Self {
             spec: spec.to_owned(),
@@ -87,54 +97,26 @@ impl Toolchain {
             native_home: distribution.is_native.then(|| distribution.root.clone()),
             host_jar: host.path.join("host.jar"),
             runner_jar: runner.path.join("runner.jar"),
-            plugin_jar: plugin.as_ref().map(|plugin| plugin.path.join("plugin.jar")),
+            plugin_jar: plugin.first().map(|plugin| plugin.path.join("plugin.jar")),
             harness: derived.path.join("harness"),
+            knows_jdk,
             compiler_hash,
             distribution,
             cache,
-            in_use: Mutex::new([derived, host, runner].into_iter().chain(plugin).collect()),
+            in_use: Mutex::new(
+                [resources, derived, host, runner].into_iter().chain(plugin).collect(),
+            ),
         }))
     }
 
-    /// The standard library, then `kotlin.test`, then on the JVM `kotlin-reflect`; fetched on first
-    /// use. Empty for Native. An error says why this compiler cannot target the platform.
-    pub fn libraries(&self, platform: Platform) -> Result<Vec<PathBuf>> {
-        let artifacts = &distribution::library_artifacts(platform, self.version);
-        let files_in = |directory: &Path| -> Vec<PathBuf> {
-            artifacts
-                .iter()
-                .map(|artifact| directory.join(format!("{}.{}", artifact.name, artifact.extension)))
-                .collect()
-        };
-        let bundled = files_in(&self.distribution.root.join("lib"));
-        if bundled.iter().all(|file| file.exists()) {
-            return Ok(bundled);
-        }
-        let version = self.build.split("-release").next().unwrap_or_default();
-        let title = &format!("{platform} libraries for Kotlin {version}");
-        let absence = self.derived.join(format!("no-{platform}-libraries"));
-        let fetched = self.item(&format!("libraries-{platform}-{version}"), |directory| {
-            let age = absence
-                .metadata()
-                .and_then(|mark| mark.modified())
-                .ok()
-                .and_then(|time| time.elapsed().ok());
-            ensure!(age.is_none_or(|age| age > ABSENCE_MEMORY), NotPublished(title.clone()));
-            let order = Order { title, artifacts, version, with_dependencies: false };
-            maven::fetch(&self.cache, &order, directory).inspect_err(|error| {
-                if error.is::<NotPublished>() {
-                    let _ = fs::write(&absence, title);
-                }
-            })
-        })?;
-        Ok(files_in(&fetched))
+    /// What `KOTLIN_HOME` is for a finding's scripts.
+    pub fn home(&self) -> &Path {
+        &self.distribution.root
     }
 
-    /// The harness's walker, built against this release's kotlin-reflect.
-    pub fn reflection_jar(&self) -> Result<PathBuf> {
-        let libraries = self.libraries(Platform::Jvm)?;
-        let item = harness::jar(&self.cache, "reflection", &libraries, &self.compiler_hash)?;
-        Ok(self.hold(item).join("reflection.jar"))
+    /// Whether it came by version, and so lies in the cache.
+    pub fn is_fetched(&self) -> bool {
+        self.distribution.cached.is_some()
     }
 
     /// A cache item that stays for as long as this toolchain does.
@@ -142,13 +124,21 @@ impl Toolchain {
         Ok(self.hold(self.cache.item(name, make)?))
     }
 
-    fn hold(&self, item: Item) -> PathBuf {
+    pub(super) fn hold(&self, item: Item) -> PathBuf {
         let path = item.path.clone();
         let mut in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
         if in_use.iter().all(|held| held.path != path) {
             in_use.push(item);
         }
         path
+    }
+}
+
+/// Once for each compiler, however often it is prepared.
+fn announce_fallback(spec: &str, reason: &anyhow::Error) {
+    static ANNOUNCED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if ANNOUNCED.lock().unwrap_or_else(PoisonError::into_inner).insert(spec.into()) {
+        eprintln!("tce: Kotlin {DEFAULT_KOTLIN} will type the programs, since {reason:#}");
     }
 }
 
@@ -161,9 +151,10 @@ fn hash_of(jar: &Path) -> Result<String> {
     Ok(hash().with_context(|| format!("cannot read {}", jar.display()))?.to_string())
 }
 
-fn extract_version(jar: &Path, directory: &Path) -> Result<()> {
+fn extract_resources(jar: &Path, directory: &Path) -> Result<()> {
     let mut extract = Command::new(programs::jdk_tool("jar")?);
-    task::run(extract.arg("xf").arg(jar).arg(VERSION_RESOURCE).current_dir(directory), || {})?;
+    extract.arg("xf").arg(jar).args([VERSION_RESOURCE, MANIFEST]).current_dir(directory);
+    task::run(&mut extract, || {})?;
     let is_compiler = directory.join(VERSION_RESOURCE).is_file();
     ensure!(
         is_compiler,

@@ -1,8 +1,9 @@
 //! Copying a toolchain into a bundle.
 
-use super::{Toolchain, Version};
+use super::Toolchain;
 use crate::bundle::Bundle;
 use crate::files::{copy_tree, write_atomically};
+use crate::syntax::Platform;
 use anyhow::Result;
 use std::path::Path;
 use std::sync::PoisonError;
@@ -27,9 +28,17 @@ impl Toolchain {
     /// Makes this the compiler that the bundle tests.
     pub fn export_as_compiler_under_test(&self, bundle: &Bundle) -> Result<()> {
         self.export(bundle)?;
-        match Version::parse(&self.spec) {
-            Some(_) => write_atomically(&bundle.version_file(), &self.spec),
-            None => copy_tree(&self.distribution.root, &bundle.compiler(), |_| true),
+        if self.is_fetched() {
+            return write_atomically(&bundle.version_file(), &self.spec);
         }
+        copy_tree(&self.distribution.root, &bundle.compiler(), |_| true)?;
+        // They may have come from elsewhere in the checkout, or from the user's Maven repository.
+        for artifact in Platform::ALL.into_iter().flat_map(|it| self.library_artifacts(it)) {
+            if let Some(library) = self.distribution.own_library(&artifact) {
+                let copy = bundle.compiler().join("lib").join(artifact.file_name());
+                write_atomically(&copy, std::fs::read(library)?)?;
+            }
+        }
+        Ok(())
     }
 }

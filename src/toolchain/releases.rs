@@ -1,8 +1,10 @@
 //! The other compilers that can be asked without being named on the command line.
 
 use super::cache::Cache;
-use super::version::Version;
+use super::maven;
+use super::version::{Version, age};
 use crate::config::Config;
+use anyhow::Result;
 use std::collections::BTreeSet;
 
 /// Earlier releases have another frontend, which says little about today's bugs.
@@ -20,4 +22,14 @@ pub fn releases_at_hand(config: &Config) -> Vec<String> {
         (Version::parse(release)? >= OLDEST_WORTH_ASKING).then(|| release.to_owned())
     });
     Vec::from_iter(BTreeSet::from_iter(cached.chain(config.baseline.clone())))
+}
+
+/// What Maven's repositories list, previews included, from old to new.
+pub fn published_releases() -> Result<Vec<String>> {
+    let mut releases = Vec::from_iter(maven::versions_of(&Cache::open()?, "kotlin-compiler")?);
+    releases.retain(|it| {
+        age(it) >= age(&OLDEST_WORTH_ASKING.to_string()) && !it.ends_with("-SNAPSHOT")
+    });
+    releases.sort_by_key(|release| age(release));
+    Ok(releases)
 }

@@ -19,6 +19,17 @@ impl Version {
     }
 }
 
+/// Orders builds from old to new: dev builds, previews and then the release, each by its number.
+pub fn age(build: &str) -> impl Ord + use<> {
+    let suffix = build.split_once('-').map_or("", |(_, suffix)| suffix).to_lowercase();
+    // A release may give itself a build number, as in `2.0.0-release-341` or `2.0.0-RC1-12`.
+    let suffix = suffix.split("release").next().unwrap_or_default();
+    let stages = ["dev", "m", "beta", "rc"];
+    let stage = stages.iter().position(|it| suffix.starts_with(it)).unwrap_or(stages.len());
+    let number = suffix.trim_start_matches("dev-").trim_start_matches(char::is_alphabetic);
+    (Version::parse(build), stage, number.split('-').next().and_then(|it| it.parse::<u32>().ok()))
+}
+
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}.{}.{}", self.0, self.1, self.2)
@@ -28,6 +39,14 @@ impl fmt::Display for Version {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn builds_are_ordered_by_stage_and_number() {
+        let builds = "1.4.21 1.4.21-2 2.0.0-dev-999 2.0.0-dev-1000 2.0.0-Beta2 2.0.0-Beta10 2.0.0-RC \
+                      2.0.0-RC2 2.0.0 2.0.10 2.0.255-SNAPSHOT 2.10.0";
+        assert!(builds.split(' ').map(age).is_sorted_by(|older, newer| older < newer));
+        assert!(age("2.0.0-release-341") == age("2.0.0") && age("2.0.0-RC-12") == age("2.0.0-RC"));
+    }
 
     #[test]
     fn versions_are_told_from_paths() {

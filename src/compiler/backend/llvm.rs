@@ -58,6 +58,12 @@ pub struct Linker {
 }
 
 impl Linker {
+    /// What a machine must have to link as this one does.
+    pub fn directories(&self) -> [String; 3] {
+        let [gcc, c] = self.libraries;
+        [self.root.display().to_string(), format!("/{gcc}"), format!("/{c}")]
+    }
+
     pub fn locate(root: &Path) -> Result<Self> {
         static LIBRARIES: OnceLock<[String; 2]> = OnceLock::new();
         let directory_of = |file: &str| -> Result<String> {

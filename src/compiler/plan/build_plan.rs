@@ -5,11 +5,8 @@ use super::layout::{Layout, Member};
 use super::units::{Unit, units};
 use crate::compiler::Backend;
 use crate::syntax::{Module, Platform};
-use crate::toolchain::Version;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-
-const FIRST_WITH_KLIB_FILES_BY_DEFAULT: Version = Version(2, 4, 0);
 
 /// Where the compiler's own files are, in the words of whoever follows the plan.
 pub struct Places {
@@ -136,8 +133,8 @@ impl BuildPlan {
             }
             Platform::Js | Platform::Wasm => {
                 call.add(["-libraries", &path, "-ir-output-dir", &stem, "-ir-output-name", name]);
-                let is_needed = backend.toolchain.version < FIRST_WITH_KLIB_FILES_BY_DEFAULT;
-                call.add(is_needed.then_some("-Xir-produce-klib-file"));
+                // The releases that can be told not to pack a klib pack it by default.
+                call.add((!backend.has_flag("-nopack")).then_some("-Xir-produce-klib-file"));
                 format!("{stem}/{name}.klib")
             }
         };

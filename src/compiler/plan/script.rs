@@ -4,6 +4,7 @@ use super::build_plan::{BuildPlan, Call, Places, Tool};
 use super::layout::Layout;
 use super::link_plan::LinkPlan;
 use super::prepared::Prepared;
+use crate::compiler::backend::{Linker, STOP_AT_BITCODE, offline_flag};
 use crate::compiler::{ASSERTIONS, Backend, Stage};
 use crate::syntax::{Platform, Program};
 
@@ -47,15 +48,22 @@ impl Backend {
         let link = LinkPlan::new(self, &plan, &[], &places, &format!("{HERE}/linked"));
         let (launcher, build) = (self.stock_launcher(), &self.toolchain.build);
         let assertions = if self.omits(ASSERTIONS) { "" } else { "-ea " };
+        // Where tce has fetched this release, its cache serves.
+        let fetched = self.toolchain.home().file_name().filter(|_| self.toolchain.is_fetched());
+        let otherwise = fetched.map_or(String::new(), |name| {
+            format!("${{TCE_CACHE:-${{XDG_CACHE_HOME:-$HOME/.cache}}/tce}}/{}", name.display())
+        });
         let mut script = format!(
             "#!/bin/sh\n\
              # Needs Kotlin {build}: set KOTLIN_HOME to the directory with bin/{launcher}, or put that on the PATH.\n\
              set -e\n\
-             : \"${{KOTLIN_HOME:=$(dirname \"$(readlink -f \"$(command -v {launcher})\")\")/..}}\"\n\
+             launcher=$(command -v {launcher}) && : \"${{KOTLIN_HOME:=$(dirname \"$(readlink -f \"$launcher\")\")/..}}\"\n\
+             [ -x \"${{KOTLIN_HOME:={otherwise}}}/bin/{launcher}\" ] || {{ echo \"set KOTLIN_HOME to a directory with bin/{launcher}\" >&2; exit 2; }}\n\
              KOTLIN_HOME=$(cd \"$KOTLIN_HOME\" && pwd)\n\
              export JAVA_OPTS=\"{assertions}-Xmx2g ${{JAVA_OPTS:-}}\"\n\
              cd \"$(mktemp -d)\"\n\
-             mkdir modules linked\n"
+             mkdir modules linked\n{}",
+            self.native_tools(stage)
         );
         for file in &plan.layout.files {
             script += &write_file(&file.path, &file.placed.text);
@@ -70,25 +78,53 @@ impl Backend {
             script.extend(
                 older.calls[..older.library_calls]
                     .iter()
-                    .map(|it| other.stock_call(it, LIBRARY_HOME)),
+                    .map(|it| other.stock_call(it, LIBRARY_HOME, stage)),
             );
             calls = &calls[plan.library_calls..];
         }
         let calls = calls.iter().chain(link.call.iter().filter(|_| stage > Stage::Check));
-        script.extend(calls.map(|call| self.stock_call(call, HOME)));
+        script.extend(calls.map(|call| self.stock_call(call, HOME, stage)));
         if stage == Stage::Run {
             script += &self.stock_run(&plan, &link.outputs);
         }
         script
     }
 
-    fn stock_call(&self, Call { tool, arguments }: &Call, home: &str) -> String {
+    /// Sets `$@` to what keeps the Native launcher from downloading an LLVM and a sysroot. Running
+    /// takes real ones, so on a machine without this one's it downloads them after all.
+    fn native_tools(&self, stage: Stage) -> String {
+        let linker = self.run_tool.as_deref().and_then(|llvm| Linker::locate(llvm).ok());
+        let set = |linker| format!("set -- {}", quoted(&offline_flag(linker, HERE)));
+        match linker {
+            _ if self.platform != Platform::Native => String::new(),
+            _ if stage < Stage::Run => format!("{}\n", set(None)),
+            None => "set --\n".into(),
+            Some(ref linker) => {
+                let tests = linker.directories().map(|it| format!("[ -d {} ]", quoted(&it)));
+                format!(
+                    "# The launcher downloads an LLVM and a sysroot, unless these are here.\n\
+                     set --\n{} &&\n    {}\n",
+                    tests.join(" && "),
+                    set(Some(linker))
+                )
+            }
+        }
+    }
+
+    fn stock_call(&self, Call { tool, arguments }: &Call, home: &str, stage: Stage) -> String {
+        let native = match (self.platform, tool) {
+            (Platform::Native, Tool::Linker) if stage < Stage::Run => {
+                format!(" \"$@\" {STOP_AT_BITCODE}")
+            }
+            (Platform::Native, _) => " \"$@\"".into(),
+            _ => String::new(),
+        };
         let tool = match tool {
             Tool::Javac => "javac".into(),
             _ => quoted(&format!("{home}/bin/{}", self.stock_launcher())),
         };
         let words: Vec<String> = arguments.iter().map(|word| quoted(word)).collect();
-        format!("{tool} {}\n", words.join(" "))
+        format!("{tool} {}{native}\n", words.join(" "))
     }
 
     fn stock_launcher(&self) -> &'static str {
