@@ -1,32 +1,31 @@
 //! Scores grouping and the naming of trophies against labelled sightings.
 //!
-//!     cargo bench --all-features --bench grouping -- [--blocks] [FILE...]
-//!     cargo bench --all-features --bench grouping -- --collect CAMPAIGN... > unlabelled.jsonl
+//!     cargo bench --all-features --bench grouping -- [--blocks] [SET.jsonl...]
+//!     cargo bench --all-features --bench grouping -- --collect SET.jsonl CAMPAIGN...
 //!
-//! A line of a file is a sighting: its record, its smallest program, and in `bug` its label, which is
-//! the trophy's name if it is one. The files beside this one are model-labelled, from campaigns on
-//! Kotlin 2.4.20. Tune on `tuning.jsonl` only. In `held-out.jsonl`, the faults of reflection are
-//! labelled from their messages, so they say little about grouping by stack.
+//! The sets beside this file are model-labelled, from campaigns on Kotlin 2.4.20. The rules and the
+//! trophies were made with `tuning.jsonl` in view, so only another set says how good they are.
 
 mod evidence;
+mod set;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
-use serde::{Deserialize, Serialize};
+use set::Labelled;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use tce::internals::compiler::Session;
 use tce::internals::config::Config;
 use tce::internals::syntax::Program;
-use tce::internals::triage::{Catalogue, Features, Finding, Index, Record, Store, read_entry};
+use tce::internals::triage::{Catalogue, Features, Finding, Index};
 
 #[derive(Parser)]
 struct Arguments {
-    /// Files of sightings, each scored by itself [default: those beside this benchmark]
+    /// Sets of sightings, each scored by itself [default: those beside this benchmark]
     paths: Vec<PathBuf>,
-    /// Take the paths for campaigns, and print their sightings without labels
-    #[arg(long)]
-    collect: bool,
+    /// Take the paths for campaigns, write their sightings to this new set, and print them to be labelled
+    #[arg(long, value_name = "SET", requires = "paths")]
+    collect: Option<PathBuf>,
     /// Also score the rare compiler blocks that two programs share, which takes compiles
     #[arg(long)]
     blocks: bool,
@@ -34,22 +33,12 @@ struct Arguments {
     bench: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Labelled {
-    bug: String,
-    record: Record,
-    program: String,
-    #[serde(skip)]
-    features: Features,
-}
-
 fn main() -> Result<()> {
     let Arguments { mut paths, collect, blocks, .. } = Arguments::parse();
-    if collect {
-        return paths.iter().try_for_each(|campaign| print_sightings(campaign));
+    if let Some(path) = collect {
+        return set::collect(&paths, &path);
     } else if paths.is_empty() {
-        let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/grouping");
-        paths = ["tuning.jsonl", "held-out.jsonl"].map(|name| here.join(name)).into();
+        paths = set::all_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/grouping"))?;
     }
     let config = Config::default();
     let (mut session, mut catalogue) = (Session::new(&config)?, Catalogue::load(&config)?);
@@ -57,42 +46,16 @@ fn main() -> Result<()> {
         catalogue.index.features.insert(name.clone(), Features::of(&mut session, &entry.program)?);
     }
     for path in paths {
-        let text = std::fs::read_to_string(&path).with_context(|| path.display().to_string())?;
-        let mut sightings: Vec<Labelled> =
-            text.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+        let mut sightings = set::read(&path)?;
         for sighting in &mut sightings {
             sighting.features = Features::of(&mut session, &Program::parse(&*sighting.program)?)?;
-            catalogue.name(&mut sighting.record, &sighting.features);
         }
-        println!("{}", path.display());
-        score(&sightings, &catalogue);
+        for (title, catalogue) in [("without", &Catalogue::default()), ("with", &catalogue)] {
+            sightings.iter_mut().for_each(|it| catalogue.name(&mut it.record, &it.features));
+            println!("{}, {title} the trophies", path.display());
+            score(&sightings, catalogue);
+        }
         evidence::compare(blocks.then_some(&mut session), &sightings)?;
-    }
-    Ok(())
-}
-
-/// Leaves out what a campaign concluded from other sightings, and the stacks, which are long.
-fn print_sightings(campaign: &Path) -> Result<()> {
-    let store = Store::of(campaign);
-    let mut all = [store.folders()?, store.placed().folders()?].concat();
-    all.retain(|it| it.record.placement.as_ref().is_none_or(|it| it.finding().is_some()));
-    all.sort_by_key(|sighting| sighting.record.seen_at);
-    for sighting in all {
-        let program = read_entry(&sighting.smallest_file())?.program.text().into();
-        let own = sighting.record;
-        let mut record = Record {
-            detail: own.detail.lines().next().unwrap_or_default().chars().take(200).collect(),
-            causes: Default::default(),
-            triggers: Default::default(),
-            guesses: Default::default(),
-            apart_from: Default::default(),
-            placement: None,
-            ..own.clone()
-        };
-        record.explain(&own.explanation);
-        let unlabelled =
-            Labelled { bug: String::new(), record, program, features: Features::default() };
-        println!("{}", serde_json::to_string(&unlabelled)?);
     }
     Ok(())
 }
@@ -144,6 +107,9 @@ fn score(sightings: &[Labelled], catalogue: &Catalogue) {
     println!("  split: {:?}", Vec::from_iter(homes.iter().filter(|(_, ids)| ids.len() > 1)));
     println!("  placements that are right, of all, by basis: {bases:?}");
 
+    if catalogue.programs.is_empty() {
+        return;
+    }
     let name_of = |id: &String| index.findings[id].record.trophy.as_deref();
     let trophies =
         Vec::from_iter(homes.iter().filter(|(bug, _)| catalogue.programs.contains_key(**bug)));

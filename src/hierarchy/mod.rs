@@ -18,7 +18,7 @@ mod write;
 pub use entry::{SOURCE, isolate};
 pub use resolve::Resolved;
 pub use sample::sample;
-pub use shape::{Words, most_telling};
+pub use shape::{Words, mechanism, most_telling};
 pub use simplify::Simplification;
 #[cfg(feature = "internals")]
 pub use tuning::Size;

@@ -29,20 +29,98 @@ pub fn most_telling(shape: &Words) -> Vec<&str> {
     words
 }
 
+/// The words that say how a bug comes about. The rest say where it shows: in which member of which
+/// library type, with what value, and in whose body. Those differ between sightings of one bug.
+pub fn mechanism(shape: &Words) -> Words {
+    const SCENE: [&str; 10] = [
+        "body in interface",
+        "covariant result",
+        "field",
+        "generic input",
+        "generic result",
+        "library member declared apart",
+        "property",
+        "setter call",
+        "specialising override",
+        "var",
+    ];
+    const OVER_OBJECT: [&str; 3] = ["Result", "generic value class", "value class over Any"];
+    let mut words = Words::new();
+    for word in shape {
+        words.extend(match word.split_once(" as ") {
+            Some((ty, _)) if OVER_OBJECT.iter().any(|it| ty.ends_with(it)) => {
+                Some("value class over Object".to_owned())
+            }
+            Some((ty, _)) => (ty == "value class").then(|| ty.into()),
+            None if word.starts_with("extends java.") => Some("JDK supertype".into()),
+            None if word.starts_with("extends ") || word.starts_with("member ") => None,
+            None => (!SCENE.contains(&&**word)).then(|| word.clone()),
+        });
+    }
+    // A value that is boxed wrongly is so in any kind of bridge.
+    if words.contains("value class") {
+        words.remove("type-safe member");
+    }
+    if words.contains("value class over Object") {
+        words.remove("value class");
+    }
+    words
+}
+
+/// The classes and members that a shape speaks of.
+struct Part<'a> {
+    nodes: &'a BTreeSet<NodeId>,
+    /// `None` for every member.
+    name: Option<&'a str>,
+}
+
+impl Part<'_> {
+    fn has(&self, member: &Member) -> bool {
+        member.is_tested && self.name.is_none_or(|name| name == member.name)
+    }
+}
+
 impl Resolved {
     pub fn shape(&self) -> Words {
+        self.shape_of(&Part { nodes: &self.model.nodes.keys().copied().collect(), name: None })
+    }
+
+    /// A cause is the name of the `source` and some words. A large hierarchy has most words
+    /// somewhere, but a bug needs them to meet in one member of one class.
+    pub fn has_any_cause(&self, source: &str, causes: &[Words]) -> bool {
+        let causes = Vec::from_iter(causes.iter().filter(|it| it.len() > 1 && it.contains(source)));
+        !causes.is_empty()
+            && self.member_shapes().any(|mut words| {
+                words.insert(source.into());
+                causes.iter().any(|cause| cause.is_subset(&words))
+            })
+    }
+
+    /// A class without subclasses has all the words of its ancestors.
+    fn member_shapes(&self) -> impl Iterator<Item = Words> {
+        let leaves = self.model.own_nodes().filter(|it| self.model.subtypes(it.0).next().is_none());
+        leaves.flat_map(move |(id, _)| {
+            let tested = self.members_of(id).map(|it| self.member(it)).filter(|it| it.is_tested);
+            let nodes = &self.ancestors[&id];
+            tested.map(move |member| self.shape_of(&Part { nodes, name: Some(&member.name) }))
+        })
+    }
+
+    fn shape_of(&self, part: &Part) -> Words {
         let mut words = Words::new();
         let mut add = |found: &[(bool, &str)]| {
             words.extend(found.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
         };
         let model = &self.model;
-        for (id, node) in model.own_nodes() {
+        for (id, node) in model.own_nodes().filter(|it| part.nodes.contains(&it.0)) {
             add(&self.class_words(id, node));
-            for member in self.members_of(id).filter(|&it| self.member(it).is_tested) {
+            for member in self.members_of(id).filter(|&it| part.has(self.member(it))) {
                 add(&self.inheritance_words((id, member)));
             }
         }
-        for &Call { style, is_write, .. } in &model.calls {
+        let is_in_part =
+            |it: &&Call| part.nodes.contains(&it.instance) && part.has(self.member(it.member));
+        for &Call { style, is_write, .. } in model.calls.iter().filter(is_in_part) {
             add(&[
                 (is_write, "setter call"),
                 (style == Style::DefaultArgument, "omitted argument"),
@@ -58,7 +136,7 @@ impl Resolved {
             (model.has(Switch::DefaultsDisabled), "JVM defaults disabled"),
             (model.has(Switch::DefaultsWithoutCompatibility), "JVM defaults only"),
         ]);
-        words.extend(self.type_words());
+        words.extend(self.type_words(part));
         words
     }
 
@@ -119,23 +197,24 @@ impl Resolved {
         ]
     }
 
-    fn type_words(&self) -> Vec<String> {
+    fn type_words(&self, part: &Part) -> Vec<String> {
         let (model, mut words) = (&self.model, Vec::new());
         let mut add = |place: &str, ty: &Type| {
             words.extend(values::traits(ty).iter().map(|word| format!("{word} as {place}")));
         };
         let mut further = Vec::new();
+        let nodes = || part.nodes.iter().map(|&id| self.node(id));
         for (index, slot) in model.slots.iter().enumerate() {
-            if model.nodes.values().any(|node| node.stages[index] != Stage::Concrete) {
+            if nodes().any(|node| node.stages[index] != Stage::Concrete) {
                 add("type argument", &model.concrete(&slot_type(index)));
             }
-            if model.own_nodes().any(|(_, node)| node.stages[index] == Stage::Middle) {
+            if nodes().any(|node| !node.is_library() && node.stages[index] == Stage::Middle) {
                 let is_bound = matches!(slot.middle, Some(Middle::Bound(_)));
                 further.push(if is_bound { "bound" } else { "specialised in steps" }.to_owned());
             }
         }
-        for (id, member) in model.members.iter().filter(|(_, member)| member.is_tested) {
-            let owners = || model.nodes.values().filter(|node| node.declarations.contains_key(id));
+        for (id, member) in model.members.iter().filter(|(_, member)| part.has(member)) {
+            let owners = || nodes().filter(|node| node.declarations.contains_key(id));
             let is_generic =
                 |ty: &Type| owners().any(|node| model.at(ty, node.stages).mentions_parameters());
             member.inputs.iter().for_each(|input| add("argument", &model.concrete(&input.ty)));
@@ -159,7 +238,7 @@ impl Resolved {
             further.extend(found.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
             further.extend(member.has_library_name.then(|| format!("member {}", member.name)));
         }
-        for node in model.nodes.values() {
+        for node in nodes() {
             let Origin::Library(ty) = &node.origin else { continue };
             further.push(format!(
                 "extends {}",
@@ -168,5 +247,23 @@ impl Resolved {
             further.extend((!node.kind.is_interface()).then(|| "library class".into()));
         }
         [words, further].concat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(words: &[&str]) -> Vec<String> {
+        Vec::from_iter(mechanism(&words.iter().map(|&it| it.into()).collect()))
+    }
+
+    #[test]
+    fn a_mechanism_leaves_out_where_a_bug_shows() {
+        let in_a_map = ["extends Map", "member get", "type-safe member", "primitive as result"];
+        let boxed = ["bound", "value class as argument", "Result as argument"];
+        assert_eq!(of(&[&in_a_map[..], &boxed].concat()), ["bound", "value class over Object"]);
+        assert_eq!(of(&["bound", "value class as result", "var"]), ["bound", "value class"]);
+        assert_eq!(of(&in_a_map), ["type-safe member"]);
     }
 }

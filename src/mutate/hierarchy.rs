@@ -15,12 +15,11 @@ impl ProgramSource for Hierarchies {
     fn produce(&self, material: &Material, random: &mut Random) -> Option<Mutant> {
         let Material { resources, guidance, .. } = material;
         let draw = |_| {
-            let entry =
-                sample(&resources.library, resources.language_version, &USUAL_SIZE, random)?
-                    .to_entry()?;
-            let has = |word: &String| entry.lineage.steps.iter().any(|step| step.kind == *word);
-            let is_known = guidance.exhausted.iter().any(|it| it.len() > 1 && it.iter().all(has));
-            (!is_known || random.random_ratio(KNOWN_SHAPE_PERCENT, 100)).then_some(entry)
+            let model =
+                sample(&resources.library, resources.language_version, &USUAL_SIZE, random)?;
+            let is_known = model.has_any_cause(SOURCE, &guidance.exhausted);
+            (!is_known || random.random_ratio(KNOWN_SHAPE_PERCENT, 100))
+                .then(|| model.to_entry())?
         };
         let entry = (0..HIERARCHY_TRIES).find_map(draw)?;
         Some(Mutant {

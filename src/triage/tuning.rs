@@ -24,8 +24,8 @@ pub const SIMILARITY_TO_A_MODEL: f64 = 0.8;
 pub const SIMILARITY_TO_A_TROPHY: f64 = 0.75;
 /// Of the features of two shapes, the share that they must have in common.
 pub const SHARE_OF_A_SHAPE: f64 = 0.6;
-/// A shape with fewer features is shared by bugs that fail in different ways.
-pub const FEATURES_THAT_PROVE_A_BUG: usize = 5;
+/// A mechanism of fewer words is shared by bugs that have nothing else in common.
+pub const WORDS_THAT_PROVE_A_CAUSE: usize = 2;
 /// Enough of the message of a verifier or a linker to tell its checks apart.
 pub const WORDS_OF_A_REFUSAL: usize = 4;
 /// A single frame is where an assertion stands, and several faults can trip that.

@@ -1,9 +1,12 @@
 //! Bugs that were found before this campaign: the built-in trophies, and a team's own findings.
 
+use super::cause::{are_shapes_alike, have_one_cause};
 use super::features::Features;
 use super::index::{Index, is_proof};
 use crate::config::Config;
+use crate::hierarchy::{SOURCE, mechanism};
 use crate::skeleton::Entry;
+use crate::syntax::Platform;
 use crate::toolchain::{Toolchain, Version};
 use crate::triage::store::{
     Finding, Mark, RECORD, REDUCED, Record, Store, read_entry, read_record,
@@ -59,12 +62,12 @@ impl Catalogue {
     /// The entry that there is evidence for. `features` are those of the sighting's smallest program.
     pub fn identify(&self, record: &Record, features: &Features) -> Option<&Finding> {
         let index = &self.index;
-        let by_stack =
-            index.with_signature(&record.signature).filter(|_| is_proof(&record.signature));
-        if let Some(name) = by_stack {
-            return index.findings.get(&name);
+        let proved = (index.with_stack(&record.signature, features))
+            .or_else(|| index.open().find(|entry| have_one_cause(&entry.record, record)));
+        if proved.is_some() {
+            return proved;
         }
-        let has_essence = |it: &&Finding| it.record.essence.iter().all(|name| features.has(name));
+        let has_essence = |it: &&Finding| features.has_essence_of(&it.record);
         let is_explained = record.explanation.trigger.is_some();
         let is_small = record.reduced || is_explained && features.lines <= LINES_TO_NAME_EARLY;
         let similarity = |entry: &Finding| features.similarity(&index.features[&entry.id]);
@@ -74,13 +77,20 @@ impl Catalogue {
                 record.explanation.cause.as_ref().is_some_and(|it| own.causes.contains(it));
             let is_alike = own.reduced && similarity(entry) >= SIMILARITY_TO_A_TROPHY;
             match (record.is_modelled() || own.is_modelled(), own.essence.is_empty()) {
-                (true, _) => has_its_cause,
+                (true, _) if own.is_modelled() => has_its_cause || has_shape_of(own, record),
+                (true, true) => false,
                 (false, true) => has_its_cause && !record.reduced || is_small && is_alike,
+                (true, false) => record.reduced && is_alike,
                 (false, false) => has_its_cause || is_small,
             }
         };
         let fitting = index.peers(record).filter(has_essence).filter(is_it);
         fitting.max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
+    }
+
+    /// The entry that a mutant probably shows, going by the steps that it has and not by those it needs.
+    pub fn guess(&self, record: &Record) -> Option<&Finding> {
+        self.index.with_cause_among_steps(record)
     }
 
     /// Gives a sighting the name and what else is known of its entry, or takes them away.
@@ -89,6 +99,9 @@ impl Catalogue {
         record.trophy = entry.map(|entry| entry.id.clone());
         record.ticket = entry.and_then(|entry| entry.record.ticket.clone());
         record.essence = entry.map(|entry| entry.record.essence.clone()).unwrap_or_default();
+        // They are wider than one hierarchy's own, so later sightings need no reduction.
+        let modelled = entry.filter(|_| record.is_modelled());
+        record.causes.extend(modelled.into_iter().flat_map(|it| it.record.causes.clone()));
     }
 
     /// For a finding that was stored without a catalogue, the entry with its build and its whole signature.
@@ -100,14 +113,28 @@ impl Catalogue {
         })
     }
 
-    /// The sets of steps that lead to the entries which this compiler has.
+    /// The sets of steps to avoid, since they lead to entries which this compiler has.
     pub fn causes(&self, toolchain: &Toolchain) -> impl Iterator<Item = &BTreeSet<String>> {
         let is_present = |entry: &&Finding| match self.index.features.contains_key(&entry.id) {
             true => !entry.record.dormant,
             false => is_surely_in(&entry.record, toolchain),
         };
-        self.index.findings.values().filter(is_present).flat_map(|entry| &entry.record.causes)
+        // What only a variant gets wrong is still worth trying on the default backends.
+        let is_default = |name: &String| Platform::ALL.iter().any(|it| it.name() == name);
+        let is_costly = move |entry: &&Finding| entry.record.backends.iter().any(is_default);
+        let entries = self.index.findings.values().filter(is_present).filter(is_costly);
+        entries.flat_map(|entry| &entry.record.causes)
     }
+}
+
+/// For a sighting that fails as the entry does.
+fn has_shape_of(entry: &Record, sighting: &Record) -> bool {
+    let Some((own, other)) = entry.shape().zip(sighting.shape()) else { return false };
+    let is_needed = |cause: &BTreeSet<String>| {
+        cause.len() > 1 && cause.iter().all(|word| word == SOURCE || other.contains(word))
+    };
+    are_shapes_alike(own, other)
+        || mechanism(own) == mechanism(other) && entry.causes.iter().any(is_needed)
 }
 
 fn is_seen_in(record: &Record, build: &str) -> bool {

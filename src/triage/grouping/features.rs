@@ -1,5 +1,6 @@
 //! What grouping reads of a program, and when two programs show one bug.
 
+use super::cause::{are_shapes_alike, have_one_cause};
 use crate::compiler::Session;
 use crate::syntax::Program;
 use crate::triage::ask::parse;
@@ -52,6 +53,10 @@ impl Features {
         self.makeup.as_ref().is_some_and(|makeup| makeup.has(name))
     }
 
+    pub(super) fn has_essence_of(&self, bug: &Record) -> bool {
+        bug.essence.iter().all(|name| self.has(name))
+    }
+
     /// Nearly any program contains a plain one, so that alone does not make them alike.
     fn is_like(&self, other: &Self, enough: f64) -> bool {
         let (own, others) = (&self.constructs, &other.constructs);
@@ -71,10 +76,7 @@ pub fn are_alike(one: (&Record, &Features), other: (&Record, &Features)) -> bool
     // Hierarchies differ in their members and types more than in their constructs.
     match (one.0.shape(), other.0.shape()) {
         (None, None) => one.1.is_like(other.1, similarity_needed(one.0, other.0)),
-        (Some(own), Some(others)) => {
-            let shared = own.intersection(others).count() as f64;
-            shared >= SHARE_OF_A_SHAPE * own.union(others).count() as f64 && similarity >= SAME_BUG
-        }
+        (Some(own), Some(others)) => are_shapes_alike(own, others) && similarity >= SAME_BUG,
         _ => similarity >= SIMILARITY_TO_A_MODEL,
     }
 }
@@ -109,6 +111,9 @@ fn complaint(summary: &str) -> Vec<&str> {
 impl Finding {
     /// Whether another finding, or a pending program, is this bug or may turn out to be.
     pub fn may_recur_as(&self, session: &mut Session, other: &Self) -> Result<bool> {
+        if have_one_cause(&self.record, &other.record) {
+            return Ok(true);
+        }
         let Some(shared) = other.record.signatures().find(|it| self.record.could_be(it)) else {
             return Ok(false);
         };

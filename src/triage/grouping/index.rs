@@ -1,6 +1,7 @@
 //! Findings in memory, and which of them a sighting belongs to. No I/O: a placement is a function
 //! of the records and programs, so it can be derived again and scored. Lookups give ids.
 
+use super::cause::{have_one_cause, is_kindred};
 use super::features::{Features, are_alike, complains_alike};
 use crate::triage::constructs::SAME_BUG;
 use crate::triage::store::{Basis, Finding, Placement, Record, Trigger};
@@ -25,7 +26,7 @@ impl Index {
     /// The findings that a symptom could belong to, if they proved to be open.
     pub fn untried_like(&self, signature: &Signature) -> Vec<Finding> {
         let untried = self.findings.values().filter(|it| !self.features.contains_key(&it.id));
-        untried.filter(|finding| finding.record.could_be(signature)).cloned().collect()
+        untried.filter(|finding| is_kindred(&finding.record, signature)).cloned().collect()
     }
 
     /// The open findings that could turn out to be the same bug.
@@ -46,15 +47,14 @@ impl Index {
 
     /// The finding that there is evidence for. `features` are those of the sighting's smallest program.
     pub fn place(&self, record: &Record, features: &Features) -> Option<Placement> {
-        let signature = &record.signature;
         let by = |basis, id: Option<String>| id.map(|id| Placement::new(id, basis));
         let named = || self.open().find(|it| it.record.trophy == record.trophy).map(id);
-        by(Basis::Stack, self.with_signature(signature).filter(|_| is_proof(signature)))
+        by(Basis::Stack, self.with_stack(&record.signature, features).map(id))
             .or_else(|| by(Basis::Trophy, record.trophy.as_ref().and_then(|_| named())))
             .or_else(|| by(Basis::Program, self.with_trigger(record, features.trigger.as_ref()?)))
             .or_else(|| by(Basis::Program, self.found_by(record)))
             .or_else(|| by(Basis::Trigger, self.explained_alike(record)))
-            .or_else(|| by(Basis::Trigger, self.with_shape(record)))
+            .or_else(|| by(Basis::Trigger, self.with_cause(record)))
             .or_else(|| {
                 by(Basis::Likeness, record.reduced.then(|| self.most_like(record, features))?)
             })
@@ -72,14 +72,32 @@ impl Index {
         // A wrong result says nothing of its cause, and hierarchies all have much the same constructs.
         let has_telling_failure = !record.is_modelled()
             && !matches!(record.signature.failure, Failure::WrongResult | Failure::ProgramHang);
-        (self.with_signature(&record.signature)).or_else(|| self.triggered_by(record)).or_else(
-            || self.peers(record).filter(|_| has_telling_failure).find(has_constructs).map(id),
-        )
+        let by_constructs =
+            || self.peers(record).filter(|_| has_telling_failure).find(has_constructs).map(id);
+        // A name rests on evidence, which a guess does not overrule.
+        let is_another_trophy = |id: &String| {
+            let names = record.trophy.as_ref().zip(self.findings[id].record.trophy.as_ref());
+            names.is_some_and(|(own, other)| own != other)
+        };
+        let guess = self.with_signature(&record.signature).or_else(|| self.triggered_by(record));
+        guess.or_else(by_constructs).filter(|id| !is_another_trophy(id))
     }
 
     /// The finding that has a crash's stack.
     pub fn with_signature(&self, signature: &Signature) -> Option<String> {
         self.like(signature).find(|_| signature.failure.identifies_a_bug()).map(id)
+    }
+
+    /// The finding whose signature is proof. One that names an essence has said that it takes that too.
+    pub(super) fn with_stack(
+        &self,
+        signature: &Signature,
+        features: &Features,
+    ) -> Option<&Finding> {
+        let fitting = self
+            .like(signature)
+            .filter(|it| is_proof(signature) && features.has_essence_of(&it.record));
+        fitting.min_by_key(|it| it.record.essence.is_empty())
     }
 
     fn with_trigger(&self, record: &Record, trigger: &Trigger) -> Option<String> {
@@ -93,26 +111,33 @@ impl Index {
             .or_else(|| self.always_caused_by(record, explanation.cause.as_ref()?))
     }
 
-    /// A value that is boxed wrongly gives a wrong result or any of several exceptions, by chance.
-    fn with_shape(&self, record: &Record) -> Option<String> {
-        let shape = record.shape().filter(|it| it.len() >= FEATURES_THAT_PROVE_A_BUG)?;
-        let is_wrong_value = |it: &Record| {
-            matches!(it.signature.failure, Failure::WrongResult | Failure::Unexpected { .. })
-        };
-        let is_its = |Finding { record: own, .. }: &&Finding| {
-            own.shape() == Some(shape)
-                && is_wrong_value(own)
-                && own.signature.backends == record.signature.backends
-        };
-        self.open().filter(|_| is_wrong_value(record)).find(is_its).map(id)
+    fn with_cause(&self, record: &Record) -> Option<String> {
+        self.open().find(|finding| have_one_cause(&finding.record, record)).map(id)
+    }
+
+    /// The finding with the largest of the causes whose steps or words a mutant has.
+    pub(super) fn with_cause_among_steps(&self, mutant: &Record) -> Option<&Finding> {
+        let fitting = self.open().filter(|Finding { record, .. }| match mutant.is_modelled() {
+            true => is_kindred(record, &mutant.signature),
+            false => record.could_be(&mutant.signature) && complains_alike(mutant, record),
+        });
+        let causes = fitting.flat_map(|finding| {
+            let is_met = |it: &&BTreeSet<String>| !it.is_empty() && mutant.has_cause(it);
+            finding.record.causes.iter().filter(is_met).map(move |cause| (finding, cause.len()))
+        });
+        let fails_alike = |it: &Finding| it.record.could_be(&mutant.signature);
+        // A hierarchy has any one word by chance, so then only its symptom speaks for the finding.
+        let telling =
+            causes.filter(|(it, words)| fails_alike(it) || *words > WORDS_THAT_PROVE_A_CAUSE);
+        telling.max_by_key(|(it, words)| (fails_alike(it), *words)).map(|(finding, _)| finding)
     }
 
     /// The finding whose trigger or proven cause is among a mutant's steps.
     fn triggered_by(&self, mutant: &Record) -> Option<String> {
-        let is_its = |Finding { record, .. }: &&Finding| match mutant.is_modelled() {
-            true => record.causes.iter().any(|it| !it.is_empty() && mutant.has_cause(it)),
-            false => record.triggers.iter().any(|it| mutant.has_trigger(it)),
-        };
+        if mutant.is_modelled() {
+            return self.with_cause_among_steps(mutant).map(id);
+        }
+        let is_its = |it: &&Finding| it.record.triggers.iter().any(|it| mutant.has_trigger(it));
         self.peers(mutant).find(is_its).map(id).or_else(|| {
             let causes = self.peers(mutant).flat_map(|it| &it.record.causes);
             causes
@@ -238,28 +263,79 @@ mod tests {
         assert_eq!(index.place(&sighting, &features), Some(Placement::new("a", Basis::Trigger)));
     }
 
+    fn hierarchy(signature: &str, words: &[&str]) -> Record {
+        let steps = Vec::from_iter(words.iter().chain(&["hierarchy"]).map(|&word| (word, "")));
+        let mut record = mutant(signature, &steps);
+        record.steps.iter_mut().for_each(|step| step.mutator = "hierarchy".into());
+        record
+    }
+
+    fn needing(signature: &str, words: &[&str]) -> Record {
+        let mut record = hierarchy(signature, words);
+        let cause = Some(record.steps.iter().map(|step| step.kind.clone()).collect());
+        let trigger = Some(Trigger::Shape(words.iter().map(|&word| word.into()).collect()));
+        record.explain(&Explanation { cause, trigger });
+        Record { reduced: true, ..record }
+    }
+
+    fn holding(record: Record) -> Index {
+        let mut index = Index::default();
+        index.put(Finding { id: "a".into(), record, ..Finding::default() }, Features::default());
+        index
+    }
+
+    const THROWS: &str = "unexpected ClassCastException on jvm";
+
     #[test]
-    fn hierarchies_with_one_symptom_are_one_bug_only_if_they_need_one_shape() {
-        let needing = |words: &[&str]| {
-            let mut record = mutant(WRONG, &Vec::from_iter(words.iter().map(|&word| (word, ""))));
-            record.steps.iter_mut().for_each(|step| step.mutator = "hierarchy".into());
-            let trigger = Some(Trigger::Shape(words.iter().map(|&word| word.into()).collect()));
-            record.explain(&Explanation { cause: None, trigger });
-            Record { reduced: true, ..record }
+    fn hierarchies_are_one_bug_if_they_need_one_mechanism_whatever_their_symptoms() {
+        let index = holding(needing(WRONG, &["bound", "super call", "member get"]));
+        let joins = |signature, words: &[&str]| {
+            index.place(&needing(signature, words), &Features::default()).is_some()
         };
-        let (mut index, features) = (Index::default(), Features::default());
-        let record = needing(&["list", "diamond"]);
-        index.put(Finding { id: "a".into(), record, ..Finding::default() }, features.clone());
-        assert!(index.place(&needing(&["list", "diamond"]), &features).is_some());
-        let large = needing(&["a", "b", "c", "d", "e"]);
-        let signature = parse_signature("unexpected ClassCastException on jvm");
-        let throwing = |record| Record { signature: signature.clone(), ..record };
-        let (id, record) = ("b".into(), large.clone());
-        index.put(Finding { id, record, ..Finding::default() }, features.clone());
-        assert_eq!(index.place(&throwing(large), &features).unwrap().to, "b");
-        assert_eq!(index.place(&throwing(needing(&["list", "diamond"])), &features), None);
-        let other = needing(&["list", "java"]);
-        assert_eq!((index.place(&other, &features), index.guess(&other, &features)), (None, None));
+        assert!(joins(THROWS, &["bound", "super call", "property"]));
+        assert!(joins("bad output (AbstractMethodError) on jvm", &["bound", "super call"]));
+        assert!(!joins("wrong result on native", &["bound", "super call", "member get"]));
+        assert!(!joins("compiler hang on jvm", &["bound", "super call", "member get"]));
+        assert!(!joins(WRONG, &["bound", "super call", "member get", "Java class"]));
+    }
+
+    #[test]
+    fn a_mechanism_of_one_word_joins_no_two_symptoms() {
+        let (index, features) = (holding(needing(WRONG, &["suspend"])), Features::default());
+        assert!(index.place(&needing(WRONG, &["suspend"]), &features).is_some());
+        assert_eq!(index.place(&needing(THROWS, &["suspend"]), &features), None);
+        assert_eq!(index.guess(&hierarchy(THROWS, &["suspend", "bound"]), &features), None);
+    }
+
+    #[test]
+    fn a_hierarchy_that_has_the_words_of_a_cause_is_only_guessed_to_be_its_bug() {
+        let (index, features) = (holding(needing(WRONG, &["bound", "enum"])), Features::default());
+        let large = hierarchy(THROWS, &["bound", "enum", "sealed"]);
+        assert_eq!(
+            (index.place(&large, &features), index.guess(&large, &features)),
+            (None, Some("a".into()))
+        );
+        assert_eq!(index.guess(&hierarchy(THROWS, &["bound", "sealed"]), &features), None);
+    }
+
+    #[test]
+    fn a_trophy_is_not_guessed_to_be_another() {
+        let named = |name: &str, record| Record { trophy: Some(name.into()), ..record };
+        let index = holding(named("one", needing(WRONG, &["bound"])));
+        let guess =
+            |name| index.guess(&named(name, hierarchy(WRONG, &["bound"])), &Features::default());
+        assert_eq!((guess("one"), guess("other")), (Some("a".into()), None));
+    }
+
+    #[test]
+    fn a_fault_without_the_essence_of_its_finding_is_only_guessed_to_be_it() {
+        let fault = Failure::Reflection { what: "a type is not resolved".into(), place: "".into() };
+        let signature = Signature { failure: fault, ..Signature::default() };
+        let (sighting, features) = (Record { signature, ..Record::default() }, Features::default());
+        assert!(holding(sighting.clone()).place(&sighting, &features).is_some());
+        let index = holding(Record { essence: ["enum".into()].into(), ..sighting.clone() });
+        assert_eq!(index.place(&sighting, &features), None);
+        assert!(index.guess(&sighting, &features).is_some());
     }
 
     #[test]

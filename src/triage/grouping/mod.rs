@@ -1,6 +1,7 @@
 //! Which stored, catalogued or listed bug a program shows.
 
 mod catalogue;
+mod cause;
 mod features;
 mod index;
 mod known;

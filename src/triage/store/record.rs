@@ -159,6 +159,7 @@ impl Record {
     pub fn take_name_of(&mut self, other: &Record) {
         (self.trophy, self.ticket) = (other.trophy.clone(), other.ticket.clone());
         self.essence = other.essence.clone();
+        self.causes.extend(other.causes.iter().cloned());
     }
 
     pub fn signatures(&self) -> impl Iterator<Item = &Signature> {
@@ -182,9 +183,10 @@ impl Record {
         matches!(trigger, Trigger::Steps(steps) if steps.iter().all(has))
     }
 
-    /// Whether its steps are the words of a hierarchy's shape.
+    /// Whether it comes from a hierarchy, whose steps are the words of its shape.
     pub fn is_modelled(&self) -> bool {
-        self.steps.iter().any(|step| step.mutator == crate::hierarchy::SOURCE)
+        self.shape().is_some()
+            || self.steps.iter().any(|step| step.mutator == crate::hierarchy::SOURCE)
     }
 
     pub fn shape(&self) -> Option<&BTreeSet<String>> {

@@ -78,7 +78,7 @@ final class Log {
             Throwable root = rootOf(thrown);
             String place = placeOf(root);
             if (!String.valueOf(thrown.getMessage()).startsWith("Could not initialize class") && !isFromProgram(root)) {
-                fault("library", root.getClass().getSimpleName(), place, describe(root), call);
+                fault("library", nameOf(root), place, describe(root), call);
             }
             return null;
         }
@@ -104,6 +104,13 @@ final class Log {
             root = root.getCause();
         }
         return root;
+    }
+
+    /** The JDK refuses a wrong receiver and a wrong argument from one frame, in words that vary by release. */
+    private static String nameOf(Throwable thrown) {
+        boolean isOfReceiver = thrown instanceof IllegalArgumentException
+                && String.valueOf(thrown.getMessage()).contains("is not an instance of");
+        return thrown.getClass().getSimpleName() + (isOfReceiver ? " for the receiver" : "");
     }
 
     private static boolean isFromProgram(Throwable thrown) {
