@@ -1,14 +1,16 @@
 //! Generated hierarchies, and fills that call Java.
 
 use super::*;
-use tce::internals::hierarchy::{Resolved, USUAL_SIZE, isolate, sample};
+use tce::internals::hierarchy::{Resolved, SOURCE, USUAL_SIZE, isolate, sample};
 use tce::internals::oracle::{Evidence, Symptom};
-use tce::internals::triage::ModelSearch;
+use tce::internals::triage::{Catalogue, ModelSearch};
 
 /// The compiler's own bugs fail about one in twelve, and reject about one in a hundred.
 const PROGRAMS: usize = 100;
 const PASSING_FLOOR: usize = 84;
 const COMPILING_FLOOR: usize = 95;
+/// Steering away from the trophies must leave most hierarchies.
+const MOST_AVOIDED: usize = 35;
 
 fn hierarchies(resources: &Resources) -> impl Iterator<Item = Entry> {
     (0..).filter_map(|seed| {
@@ -37,6 +39,17 @@ fn hierarchies_compile_and_do_what_their_models_say() {
     assert!(PROGRAMS - rejected.len() >= COMPILING_FLOOR, "{rejected:#?}");
     let passing = outcomes.iter().filter(|it| result(it) == Some("OK")).count();
     assert!(passing >= PASSING_FLOOR, "{passing} pass");
+
+    let catalogue = Catalogue::load(&Config::default()).unwrap();
+    let causes = Vec::from_iter(catalogue.causes(&bench.backends.toolchain).cloned());
+    let (avoided, rest): (Vec<_>, Vec<_>) = (entries.iter().zip(&outcomes))
+        .partition(|(it, _)| Resolved::of_entry(it).unwrap().has_any_cause(SOURCE, &causes));
+    let failing =
+        |all: &[(_, &Outcome)]| all.iter().filter(|it| result(it.1) != Some("OK")).count();
+    let (spared, left) = (failing(&avoided), failing(&rest));
+    let figures = format!("{} are avoided, with {spared} failures; {left} remain", avoided.len());
+    println!("{figures}");
+    assert!(avoided.len() <= MOST_AVOIDED && spared >= left, "{figures}");
 }
 
 /// A fault is planted in the class files: every `log.add` of a class's name logs another.

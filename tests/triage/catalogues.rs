@@ -19,7 +19,11 @@ class Pair(x: Any) { fun left() = 0 }
 fn a_trophy_is_reported_under_its_name_and_waits_for_what_is_new() {
     let mut campaign = Campaign::new();
     let triage = campaign.open();
-    assert!(triage.summary().exhausted.contains(&["primitive-bound".to_owned()].into()));
+    let is_avoided = |words: &[&str]| {
+        triage.summary().exhausted.contains(&words.iter().map(|&word| word.into()).collect())
+    };
+    assert!(is_avoided(&["primitive-bound"]));
+    assert!(!is_avoided(&["hierarchy", "suspend"]), "only js-export has that bug");
     let Sighting::New { title, .. } = campaign.show(&triage, &entry(JUMP)) else { panic!() };
     assert!(title.starts_with("[jump-in-bound-receiver] JVM: "), "{title}");
     let summary = triage.summary();
@@ -80,5 +84,10 @@ fn each_trophy_is_named_as_itself_and_as_nothing_without_its_essence() {
         let named = |features| catalogue.identify(record, features).map(|it| &it.id);
         assert_eq!(named(&catalogue.index.features[name]), Some(name));
         assert!(record.essence.is_empty() || named(&plain).is_none(), "{name}");
+        if let Some(shape) = record.shape() {
+            let words =
+                record.causes.iter().map(|it| it.iter().filter(|word| *word != "hierarchy"));
+            assert!(words.into_iter().any(|mut it| it.all(|word| shape.contains(word))), "{name}");
+        }
     }
 }

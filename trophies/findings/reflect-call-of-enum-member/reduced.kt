@@ -1,0 +1,2 @@
+// TCE_PORTABLE
+enum class A

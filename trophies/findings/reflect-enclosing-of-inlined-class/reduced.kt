@@ -1,0 +1,1 @@
+class A { companion object : Comparator<A> by compareBy({ 0 }) }

@@ -1,0 +1,1 @@
+enum class A(x: (Int) -> String) { T({ "" }) { inner class B } }

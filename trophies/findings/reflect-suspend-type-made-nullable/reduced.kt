@@ -1,0 +1,2 @@
+// TCE_PORTABLE
+fun f(x: suspend () -> Any) = null

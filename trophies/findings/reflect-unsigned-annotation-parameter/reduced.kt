@@ -1,0 +1,1 @@
+annotation class A(val x: UShort)

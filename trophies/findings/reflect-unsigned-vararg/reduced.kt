@@ -1,0 +1,1 @@
+fun f(vararg x: UByte) = 0uL
