@@ -4,7 +4,7 @@ use crate::compiler::Diagnostic;
 use crate::syntax::{Edit, Node, Program, Tree, apply_edits};
 
 /// The library keeps the module's name, which is part of the JVM names of its internal members.
-const LIBRARY: &str = "// MODULE: main\n";
+const LIBRARY: &str = "// TCE_SHARED_DIRECTIVES\n// MODULE: main\n";
 const CLIENT: &str = "// MODULE: client(main)(main)\n// FILE: tceclient.kt\n";
 /// A file's properties are initialised before its `box()` runs, and these two keep that so.
 const START: &str = "\nfun tceStart() {}\n";

@@ -46,7 +46,9 @@ impl Mutator for Split {
             cuts.retain(|&cut| can_part_modules(survey, cut));
             let cut = *cuts.choose_weighted(random, |&cut| cut).ok()?;
             let main = format!("// MODULE: main(lib)(lib)\n// FILE: main.kt\n{header}");
-            rewrite.builder.start_with("// MODULE: lib\n// FILE: lib.kt\n");
+            rewrite
+                .builder
+                .start_with("// TCE_SHARED_DIRECTIVES\n// MODULE: lib\n// FILE: lib.kt\n");
             rewrite.builder.add(Patch::insert(cut, main).step(KIND, "program"));
             rewrite.builder.declare_at(cut);
         } else {
