@@ -22,7 +22,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn to(stage: Stage) -> Self {
+    pub const fn to(stage: Stage) -> Self {
         Self { stage, coverage: false, types: false, pristine: false, large_stack: false }
     }
 }

@@ -43,6 +43,7 @@ impl Session {
         let timeout = Duration::from_secs(config.compile_timeout);
         let compilers = Compilers {
             campaign_on: None,
+            optimises: Default::default(),
             timeout,
             hosts: Pool::default(),
             workspace: workspace.clone(),
@@ -61,12 +62,18 @@ impl Session {
         })
     }
 
-    /// For a campaign: tuned for a long life, with all but pristine requests on the instrumented
-    /// compiler, so that few JVMs are kept warm.
+    /// For a campaign: all but pristine requests go to the instrumented compiler, so that few JVMs
+    /// are kept warm.
     pub fn for_campaign(config: &Config) -> Result<Self> {
         let mut session = Self::new(config)?;
         session.compilers.campaign_on = Some(config.kotlin.clone());
         Ok(session)
+    }
+
+    /// Replaces the instrumented compilers, for all who share them, by JVMs that start slowly and
+    /// then run faster.
+    pub fn use_optimising_jit(&self) {
+        self.compilers.optimises.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
     /// A session for another thread, on the same idle processes, with a CPU time of its own.

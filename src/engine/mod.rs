@@ -25,4 +25,3 @@ pub use coverage::Profiler;
 pub use finish::finish_triage;
 pub use replay::replay;
 pub use resources::{load_resources, own_forms};
-pub use tuning::BRIEF;

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 /// A job's compilers and runners together.
 pub const BYTES_PER_JOB: u64 = 4 << 30;
-/// The longest brief campaign. In its first minutes the optimising compiler takes two fifths of a
-/// JVM's CPU time, and the code that waits for it runs slowly.
-pub const BRIEF: Duration = Duration::from_secs(40 * 60);
+/// How long a campaign runs its compilers without the optimising JIT compiler, and how much time
+/// must be left for that to be turned on. It takes minutes of each JVM's time before it pays.
+pub const QUICK_JIT_TIME: Duration = Duration::from_secs(20 * 60);
 
 // Batches
 
@@ -18,54 +18,81 @@ pub const BATCH: usize = 40;
 /// A JS or Wasm link costs seconds however small it is.
 pub const LINKED_BATCH: usize = 120;
 /// How many batches a lone mutant waits for others with its flags. No mutant is in a hurry.
-pub const MUTANT_PATIENCE: usize = 120;
+pub const MUTANT_PATIENCE: usize = 200;
 /// The same for a mutant with new coverage, which is lost if the campaign ends while it waits.
-pub const PROVISIONAL_PATIENCE: usize = 16;
+pub const PROVISIONAL_PATIENCE: usize = 40;
 /// Mutants made in one task: few, so that they steer the next ones and just fill a batch.
 pub const MUTANTS_AT_ONCE: usize = 4;
 /// After so many tries without a full batch, the parents have little more to give.
 pub const TRIES_FOR_A_BATCH: usize = 10 * BATCH;
+/// With so many mutants waiting for other backends, no more are made for the one whose turn it is.
+pub const MOST_WAITING_MUTANTS: usize = 15 * BATCH;
 /// Judged mutants for each job that may wait for libFuzzer. More would come from stale offers.
-pub const READY_PER_JOB: usize = 2 * BATCH;
+pub const READY_PER_JOB: usize = 2 * LINKED_BATCH;
 /// Inputs for each job that wait to be loaded: enough to form batches, without the whole corpus.
 pub const UNLOADED_PER_JOB: usize = 500;
 
 // Shares of the time after loading
 
 /// The most that triage may take while a likely new bug waits, and while only routine work does.
-pub const URGENT_TRIAGE_SHARE: f64 = 0.5;
-pub const ROUTINE_TRIAGE_SHARE: f64 = 0.25;
+pub const URGENT_TRIAGE_SHARE: f64 = 0.35;
+pub const ROUTINE_TRIAGE_SHARE: f64 = 0.15;
 /// In this last part of a timed campaign triage comes first, so that it ends with reduced findings.
-pub const CLOSING_SHARE: f64 = 0.12;
+pub const CLOSING_SHARE: f64 = 0.08;
+pub const LONGEST_CLOSING: Duration = Duration::from_secs(15 * 60);
 /// How long triage works before the scheduler is asked again.
 pub const TRIAGE_SLICE: Duration = Duration::from_secs(10);
-/// The secondary backends' share of what triage leaves.
-pub const SECONDARY_SHARE: f64 = 0.25;
-/// A primary backend's share for running loaded inputs, whose mutants it runs anyway.
-pub const PRIMARY_SHARE: f64 = 0.01;
-/// Seconds that a check is charged in advance, so that the workers do not all start one at once.
-pub const CHECK_ESTIMATE: f64 = 15.0;
-/// A platform's default against a variant: a whole code generator has more to show than a flag.
-pub const DEFAULT_BACKEND_WEIGHT: f64 = 3.0;
-/// So many likely new bugs double a backend's weight, and no number multiplies it by more.
-pub const FINDS_THAT_DOUBLE: f64 = 4.0;
-pub const MOST_BACKEND_BOOST: f64 = 3.0;
-/// The seconds that an oracle such as `jvm-reflect` gets to meet the seeds, and for each likely new
-/// bug. Oracles find most of theirs in the first few hundred programs.
-pub const ORACLE_GRANT: f64 = 60.0;
-pub const ORACLE_SECONDS_A_FIND: f64 = 20.0;
-/// An oracle's share beside that, however little it finds, and the most that all of them get.
-pub const ORACLE_SHARE: f64 = 0.02;
-pub const MOST_ORACLE_SHARE: f64 = 0.4;
+/// After so long without a judged batch, the next free worker judges a quick one.
+pub const LONGEST_PAUSE: Duration = Duration::from_secs(20);
+
+// Backends
+
+/// The shares of what triage leaves, before anything is found. A verdict on the JVM costs a third
+/// of one on Native, and a whole code generator has more to show than a flag.
+pub const JVM_WEIGHT: f64 = 14.0;
+pub const NATIVE_WEIGHT: f64 = 6.0;
+pub const LINKED_WEIGHT: f64 = 2.0;
+pub const ORACLE_WEIGHT: f64 = 2.0;
+pub const VARIANT_WEIGHT: f64 = 0.5;
+/// The seconds that a batch is expected to take.
+pub const BATCH_ESTIMATE: f64 = 10.0;
+/// How many turns a backend can save up while it has no work.
+pub const MOST_SAVED_BATCHES: f64 = 2.0;
+/// The part of a backend's time for running corpus entries. A primary one has compiled them already.
+pub const PRIMARY_CHECK_SHARE: f64 = 0.05;
+pub const SECONDARY_CHECK_SHARE: f64 = 0.5;
 /// So many of an oracle's sightings with one signature go to triage. After that, one for each doubling.
 pub const ORACLE_SIGHTINGS: usize = 6;
 
-// Sources
+// Yields of sources and backends
 
+/// The seconds of its own after which a success counts half.
+pub const HALF_LIFE: f64 = 600.0;
+/// About as many as a campaign's first hour adds for each new bug.
+pub const PROBES_WORTH_A_BUG: f64 = 400.0;
 /// Findings that are assumed beside the real ones, so that the first few move no weight far.
 pub const PRIOR_FINDINGS: f64 = 3.0;
-/// What findings can multiply a source's weight by. None is starved, since luck plays a part.
-pub const SOURCE_BOOST: RangeInclusive<f64> = 0.25..=2.0;
+/// What a yield can multiply a weight by. Nothing is starved, since luck plays a part.
+pub const BOOST: RangeInclusive<f64> = 0.25..=4.0;
+
+// Credit for steps
+
+/// A kind of step is judged by about so many of its latest mutants,
+pub const STEP_MEMORY: f64 = 200.0;
+/// and so many ordinary ones are assumed beside them.
+pub const PRIOR_TRIES: f64 = 20.0;
+/// Each step is one of about nine in its mutant, so a difference in the rates understates its own.
+pub const STEP_STEEPNESS: i32 = 2;
+pub const STEP_BOOST: RangeInclusive<f64> = 0.3..=4.0;
+
+// Keeping mutants
+
+/// The new probes that a small mutant needs. Warm repeats of a compile differ by a probe or two.
+pub const LEAST_NEW_PROBES: f64 = 3.0;
+/// A mutant needs as many again for so many bytes, since its own mutants will cost more,
+pub const BYTES_THAT_RAISE_THE_BAR: f64 = 3000.0;
+/// and for so many runs that kept mutants are still owed, so that no backlog builds up.
+pub const RUNS_THAT_RAISE_THE_BAR: f64 = 40.0;
 
 // Parents
 

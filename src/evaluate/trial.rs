@@ -2,7 +2,7 @@
 
 use super::stored;
 use crate::config::Config;
-use crate::engine::{BRIEF, supervise};
+use crate::engine::supervise;
 use crate::interrupt;
 use crate::linux::cpu;
 use crate::mutate::Strategy;
@@ -88,8 +88,8 @@ pub fn run(config: Config, budget: Duration) -> Result<()> {
             interrupt::request();
             watched
         });
-        // The limit only tells the campaign that it is a short one; if it is reached, another run follows.
-        let ended = supervise(config, (budget <= BRIEF).then_some(BRIEF));
+        // The budget starts once the seeds are loaded, so no mutant may come before.
+        let ended = supervise(config, None, false);
         interrupt::request();
         (watcher.join(), ended)
     });

@@ -116,6 +116,8 @@ pub struct Resources {
 pub struct Guidance {
     /// How often each (step kind, place or enclosing step kind) pair has been tried.
     pub tried: BTreeMap<(String, String), u32>,
+    /// What multiplies the weight of each kind of step, going by the new coverage of its mutants.
+    pub boosts: BTreeMap<String, f64>,
     /// Sets of step kinds that keep finding a bug which is already stored.
     pub exhausted: Vec<BTreeSet<String>>,
 }

@@ -8,7 +8,7 @@ mod finding;
 mod highlight;
 mod stats;
 
-pub use stats::{PackageCoverage, Sample, Stats, read_history};
+pub use stats::{PackageCoverage, Sample, SourceStats, Stats, read_history};
 
 use crate::config::Config;
 use crate::files::write_atomically;

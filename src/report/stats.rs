@@ -50,6 +50,8 @@ pub struct Stats {
     pub mutators: BTreeMap<String, MutatorStats>,
     /// What each mutator and generator has cost and found.
     pub sources: BTreeMap<String, SourceStats>,
+    /// The same for each backend, oracles included.
+    pub by_backend: BTreeMap<String, SourceStats>,
     /// By the compiler's packages, without `org.jetbrains.kotlin.`.
     pub packages: BTreeMap<String, PackageCoverage>,
     /// How often each rule of permitted differences excused something.
@@ -68,7 +70,7 @@ pub struct MutatorStats {
     pub hits: u64,
     /// The findings in the store that it was the first to show.
     pub findings: u64,
-    /// What its mutants took to make, compile and judge on the primary backends.
+    /// What its mutants took to make, compile and judge.
     pub milliseconds: u64,
 }
 
@@ -76,9 +78,11 @@ pub struct MutatorStats {
 #[serde(default)]
 pub struct SourceStats {
     pub programs: u64,
-    /// What the compilers and runners of the primary backends took over them.
+    /// What the compilers and runners took over them.
     pub cpu_seconds: f64,
     pub new_findings: u64,
+    /// The probes that they were the first to hit.
+    pub new_probes: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

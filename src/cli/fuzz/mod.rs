@@ -89,7 +89,7 @@ fn run_and_review(config: &Config, is_replay: bool, time: Option<Duration>) -> R
         let left_out = replay(config, &backends, time)?;
         return review.after_replay(&backends, left_out);
     }
-    let ended = supervise(config.clone(), time)?;
+    let ended = supervise(config.clone(), time, true)?;
     interrupt::withdraw();
     let results = review.after_campaign()?;
     // No later run would call a seed's finding new, so it is reported even now.

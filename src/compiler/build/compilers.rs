@@ -12,6 +12,8 @@ use crate::compiler::{Probes, Request, Stage};
 use crate::syntax::Platform;
 use anyhow::{Context, Result};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// The name of the errors that stand for any failure of a backend's `library_kotlin`.
@@ -22,6 +24,8 @@ pub const LIBRARY_FAILED: &str = "LIBRARY_FAILED";
 pub struct Compilers {
     /// In a campaign, the compiler under test.
     pub campaign_on: Option<String>,
+    /// Whether the hosts of a campaign are to have the optimising JIT compiler.
+    pub optimises: Arc<AtomicBool>,
     pub timeout: Duration,
     pub hosts: Pool<CompilerHost>,
     /// Last, so that it goes after the processes that use it.
@@ -117,11 +121,15 @@ impl Compilers {
     }
 
     fn take_host(&self, Options { backend, request, .. }: Options) -> Result<CompilerHost> {
-        let is_long_lived = self.campaign_on.is_some() && !request.pristine;
         let is_under_test = self.campaign_on.as_ref() == Some(&backend.toolchain.spec);
+        let is_instrumented = request.coverage || is_under_test && !request.pristine;
+        let is_long_lived = is_instrumented && self.optimises.load(Ordering::Relaxed);
+        if is_long_lived {
+            drop(self.hosts.take(|host| host.is_outgrown().then_some(())));
+        }
         let kind = HostKind {
             fingerprint: backend.toolchain.fingerprint.clone(),
-            is_instrumented: request.coverage || is_long_lived && is_under_test,
+            is_instrumented,
             is_long_lived,
             lacks_assertions: backend.omits(ASSERTIONS),
         };

@@ -106,6 +106,11 @@ impl CompilerHost {
         (self.kind == *kind).then_some((warm_parts, Reverse(self.warmed.len())))
     }
 
+    /// Whether a long-lived host would take over all of its work.
+    pub fn is_outgrown(&self) -> bool {
+        self.kind.is_instrumented && !self.kind.is_long_lived
+    }
+
     pub fn if_fit(self) -> Option<Self> {
         Some(Self { server: self.server.if_fit(RECYCLE_HOST_AT_BYTES)?, ..self })
     }

@@ -4,7 +4,7 @@ use crate::compiler::Probes;
 use crate::engine::coverage::{BatchKey, Key, Novelty, Profile, Profiler};
 use crate::engine::schedule::{batcher::Batcher, checks::Checks, parents::Parents};
 use crate::engine::stages::compile::{Provisional, Tested};
-use crate::engine::tuning::PROVISIONAL_PATIENCE;
+use crate::engine::tuning::*;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
@@ -21,14 +21,14 @@ pub struct Corpus {
     pub parents: Parents,
     pub novelty: Novelty,
     pub checks: Checks,
-    /// By the index of the profiler's backend that is to compile them next.
-    pub provisional: Batcher<(usize, BatchKey), Provisional>,
+    /// By the name of the backend that is to compile them next.
+    pub provisional: Batcher<(String, BatchKey), Provisional>,
     /// Mutants that libFuzzer has yet to see, in the order in which their coverage was counted.
     pub ready: VecDeque<Delivery>,
     /// How many mutants of each source were kept.
     pub kept: BTreeMap<&'static str, u64>,
     /// Without feedback no mutant is kept.
-    has_feedback: bool,
+    pub has_feedback: bool,
 }
 
 impl Corpus {
@@ -42,51 +42,69 @@ impl Corpus {
         self.novelty.count(&profile.probes);
         self.parents.add(key, profile, &self.novelty.add(&profile.probes));
         if needs_checks && !profile.broke_compiler {
-            self.checks.add_kept((key, None), profile, false);
+            self.checks.add_kept((key, None), profile, &[]);
         }
     }
 
-    /// Sends a mutant on its way into the corpus if it is sound and hit new probes.
-    pub fn consider(&mut self, key: &BatchKey, tested: Tested, profiler: &Profiler) -> Result<()> {
+    /// How many new probes a mutant of this size needs to be kept.
+    fn bar(&self, bytes: usize) -> usize {
+        let runs = self.checks.owed_to_mutants() + self.provisional.count();
+        let for_size = 1.0 + bytes as f64 / BYTES_THAT_RAISE_THE_BAR;
+        (LEAST_NEW_PROBES * for_size * (1.0 + runs as f64 / RUNS_THAT_RAISE_THE_BAR)) as usize
+    }
+
+    /// Sends a mutant on its way into the corpus if it is sound and hit enough new probes. While
+    /// inputs are loading, nobody knows what is new.
+    pub fn consider(
+        &mut self,
+        key: &BatchKey,
+        tested: Tested,
+        is_loading: bool,
+        profiler: &Profiler,
+    ) -> Result<()> {
         let Tested { compiled, origin, .. } = &tested;
-        let (probes, found) = (compiled.probes(), tested.assessment.unwrap_or_default());
-        self.novelty.count(&probes);
+        let found = tested.assessment.unwrap_or_default();
         let is_wasted = (!compiled.is_sound() || found.has_symptom) && !found.may_be_new;
         origin.parent.iter().for_each(|parent| self.parents.count_mutant(parent, is_wasted));
         // libFuzzer will not keep this text, so it goes without its skeleton.
         let text = compiled.entry.program.text().to_owned();
-        if !compiled.is_sound() || found.is_unfit_parent() || compiled.entry.skeleton.is_none() {
+        if !tested.is_fit_parent() {
             self.ready.push_back(Delivery { text, probes: None });
             return Ok(());
         }
-        let new_probes =
-            if self.has_feedback { self.novelty.claim(&probes) } else { Probes::default() };
-        if !new_probes.is_empty() {
-            return self.advance(Provisional { tested, new_probes }, profiler);
+        let (may_keep, bar) = (self.has_feedback && !is_loading, self.bar(text.len()));
+        if may_keep && let Some(new_probes) = self.novelty.claim(&compiled.probes, bar) {
+            let returns_ok = key.returns_ok;
+            return self.advance(Provisional { tested, new_probes, returns_ok }, profiler);
         }
-        self.ready.push_back(Delivery { text, probes: Some(new_probes) });
+        self.ready.push_back(Delivery { text, probes: Some(Probes::default()) });
         self.checks.add_spare(key, (tested.compiled.entry, tested.origin.equivalent_key()));
         Ok(())
     }
 
     /// Queues the mutant for another compile, or decides whether it is kept.
     pub fn advance(&mut self, provisional: Provisional, profiler: &Profiler) -> Result<()> {
-        let Provisional { tested: Tested { compiled, origin, assessment }, new_probes } =
-            &provisional;
-        if let Some(backend) = profiler.next_backend(compiled, new_probes) {
-            let key = BatchKey { returns_ok: false, ..BatchKey::of(&compiled.entry) };
-            self.provisional.add((backend, key), provisional);
+        let Provisional { tested, new_probes, returns_ok } = &provisional;
+        let Tested { compiled, origin, assessment } = tested;
+        if let Some(backend) = profiler.next_backend(compiled).filter(|_| tested.is_fit_parent()) {
+            let key = BatchKey { returns_ok: *returns_ok, ..BatchKey::of(&compiled.entry) };
+            self.provisional.add((backend.name.clone(), key), provisional);
             return Ok(());
         }
+        self.novelty.release(new_probes);
         let (text, profile) = (compiled.entry.to_text(), Profile::of(compiled));
-        let repeated = if profile.broke_compiler { &Probes::default() } else { &compiled.repeated };
+        let is_kept = tested.is_fit_parent()
+            && compiled.entry.skeleton.is_some()
+            && !new_probes.without(self.novelty.seen()).is_empty();
         let mut probes = None;
-        if self.novelty.settle(new_probes, repeated) {
+        if is_kept {
             let key = blake3::hash(text.as_bytes());
             profiler.cache.store_accepted(&key, &text, &profile)?;
             let own = probes.insert(self.novelty.add(&profile.probes));
             self.parents.add(key, &profile, own);
-            self.checks.add_kept((key, origin.equivalent_key()), &profile, assessment.is_some());
+            let met = compiled.outcomes.iter().filter(|_| assessment.is_some());
+            let met = Vec::from_iter(met.map(|(name, _)| name.as_str()));
+            self.checks.add_kept((key, origin.equivalent_key()), &profile, &met);
             *self.kept.entry(origin.source).or_default() += 1;
         }
         self.ready.push_back(Delivery { text, probes });
@@ -103,33 +121,36 @@ mod tests {
     use crate::skeleton::{Entry, Skeleton};
     use crate::syntax::Program;
 
-    /// What libFuzzer is told of an accepted mutant that has hit a new probe twice.
-    fn delivered(assessment: Assessment) -> Option<Probes> {
-        let (out, hit) = (tempfile::tempdir().unwrap(), Probes::from_iter([7]));
+    /// What libFuzzer is told of an accepted mutant that has hit so many new probes.
+    fn delivered(assessment: Assessment, probes: usize, is_loading: bool) -> Option<usize> {
+        let out = tempfile::tempdir().unwrap();
         let entry = Entry::untyped(Program::parse("fun box() = \"OK\"").unwrap());
         let outcome = Outcome::from(Compilation::Accepted);
         let compiled = Compiled {
             entry: Entry { skeleton: Some(Skeleton::default()), ..entry },
-            coverage: vec![(0, hit.clone())],
-            repeated: hit,
+            probes: (0..probes).collect(),
+            has_tried_typing: true,
             outcomes: vec![("jvm".into(), outcome)],
         };
         let origin = Origin { source: "wrap", parent: None, equivalent: None };
         let tested = Tested { compiled, origin, assessment: Some(assessment) };
         let mut corpus = Corpus::new(Parents::default(), Checks::open(out.path(), &[], &[]), true);
         let profiler = Profiler::without_backends(out.path());
-        corpus.consider(&BatchKey::default(), tested, &profiler).unwrap();
-        corpus.ready.pop_front().unwrap().probes
+        corpus.consider(&BatchKey::default(), tested, is_loading, &profiler).unwrap();
+        corpus.ready.pop_front().unwrap().probes.map(|own| own.count())
     }
 
     #[test]
-    fn a_sound_mutant_with_a_proven_probe_is_kept() {
-        assert_eq!(delivered(Assessment::default()), Some(Probes::from_iter([7])));
+    fn a_sound_mutant_is_kept_for_several_new_probes_once_the_inputs_are_loaded() {
+        let sound = Assessment::default();
+        let told = [(5, false), (1, false), (5, true)].map(|it| delivered(sound, it.0, it.1));
+        assert_eq!(told, [Some(5), Some(0), Some(0)]);
     }
 
     #[test]
     fn a_mutant_that_overflows_or_shows_a_bug_is_not_kept() {
-        assert_eq!(delivered(Assessment { overflowed: true, ..Assessment::default() }), None);
-        assert_eq!(delivered(Assessment { has_symptom: true, ..Assessment::default() }), None);
+        let sound = Assessment::default();
+        assert_eq!(delivered(Assessment { overflowed: true, ..sound }, 5, false), None);
+        assert_eq!(delivered(Assessment { has_symptom: true, ..sound }, 5, false), None);
     }
 }

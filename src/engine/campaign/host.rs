@@ -4,13 +4,14 @@ use super::corpus::{Corpus, Delivery};
 use super::dispatcher::Dispatcher;
 use super::progress::{FILE_INTERVAL, NoMutant, Progress, Snapshot};
 use super::supply::Supply;
-use crate::compiler::{Backend, Backends, Session};
+use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::engine::coverage::{Profiler, Regions};
 use crate::engine::resources::load_resources;
 use crate::engine::schedule::scheduler::{Account, Scheduler, is_closing};
-use crate::engine::schedule::{checks::Checks, parents::Parents};
+use crate::engine::schedule::{checks::Checks, parents::Parents, role::Role};
 use crate::engine::stages::{self, Tools};
+use crate::engine::tuning::QUICK_JIT_TIME;
 use crate::engine::workers::{self, lock};
 use crate::files::ensure_room;
 use crate::interrupt::{self, Interrupted};
@@ -51,20 +52,17 @@ pub struct Ended {
 }
 
 impl Campaign {
-    /// `is_brief` says that it will end before the JVM's optimising compiler has paid for itself.
     pub fn start(
         config: Config,
         backends: Backends,
         corpus_directory: PathBuf,
-        is_brief: bool,
     ) -> Result<Arc<Self>> {
         let (started, out, jobs) = (Instant::now(), config.out(), workers::count(&config));
         let only_campaign = workers::claim_directory(&out)?;
         let instrumented = backends.toolchain.instrumented()?;
         let classes = instrumented.classes()?;
         let parents = Parents::new(Regions::new(&classes, &config.focus)?, config.feedback);
-        let mut session =
-            if is_brief { Session::new(&config)? } else { Session::for_campaign(&config)? };
+        let mut session = Session::for_campaign(&config)?;
         let profiler = Profiler::new(&config, &backends)?;
         let tools = Tools {
             primary: profiler.primary(&backends.enabled),
@@ -75,12 +73,10 @@ impl Campaign {
             backends,
         };
         let Backends { enabled, toolchain, notices, .. } = &tools.backends;
-        let account = |backend: &Backend| Account {
-            is_primary: tools.primary.iter().any(|it| it.name == backend.name),
-            is_variant: backend.is_variant,
-            is_oracle: backend.is_oracle(),
-            ..Account::default()
-        };
+        let role = |it| Role::of(it, tools.is_primary(it), &toolchain.fingerprint);
+        let roles = Vec::from_iter(enabled.iter().map(role));
+        let accounts =
+            enabled.iter().zip(&roles).map(|(backend, &role)| Account::of(backend, role));
         let stats = Stats {
             kotlin: toolchain.build.clone(),
             backends: enabled.iter().map(|backend| backend.name.clone()).collect(),
@@ -92,12 +88,12 @@ impl Campaign {
         eprintln!("tce: fuzzing Kotlin {kotlin} ({names}) with {jobs} job{plural}, into {shown}");
         notices.iter().for_each(|notice| eprintln!("tce: {notice}"));
         let dispatcher = Dispatcher {
-            scheduler: Scheduler::new(enabled.iter().map(account).collect()),
-            corpus: Corpus::new(
-                parents,
-                Checks::open(&out, enabled, &tools.primary),
-                config.feedback,
-            ),
+            scheduler: Scheduler::new(accounts.collect()),
+            corpus: Corpus::new(parents, Checks::open(&out, enabled, &roles), config.feedback),
+            roles,
+            credit: Default::default(),
+            stream: Default::default(),
+            has_offers: false,
             supply: Supply::new(),
             sources: config.strategy.sources(),
             jobs,
@@ -123,9 +119,11 @@ impl Campaign {
             threads: Mutex::default(),
             _only_campaign: only_campaign,
         });
+        let jit = session.share();
         let sessions = (0..jobs).map(|_| session.share());
         let workers = sessions.map(|session| campaign.spawn(|it| it.work(session)));
-        let threads = workers.chain([campaign.spawn(Self::follow)]).collect::<Result<_>>()?;
+        let threads =
+            workers.chain([campaign.spawn(move |it| it.follow(&jit))]).collect::<Result<_>>()?;
         *lock(&campaign.threads) = Some(threads);
         Ok(campaign)
     }
@@ -147,7 +145,7 @@ impl Campaign {
         loop {
             interrupt::check()?;
             let triage = self.tools.triage.summary();
-            let (activity, task) = self.wait_for(|state| {
+            let (ticket, task) = self.wait_for(|state| {
                 let length = self.deadline.get().map(|&deadline| deadline - self.started);
                 state.next_task(
                     &triage,
@@ -155,12 +153,18 @@ impl Campaign {
                 )
             })?;
             let done = stages::run(task, &self.tools, &mut session)?;
-            self.change(|state| state.take_in(activity, done, &self.tools.profiler))?;
+            self.change(|state| state.take_in(ticket, done, &self.tools.profiler))?;
         }
     }
 
-    fn follow(&self) -> Result<()> {
+    fn follow(&self, session: &Session) -> Result<()> {
         loop {
+            let has_time_left = |end: &Instant| *end > Instant::now() + QUICK_JIT_TIME;
+            if self.started.elapsed() > QUICK_JIT_TIME
+                && self.deadline.get().is_none_or(has_time_left)
+            {
+                session.use_optimising_jit();
+            }
             let next = Instant::now() + FILE_INTERVAL;
             self.wait_for(|_| (Instant::now() >= next).then_some(()))?;
             self.update_progress()?;
@@ -219,6 +223,11 @@ impl Campaign {
         self.deadline.get().is_some_and(|&deadline| Instant::now() >= deadline)
     }
 
+    /// Lets the workers make mutants while the inputs load, before libFuzzer asks for any.
+    pub fn begin_early(&self) {
+        self.state().random.get_or_insert_with(Random::from_os_rng);
+    }
+
     /// Takes libFuzzer's offer, and waits for any mutant to be ready. `None` once time is up.
     pub fn next_mutant(
         &self,
@@ -228,6 +237,7 @@ impl Campaign {
     ) -> Result<Option<Delivery>, Interrupted> {
         let mut state = self.state();
         state.random.get_or_insert_with(|| Random::seed_from_u64(seed));
+        state.has_offers = true;
         state.corpus.parents.offer(parent, partner, seed);
         drop(state);
         let delivery = self.wait_for(|state| {

@@ -6,8 +6,10 @@ pub mod host;
 pub mod loading;
 mod progress;
 pub mod socket;
+mod stream;
 pub mod supervisor;
 mod supply;
+mod tally;
 
 pub use corpus::Delivery;
 pub use progress::NoMutant;

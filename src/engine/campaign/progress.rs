@@ -72,10 +72,13 @@ impl Snapshot {
         for (name, source) in &mut stats.sources {
             source.new_findings = found(triage, name).saturating_sub(found(earlier, name));
         }
+        for (name, backend) in &mut stats.by_backend {
+            backend.new_findings = triage.by_backend.get(name).map_or(0, |&it| it as u64);
+        }
         let owed = corpus.checks.owed().map(|&key| (key, corpus.parents.is_seed(&key)));
         let owed: HashMap<_, _> = owed.chain(state.loading.clone()).collect();
         let seeds = owed.values().filter(|&&is_seed| is_seed).count();
-        let has_begun = state.random.is_some();
+        let has_begun = state.has_offers || state.stats.programs > 0;
         let no_mutant = (stats.programs == 0).then_some(match has_begun {
             false if corpus.parents.is_empty() || !state.loading.is_empty() => NoMutant::Loading,
             false => NoMutant::NotBegun,

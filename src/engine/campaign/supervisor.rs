@@ -4,7 +4,7 @@ use super::host::{Campaign, Ended};
 use super::{loading, socket};
 use crate::compiler::Backends;
 use crate::config::Config;
-use crate::engine::{seeds, tuning::BRIEF};
+use crate::engine::seeds;
 use crate::{interrupt, linux};
 use anyhow::{Context, Result, bail};
 use std::os::unix::process::CommandExt;
@@ -13,14 +13,17 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Runs a campaign until `time` is up or it is interrupted.
-pub fn supervise(config: Config, time: Option<Duration>) -> Result<Ended> {
+/// Runs a campaign until `time` is up or it is interrupted. With `begins_early`, it judges mutants
+/// while its inputs load.
+pub fn supervise(config: Config, time: Option<Duration>, begins_early: bool) -> Result<Ended> {
     let backends = Backends::resolve(&config)?;
     let corpus = config.out().join("corpus");
     let directories =
         [vec![corpus.clone()], seeds::for_campaign(&config, &backends.toolchain)?].concat();
-    let is_brief = time.is_some_and(|time| time <= BRIEF);
-    let campaign = Campaign::start(config, backends, corpus.clone(), is_brief)?;
+    let campaign = Campaign::start(config, backends, corpus.clone())?;
+    if begins_early {
+        campaign.begin_early();
+    }
     if let Some(deadline) = time.and_then(|time| campaign.started.checked_add(time)) {
         campaign.deadline.get_or_init(|| deadline);
     }

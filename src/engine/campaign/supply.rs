@@ -1,9 +1,11 @@
 //! The way from parents to batches of new mutants.
 
 use crate::engine::coverage::{BatchKey, Key};
-use crate::engine::schedule::batcher::Batcher;
+use crate::engine::schedule::{batcher::Batcher, role::Role};
 use crate::engine::stages::produce::Candidate;
-use crate::engine::tuning::{MUTANT_PATIENCE, MUTANTS_AT_ONCE, TRIES_FOR_A_BATCH};
+use crate::engine::tuning::{
+    MOST_WAITING_MUTANTS, MUTANT_PATIENCE, MUTANTS_AT_ONCE, TRIES_FOR_A_BATCH,
+};
 use crate::mutate::Guidance;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -18,7 +20,8 @@ pub struct Supply {
 }
 
 pub enum Next {
-    Batch(BatchKey, Vec<Candidate>),
+    /// For the enabled backend with this index.
+    Batch(usize, BatchKey, Vec<Candidate>),
     ProduceMore,
     Nothing,
 }
@@ -29,21 +32,35 @@ impl Supply {
         Self { guidance, batcher: Batcher::new(MUTANT_PATIENCE), seen, tries: 0 }
     }
 
-    pub fn next(&mut self) -> Next {
-        let is_exhausted = self.tries >= TRIES_FOR_A_BATCH;
-        let batch = self.batcher.take(is_exhausted);
+    /// A batch for `backend`, or for another if the sources make nothing for that one.
+    pub fn next(&mut self, backend: usize, roles: &[Role]) -> Next {
+        let is_exhausted =
+            self.tries >= TRIES_FOR_A_BATCH || self.batcher.count() >= MOST_WAITING_MUTANTS;
+        let mut take = |at: usize, is_urgent| {
+            let fits =
+                |key: &_, it: &Candidate| roles[at].takes(key, it.entry.program.platforms(), roles);
+            let (key, batch) = self.batcher.take(roles[at].batch_sizes(), is_urgent, fits)?;
+            Some(Next::Batch(at, key, batch))
+        };
+        let all = || [backend].into_iter().chain(0..roles.len());
+        let batch = match is_exhausted {
+            true => [false, true].into_iter().find_map(|it| all().find_map(|at| take(at, it))),
+            false => take(backend, false),
+        };
         if batch.is_none() && !is_exhausted {
             self.tries += MUTANTS_AT_ONCE;
             return Next::ProduceMore;
         }
         self.tries = 0;
         self.batcher.age();
-        batch.map_or(Next::Nothing, |(key, batch)| Next::Batch(key, batch))
+        batch.unwrap_or(Next::Nothing)
     }
 
-    /// Says whether the program is new. Any other is dropped.
-    pub fn add(&mut self, key: BatchKey, candidate: Candidate) -> bool {
-        let is_new = self.note(&candidate.entry.program.hash());
+    /// Says whether the program is new, and for some backend. Any other is dropped.
+    pub fn add(&mut self, key: BatchKey, candidate: Candidate, roles: &[Role]) -> bool {
+        let program = &candidate.entry.program;
+        let is_new = roles.iter().any(|role| role.takes(&key, program.platforms(), roles))
+            && self.note(&program.hash());
         if is_new {
             let tried = &mut Arc::make_mut(&mut self.guidance).tried;
             for step in &candidate.entry.lineage.steps {

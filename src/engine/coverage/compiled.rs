@@ -1,6 +1,6 @@
 //! What compiling one program for its coverage has given so far.
 
-use crate::compiler::{Backend, Compilation, Outcome, Probes};
+use crate::compiler::{Backend, Compilation, Ending, Outcome, Probes};
 use crate::oracle::Subject;
 use crate::skeleton::Entry;
 
@@ -8,23 +8,17 @@ use crate::skeleton::Entry;
 #[derive(Debug)]
 pub struct Compiled {
     pub entry: Entry,
-    /// What each compile hit, with the place of its backend among the profiler's.
-    pub coverage: Vec<(usize, Probes)>,
-    /// The probes that two compiles hit.
-    pub repeated: Probes,
+    /// What its compiles hit, together.
+    pub probes: Probes,
+    pub has_tried_typing: bool,
     /// By backend name.
     pub outcomes: Vec<(String, Outcome)>,
 }
 
 impl Compiled {
     pub fn new(entry: Entry) -> Self {
-        Self { entry, coverage: vec![], repeated: Probes::default(), outcomes: vec![] }
-    }
-
-    pub fn probes(&self) -> Probes {
-        let mut all = Probes::default();
-        self.coverage.iter().for_each(|(_, probes)| all.add_all(probes));
-        all
+        let has_tried_typing = entry.skeleton.is_some();
+        Self { entry, probes: Probes::default(), has_tried_typing, outcomes: vec![] }
     }
 
     pub fn has_met(&self, backend: &Backend) -> bool {
@@ -51,6 +45,11 @@ impl Compiled {
     /// No backend failed on it, and one accepted it.
     pub fn is_sound(&self) -> bool {
         self.is_accepted() && !self.broke_compiler()
+    }
+
+    /// Every backend that could run it returned `OK`, so it needs no second opinion.
+    pub fn passes(&self) -> bool {
+        self.outcomes.iter().all(|(_, outcome)| passes(outcome))
     }
 
     /// For the judge, which then need not compile it again.
@@ -80,5 +79,33 @@ impl Compiled {
     /// Its frontend accepted it, whatever came after.
     pub fn is_valid(&self) -> bool {
         self.is_accepted() || self.any(|compilation| matches!(compilation, Compilation::Crashed(crash) if crash.after_frontend))
+    }
+}
+
+/// A program that returns `OK` needs no second opinion. Any other ending goes to the judge.
+pub fn passes(outcome: &Outcome) -> bool {
+    match &outcome.run {
+        Some(run) => run.ending == Ending::Returned(Some("OK".into())),
+        None => matches!(outcome.compilation, Compilation::Accepted | Compilation::Unsupported(_)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::Run;
+
+    #[test]
+    fn an_overflow_and_every_other_ending_but_ok_goes_to_the_judge() {
+        let passes = |ending| {
+            let run = Some(Run { ending, output: String::new() });
+            passes(&Outcome { run, ..Compilation::Accepted.into() })
+        };
+        let returned = |text: &str| Ending::Returned(Some(text.into()));
+        assert!(passes(returned("OK")));
+        assert_eq!(
+            [Ending::StackOverflow, Ending::TimedOut, returned("fail")].map(passes),
+            [false; 3]
+        );
     }
 }

@@ -6,8 +6,8 @@ mod profile;
 mod profiler;
 mod regions;
 
-pub use compiled::Compiled;
+pub use compiled::{Compiled, passes};
 pub use novelty::Novelty;
 pub use profile::{BatchKey, Key, Profile, ProfileCache};
-pub use profiler::Profiler;
+pub use profiler::{Profiler, compile};
 pub use regions::Regions;

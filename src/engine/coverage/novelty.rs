@@ -1,5 +1,4 @@
-//! Which probes are new, and which are rare. Some blocks run once a process, and some differ between
-//! repeats, so a program is kept only for a probe that it hits in two compiles.
+//! Which probes are new, and which are rare.
 
 use crate::compiler::Probes;
 use crate::engine::tuning::COMMON_HITS;
@@ -8,10 +7,8 @@ use crate::engine::tuning::COMMON_HITS;
 pub struct Novelty {
     /// Those of the corpus.
     seen: Probes,
-    /// Waiting for a second compile, or given up as noise.
+    /// Those of the mutants that are on their way into it.
     claimed: Probes,
-    /// Failed to repeat once. That may have been a batch crediting the wrong program.
-    doubted: Probes,
     /// Those that more than 0, 1, 2 ... programs have hit.
     hit_by_more_than: [Probes; COMMON_HITS],
 }
@@ -30,9 +27,10 @@ impl Novelty {
         !self.hit_by_more_than[COMMON_HITS - 1].contains(probe)
     }
 
-    /// Counts one program's hits.
-    pub fn count(&mut self, probes: &Probes) {
+    /// Counts one program's hits, and says how many of them no program had.
+    pub fn count(&mut self, probes: &Probes) -> usize {
         let mut again = probes.without(&self.hit_by_more_than[COMMON_HITS - 1]);
+        let first = again.without(self.hit()).count();
         for level in &mut self.hit_by_more_than {
             if again.is_empty() {
                 break;
@@ -41,6 +39,7 @@ impl Novelty {
             level.add_all(&again);
             again = known;
         }
+        first
     }
 
     /// Adds an entry to the corpus, and gives the probes that it is the first there to hit.
@@ -51,19 +50,14 @@ impl Novelty {
         own
     }
 
-    /// The new ones among `probes`, which no other program can then claim.
-    pub fn claim(&mut self, probes: &Probes) -> Probes {
+    /// The new ones among `probes`, if there are enough. No other program can then claim them.
+    pub fn claim(&mut self, probes: &Probes, least: usize) -> Option<Probes> {
         let new = probes.without(&self.seen).without(&self.claimed);
-        self.claimed.add_all(&new);
-        new
+        (new.count() >= least).then_some(new).inspect(|new| self.claimed.add_all(new))
     }
 
-    /// Whether a claim stands, given the probes that the program has hit twice.
-    pub fn settle(&mut self, claim: &Probes, repeated: &Probes) -> bool {
-        let missing = claim.without(repeated);
-        self.claimed = self.claimed.without(&missing.without(&self.doubted));
-        self.doubted.add_all(&missing);
-        !claim.intersection(repeated).without(&self.seen).is_empty()
+    pub fn release(&mut self, claim: &Probes) {
+        self.claimed = self.claimed.without(claim);
     }
 }
 
@@ -76,30 +70,21 @@ mod tests {
     }
 
     #[test]
-    fn a_claim_stands_if_part_of_it_repeats() {
+    fn a_claim_takes_enough_new_probes_and_holds_them_until_it_is_released() {
         let mut novelty = Novelty::default();
         novelty.add(&probes(&[1]));
-        let claim = novelty.claim(&probes(&[1, 2, 3]));
-        assert!(novelty.claim(&probes(&[2, 3])).is_empty());
-        assert!(novelty.settle(&claim, &probes(&[1, 2, 4])));
-        assert_eq!(novelty.add(&probes(&[1, 2])), probes(&[2]));
-    }
-
-    #[test]
-    fn a_probe_that_fails_to_repeat_twice_is_noise() {
-        let mut novelty = Novelty::default();
-        for _ in 0..2 {
-            let claim = novelty.claim(&probes(&[7]));
-            assert_eq!(claim, probes(&[7]));
-            assert!(!novelty.settle(&claim, &probes(&[1])));
-        }
-        assert!(novelty.claim(&probes(&[7])).is_empty());
+        assert_eq!(novelty.claim(&probes(&[1, 2]), 2), None);
+        assert_eq!(novelty.claim(&probes(&[1, 2, 3]), 2), Some(probes(&[2, 3])));
+        assert_eq!(novelty.claim(&probes(&[2, 3]), 1), None);
+        novelty.release(&probes(&[2, 3]));
+        assert_eq!(novelty.claim(&probes(&[2]), 1), Some(probes(&[2])));
     }
 
     #[test]
     fn a_probe_is_rare_until_several_programs_hit_it() {
         let mut novelty = Novelty::default();
-        (1..COMMON_HITS).for_each(|_| novelty.count(&probes(&[1, 100])));
+        let firsts = Vec::from_iter((1..COMMON_HITS).map(|_| novelty.count(&probes(&[1, 100]))));
+        assert_eq!(firsts[..2], [2, 0]);
         assert!(novelty.is_rare(1) && novelty.hit().contains(100));
         novelty.count(&probes(&[1]));
         assert!(!novelty.is_rare(1) && novelty.is_rare(100));

@@ -33,7 +33,7 @@ impl Profile {
     pub fn of(compiled: &Compiled) -> Self {
         let entry = &compiled.entry;
         Self {
-            probes: compiled.probes(),
+            probes: compiled.probes.clone(),
             bytes: entry.program.text().len(),
             generation: entry.lineage.generation,
             platforms: entry.program.platforms(),

@@ -2,14 +2,16 @@
 
 use super::compiled::Compiled;
 use super::profile::{Key, Profile, ProfileCache};
-use crate::compiler::{Backend, Backends, Compilation, Probes, Request, Session, Stage};
+use crate::compiler::{Backend, Backends, Compilation, Request, Session, Stage};
 use crate::config::Config;
 use crate::skeleton::{Entry, Skeleton};
 use crate::syntax::{Platform, Program};
 use anyhow::Result;
 
 /// Changes with the layout of what is cached.
-const CACHE_FORMAT: u32 = 2;
+const CACHE_FORMAT: u32 = 3;
+
+const MEASURING: Request = Request { coverage: true, types: true, ..Request::to(Stage::Compile) };
 
 pub struct Profiler {
     /// One backend of the compiler under test for each platform; those that give coverage come first.
@@ -49,7 +51,7 @@ impl Profiler {
         Ok(Self { backends: chosen, covering, cache: ProfileCache(directory) })
     }
 
-    /// Those of `enabled` that every mutant meets: the ones whose probes count, a second platform to
+    /// Those of `enabled` that every kept, failing or traced mutant meets: the ones whose probes count, a second platform to
     /// compare with if they are of one, and any second code generator for these, such as `jvm-ir`.
     pub fn primary(&self, enabled: &[Backend]) -> Vec<Backend> {
         let firsts = || self.backends.iter().take(self.covering.max(2));
@@ -62,41 +64,38 @@ impl Profiler {
         enabled.iter().filter(is_primary).cloned().collect()
     }
 
-    /// The backend that must compile a program before its new probes can be trusted: one whose
-    /// probes count and that it has not met, or else once more the one that hit most of them. A new
-    /// probe of the frontend has often been hit on two backends, and needs no such repeat.
-    pub fn next_backend(&self, compiled: &Compiled, new_probes: &Probes) -> Option<usize> {
-        let mut covering = self.backends[..self.covering].iter();
-        let unmet = covering.position(|it| compiled.is_for(it) && !compiled.has_met(it));
-        let is_decided = !new_probes.intersection(&compiled.repeated).is_empty()
-            || compiled.coverage.len() > compiled.outcomes.len();
-        let hit_on = |(_, probes): &&(usize, Probes)| probes.intersection(new_probes).count();
-        let repeat = compiled.coverage.iter().filter(|_| !is_decided).max_by_key(hit_on);
-        unmet.or(repeat.map(|&(backend, _)| backend)).filter(|_| !compiled.broke_compiler())
+    /// Whether the backend's probes count: it is a covering backend, or a variant of one.
+    pub fn covers(&self, backend: &Backend) -> bool {
+        self.backends[..self.covering].iter().any(|it| {
+            (it.platform, &it.toolchain.fingerprint)
+                == (backend.platform, &backend.toolchain.fingerprint)
+        })
     }
 
-    /// Compiles each entry on the first `depth` covering backends that it is for, or failing that on
-    /// the first other one, and types it. What one backend rejects goes no further.
-    pub fn measure(
-        &self,
-        session: &mut Session,
-        batch: &mut [Compiled],
-        stage: Stage,
-        depth: usize,
-    ) -> Result<()> {
+    /// The backend that must compile a program before it is kept: a covering one that it has not
+    /// met, or else any that can type it.
+    pub fn next_backend(&self, compiled: &Compiled) -> Option<&Backend> {
+        let mut covering = self.backends[..self.covering].iter();
+        let typing = || self.backends.iter().find(|it| compiled.is_for(it));
+        (covering.find(|it| compiled.is_for(it) && !compiled.has_met(it)))
+            .or_else(|| typing().filter(|_| !compiled.has_tried_typing))
+    }
+
+    /// Compiles each entry on the covering backends that it is for, or failing that on the first
+    /// other one, and types it. What one backend rejects goes no further.
+    fn measure(&self, session: &mut Session, batch: &mut [Compiled]) -> Result<()> {
         for (position, backend) in self.backends.iter().enumerate() {
-            let wanted = if position < self.covering { depth } else { 1 };
             let is_due = |compiled: &&mut Compiled| {
-                compiled.outcomes.len() < wanted
+                (position < self.covering || compiled.outcomes.is_empty())
                     && !compiled.is_rejected()
                     && compiled.is_for(backend)
             };
-            self.compile(session, position, batch.iter_mut().filter(is_due).collect(), stage)?;
+            compile(session, backend, batch.iter_mut().filter(is_due).collect(), MEASURING)?;
         }
         Ok(())
     }
 
-    /// As [`Self::measure`], for inputs from outside: one that only the JVM accepts becomes a
+    /// Measures inputs from outside. One that only the JVM accepts becomes a
     /// program for the JVM. The results are cached.
     pub fn load(
         &self,
@@ -105,9 +104,8 @@ impl Profiler {
     ) -> Result<Vec<(Key, Compiled)>> {
         let (keys, mut batch): (Vec<_>, Vec<_>) =
             inputs.into_iter().map(|(key, entry)| (key, Compiled::new(entry))).unzip();
-        self.measure(session, &mut batch, Stage::Compile, usize::MAX)?;
-        if let Some(position) = self.backends.iter().position(|it| it.platform == Platform::Jvm) {
-            let jvm = &self.backends[position];
+        self.measure(session, &mut batch)?;
+        if let Some(jvm) = self.backends.iter().find(|it| it.platform == Platform::Jvm) {
             for compiled in batch
                 .iter_mut()
                 .filter(|compiled| compiled.is_rejected() && compiled.outcomes[0].0 != jvm.name)
@@ -121,7 +119,7 @@ impl Profiler {
                 }
             }
             let again = batch.iter_mut().filter(|it| it.outcomes.is_empty() && it.is_for(jvm));
-            self.compile(session, position, again.collect(), Stage::Compile)?;
+            compile(session, jvm, again.collect(), MEASURING)?;
         }
         for (key, compiled) in keys.iter().zip(&batch) {
             if compiled.is_accepted() {
@@ -134,40 +132,32 @@ impl Profiler {
         }
         Ok(keys.into_iter().zip(batch).collect())
     }
+}
 
-    /// Compiles the batch on the backend at `position`, and types what has no skeleton.
-    pub fn compile(
-        &self,
-        session: &mut Session,
-        position: usize,
-        batch: Vec<&mut Compiled>,
-        stage: Stage,
-    ) -> Result<()> {
-        if batch.is_empty() {
-            return Ok(());
+/// Adds the backend's outcomes to the batch. If the request allows types, what lacks them is typed.
+pub fn compile(
+    session: &mut Session,
+    backend: &Backend,
+    batch: Vec<&mut Compiled>,
+    request: Request,
+) -> Result<()> {
+    let programs: Vec<&Program> = batch.iter().map(|compiled| &compiled.entry.program).collect();
+    let types = request.types && batch.iter().any(|compiled| !compiled.has_tried_typing);
+    let outcomes = session.compile(backend, &programs, Request { types, ..request })?;
+    for (compiled, mut outcome) in batch.into_iter().zip(outcomes) {
+        let facts = std::mem::take(&mut outcome.facts);
+        if types && compiled.entry.skeleton.is_none() {
+            let is_rejected = matches!(outcome.compilation, Compilation::Rejected(_));
+            let build = || Skeleton::build(&compiled.entry.program, &facts).ok();
+            compiled.entry.skeleton = (!is_rejected).then(build).flatten();
+            compiled.has_tried_typing = true;
         }
-        let backend = &self.backends[position];
-        let programs: Vec<&Program> =
-            batch.iter().map(|compiled| &compiled.entry.program).collect();
-        let types = batch.iter().any(|compiled| compiled.entry.skeleton.is_none());
-        let request = Request { coverage: true, types, ..Request::to(stage) };
-        let outcomes = session.compile(backend, &programs, request)?;
-        for (compiled, mut outcome) in batch.into_iter().zip(outcomes) {
-            let facts = std::mem::take(&mut outcome.facts);
-            if compiled.entry.skeleton.is_none()
-                && !matches!(outcome.compilation, Compilation::Rejected(_))
-            {
-                compiled.entry.skeleton = Skeleton::build(&compiled.entry.program, &facts).ok();
-            }
-            let probes = outcome.coverage.take().unwrap_or_default();
-            compiled.repeated.add_all(&probes.intersection(&compiled.probes()));
-            compiled.coverage.push((position, probes));
-            if !compiled.has_met(backend) {
-                compiled.outcomes.push((backend.name.clone(), outcome));
-            }
+        compiled.probes.add_all(&outcome.coverage.take().unwrap_or_default());
+        if !compiled.has_met(backend) {
+            compiled.outcomes.push((backend.name.clone(), outcome));
         }
-        Ok(())
     }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,13 +1,14 @@
-//! The programs that each backend has yet to run. Every mutant meets the primary backends. The
-//! secondary ones take corpus entries first, and fill their batches with mutants that were not kept.
+//! The programs that each backend has yet to run. A seed meets every backend, and a kept mutant
+//! each platform's default. Mutants that were not kept fill up the batches.
 
+use super::role::Role;
 use crate::compiler::Backend;
 use crate::engine::coverage::{BatchKey, Key, Profile};
 use crate::engine::tuning::{BATCH, LINKED_BATCH};
 use crate::skeleton::Entry;
 use crate::syntax::Platform;
 use anyhow::{Context, Result};
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -27,9 +28,13 @@ pub struct CheckBatch {
 /// One backend's part of the corpus.
 #[derive(Debug)]
 struct Queue {
+    name: String,
     platform: Platform,
     is_primary: bool,
+    is_variant: bool,
     is_oracle: bool,
+    /// It gets new mutants, so spare ones are no reason for a batch.
+    is_route: bool,
     batch_size: usize,
     /// Each with the number of batches that have gone before it.
     waiting: BTreeMap<BatchKey, (Vec<Paired<Key>>, usize)>,
@@ -40,9 +45,10 @@ struct Queue {
     log: PathBuf,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Checks {
     queues: Vec<Queue>,
+    owed_to_mutants: HashMap<Key, usize>,
     spares: BTreeMap<BatchKey, VecDeque<Paired<Entry>>>,
 }
 
@@ -50,8 +56,21 @@ impl Queue {
     fn open(platform: Platform, is_primary: bool, batch_size: usize, log: PathBuf) -> Self {
         let logged = std::fs::read_to_string(&log).unwrap_or_default();
         let checked = logged.lines().filter_map(|line| line.parse().ok()).collect();
-        let (waiting, owed) = Default::default();
-        Self { platform, is_primary, is_oracle: false, batch_size, waiting, owed, checked, log }
+        let (name, (waiting, owed, is_variant, is_oracle, is_route)) =
+            (platform.name().into(), Default::default());
+        Self {
+            name,
+            platform,
+            is_primary,
+            is_variant,
+            is_oracle,
+            is_route,
+            batch_size,
+            waiting,
+            owed,
+            checked,
+            log,
+        }
     }
 
     /// An oracle is spared the mutants that do not check themselves: they cost traces, or never end.
@@ -61,27 +80,36 @@ impl Queue {
 }
 
 impl Checks {
-    pub fn open(out: &Path, enabled: &[Backend], primary: &[Backend]) -> Self {
-        let queue = |backend: &Backend| {
+    pub fn open(out: &Path, enabled: &[Backend], roles: &[Role]) -> Self {
+        let queue = |(backend, &Role { is_primary, is_route, .. }): (&Backend, &Role)| {
             let setting = (&backend.name, &backend.flags, &backend.toolchain.fingerprint);
             let name = blake3::hash(format!("{setting:?}").as_bytes());
             let is_oracle = backend.is_oracle();
-            let is_primary = primary.iter().any(|it| it.name == backend.name);
             let batch_size =
                 if backend.has_expensive_link() || is_oracle { LINKED_BATCH } else { BATCH };
             let log = out.join(".checked").join(&name.to_hex()[..16]);
-            Queue { is_oracle, ..Queue::open(backend.platform, is_primary, batch_size, log) }
+            let (name, is_variant) = (backend.name.clone(), backend.is_variant);
+            Queue {
+                name,
+                is_variant,
+                is_oracle,
+                is_route,
+                ..Queue::open(backend.platform, is_primary, batch_size, log)
+            }
         };
-        Self { queues: enabled.iter().map(queue).collect(), spares: BTreeMap::new() }
+        Self { queues: enabled.iter().zip(roles).map(queue).collect(), ..Self::default() }
     }
 
     /// Queues a corpus entry for each backend that has yet to run it.
-    pub fn add_kept(&mut self, entry: Paired<Key>, profile: &Profile, has_met_primary: bool) {
+    pub fn add_kept(&mut self, entry: Paired<Key>, profile: &Profile, has_run_on: &[&str]) {
         for queue in &mut self.queues {
-            let has_met = has_met_primary && queue.is_primary || queue.checked.contains(&entry.0);
+            let has_met = has_run_on.contains(&&*queue.name) || queue.checked.contains(&entry.0);
             let is_for_it = profile.platforms.contains(queue.platform)
-                && (profile.generation == 0 || queue.takes(&profile.batch_key));
+                && (profile.generation == 0 || !queue.is_variant);
             if is_for_it && !has_met && queue.owed.insert(entry.0) {
+                if !has_run_on.is_empty() {
+                    *self.owed_to_mutants.entry(entry.0).or_default() += 1;
+                }
                 queue.waiting.entry(profile.batch_key.clone()).or_default().0.push(entry);
             }
         }
@@ -100,6 +128,11 @@ impl Checks {
         self.queues.iter().flat_map(|queue| &queue.owed)
     }
 
+    /// How many of those runs are owed to the mutants that this campaign has kept.
+    pub fn owed_to_mutants(&self) -> usize {
+        self.owed_to_mutants.values().sum()
+    }
+
     /// The backends that have a batch.
     pub fn ready(&self) -> Vec<usize> {
         (0..self.queues.len()).filter(|&backend| self.next_key(backend).is_some()).collect()
@@ -115,8 +148,8 @@ impl Checks {
             .iter()
             .filter(|(key, _)| queue.takes(key))
             .max_by_key(|(_, spares)| spares.len());
-        let of_spares = of_spares
-            .filter(|(_, spares)| !queue.is_primary && spares.len() >= queue.batch_size / 2);
+        let of_spares =
+            of_spares.filter(|(_, spares)| !queue.is_route && spares.len() >= queue.batch_size / 2);
         of_corpus.map(|(key, _)| key).or(of_spares.map(|(key, _)| key))
     }
 
@@ -143,6 +176,10 @@ impl Checks {
 
     /// Remembers, for later campaigns too, that a backend has run these entries.
     pub fn record(&mut self, backend: usize, entries: &[Key]) -> Result<()> {
+        self.owed_to_mutants.retain(|key, runs| {
+            *runs -= usize::from(entries.contains(key));
+            *runs > 0
+        });
         let Queue { owed, checked, log, .. } = &mut self.queues[backend];
         checked.extend(entries.iter().filter_map(|key| owed.take(key)));
         let lines: String = entries.iter().map(|key| format!("{key}\n")).collect();
@@ -169,13 +206,13 @@ mod tests {
             Queue::open(platform, platform == Platform::Jvm, BATCH, directory.join(platform.name()))
         };
         let queues = [Platform::Jvm, Platform::Js, Platform::Native].map(queue).into();
-        let mut checks = Checks { queues, spares: BTreeMap::new() };
+        let mut checks = Checks { queues, ..Checks::default() };
         for number in 0..300u32 {
             let batch_key =
                 BatchKey { modules: 1 + usize::from(number == 0), ..BatchKey::default() };
             let profile = Profile { batch_key, platforms: Platforms::ALL, ..Profile::default() };
             let key = blake3::hash(&number.to_le_bytes());
-            checks.add_kept((key, Some(blake3::hash(b"parent"))), &profile, true);
+            checks.add_kept((key, Some(blake3::hash(b"parent"))), &profile, &["jvm"]);
         }
         checks
     }
@@ -194,7 +231,7 @@ mod tests {
         while let Some(&backend) = checks.ready().first() {
             met[backend] += check_one_batch(&mut checks, backend);
         }
-        assert_eq!((met, checks.owed().count()), ([0, 300, 300], 0));
+        assert_eq!((met, checks.owed().count(), checks.owed_to_mutants()), ([0, 300, 300], 0, 0));
     }
 
     #[test]

@@ -2,5 +2,8 @@
 
 pub mod batcher;
 pub mod checks;
+pub mod credit;
 pub mod parents;
+pub mod role;
 pub mod scheduler;
+mod yields;

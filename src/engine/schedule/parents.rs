@@ -202,7 +202,7 @@ mod tests {
         let mut parents = parents(Regions { backend: backend.clone(), ..Regions::default() });
         let mut novelty = Novelty::default();
         assert!(draws_of(&mut parents, &novelty, b"a") > 600);
-        (0..10).for_each(|_| novelty.count(&backend));
+        (0..10).for_each(|_| _ = novelty.count(&backend));
         assert!(draws_of(&mut parents, &novelty, b"a") < 400);
     }
 

@@ -1,68 +1,77 @@
 //! The division of time: a pure function from what has been spent and found to the next activity.
 
+use super::role::Role;
+use super::yields::Yield;
+use crate::compiler::Backend;
 use crate::engine::tuning::*;
 use crate::mutate::Weighted;
+use crate::syntax::Platform;
 use crate::triage::Backlog;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+/// Backends are named by their index among the enabled ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Activity {
     Load,
     Triage,
-    /// Running corpus entries and spare mutants on the enabled backend with this index.
+    /// Running corpus entries and spare mutants on a backend.
     Check(usize),
-    /// Making mutants, and judging them on the primary backends.
-    Fuzz,
+    /// Making mutants, and judging them on a backend.
+    Fuzz(usize),
 }
 
 /// The work that there is to do.
 #[derive(Debug, Clone, Default)]
 pub struct Demand {
     pub has_unloaded: bool,
-    /// libFuzzer has begun to ask for mutants.
+    /// Mutants can be made.
     pub has_begun: bool,
-    /// Not too many judged mutants wait for it.
+    /// Not too many judged mutants wait for libFuzzer.
     pub wants_mutants: bool,
+    /// No batch of mutants has been judged for a while, and no quick one is under way.
+    pub is_stalled: bool,
     pub backlog: Option<Backlog>,
     /// The backends that have a batch to check.
     pub checks: Vec<usize>,
     pub is_closing: bool,
 }
 
-/// One backend's time for checks.
+/// One backend's time.
 #[derive(Debug, Clone, Default)]
 pub struct Account {
-    pub is_primary: bool,
-    pub is_variant: bool,
-    /// See [`crate::compiler::Backend::is_oracle`].
-    pub is_oracle: bool,
-    pub seconds: f64,
-    /// Programs that may have shown a new bug.
-    pub finds: usize,
+    /// Its share before anything is found.
+    weight: f64,
+    /// Whether it is given new mutants, and not only those that another backend has passed.
+    is_route: bool,
+    /// The part of its time that checks may take.
+    check_share: f64,
+    seconds: f64,
+    checking: f64,
+    /// Its seconds, each divided by the weight that it had then. The lowest goes next.
+    turn: f64,
+    found: Yield,
 }
 
 impl Account {
-    /// The part of an oracle's time that it has used, in a campaign of `total` seconds.
-    fn part_used(&self, total: f64) -> f64 {
-        self.seconds
-            / (ORACLE_GRANT + ORACLE_SHARE * total + ORACLE_SECONDS_A_FIND * self.finds as f64)
-    }
-
-    fn weighted_seconds(&self) -> f64 {
-        let weight = if self.is_variant { 1.0 } else { DEFAULT_BACKEND_WEIGHT };
-        let boost = (1.0 + self.finds as f64 / FINDS_THAT_DOUBLE).min(MOST_BACKEND_BOOST);
-        self.seconds / weight / boost
+    pub fn of(backend: &Backend, Role { is_route, is_primary, .. }: Role) -> Self {
+        let weight = match backend.platform {
+            _ if backend.is_oracle() => ORACLE_WEIGHT,
+            _ if backend.is_variant => VARIANT_WEIGHT,
+            Platform::Jvm => JVM_WEIGHT,
+            Platform::Native => NATIVE_WEIGHT,
+            Platform::Js | Platform::Wasm => LINKED_WEIGHT,
+        };
+        let check_share = if is_primary { PRIMARY_CHECK_SHARE } else { SECONDARY_CHECK_SHARE };
+        Self { weight, is_route, check_share, ..Self::default() }
     }
 }
 
-/// The workers' seconds so far.
 #[derive(Debug, Clone, Default)]
 pub struct Scheduler {
-    fuzzing: f64,
     triage: f64,
     backends: Vec<Account>,
-    sources: BTreeMap<&'static str, f64>,
+    sources: BTreeMap<&'static str, Yield>,
 }
 
 impl Scheduler {
@@ -72,88 +81,94 @@ impl Scheduler {
 
     /// `None` if a worker should wait.
     pub fn next(&self, demand: &Demand) -> Option<Activity> {
-        if demand.has_unloaded || !demand.has_begun {
+        if demand.has_begun && demand.wants_mutants && demand.is_stalled {
+            return self.quickest().map(Activity::Fuzz);
+        } else if demand.has_unloaded || !demand.has_begun {
             return demand.has_unloaded.then_some(Activity::Load);
         }
-        let checking: f64 = self.backends.iter().map(|account| account.seconds).sum();
+        let testing: f64 = self.backends.iter().map(|account| account.seconds).sum();
         let has_time = |backlog| {
             let share = match backlog {
                 Backlog::LikelyNew => URGENT_TRIAGE_SHARE,
                 Backlog::Routine => ROUTINE_TRIAGE_SHARE,
             };
-            self.triage <= share * (self.triage + checking + self.fuzzing)
+            self.triage <= share * (self.triage + testing)
         };
         if demand.backlog.is_some_and(|backlog| demand.is_closing || has_time(backlog)) {
             return Some(Activity::Triage);
+        } else if demand.is_closing {
+            return self.quickest().filter(|_| demand.wants_mutants).map(Activity::Fuzz);
         }
-        let check = self.next_oracle(&demand.checks, checking).or(self.next_check(&demand.checks));
-        let check = check.filter(|_| !demand.is_closing);
-        check.map(Activity::Check).or(demand.wants_mutants.then_some(Activity::Fuzz))
+        let work = |backend| Some((self.end_of_turn(backend), self.work_of(backend, demand)?));
+        let turns = (0..self.backends.len()).filter_map(work).filter(|_| demand.wants_mutants);
+        turns.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, activity)| activity)
     }
 
-    fn seconds_of(&self, is_counted: impl Fn(&Account) -> bool) -> f64 {
-        self.backends.iter().filter(|it| is_counted(it)).map(|it| it.seconds).sum()
+    /// The route with the most weight, which is the one whose batches are cheapest.
+    pub fn quickest(&self) -> Option<usize> {
+        let routes = self.backends.iter().enumerate().rev().filter(|(_, it)| it.is_route);
+        routes.max_by(|(_, a), (_, b)| a.weight.total_cmp(&b.weight)).map(|(backend, _)| backend)
     }
 
-    /// Of the oracles that have time left, the one that has used the least part of it.
-    fn next_oracle(&self, waiting: &[usize], checking: f64) -> Option<usize> {
-        let total = self.fuzzing + checking + CHECK_ESTIMATE;
-        let has_room =
-            self.seconds_of(|it| it.is_oracle) + CHECK_ESTIMATE <= MOST_ORACLE_SHARE * total;
-        let used = |&backend: &usize| self.backends[backend].part_used(total);
-        let has_time =
-            |backend: &usize| has_room && self.backends[*backend].is_oracle && used(backend) < 1.0;
-        waiting.iter().copied().filter(has_time).min_by(|a, b| used(a).total_cmp(&used(b)))
-    }
-
-    /// Of the other backends that are within their share, the one that has had least for its weight.
-    fn next_check(&self, waiting: &[usize]) -> Option<usize> {
-        let secondary = self.seconds_of(|it| !it.is_primary && !it.is_oracle) + CHECK_ESTIMATE;
-        let total = self.fuzzing + self.seconds_of(|it| !it.is_oracle) + CHECK_ESTIMATE;
-        let has_time = |&backend: &usize| match &self.backends[backend] {
-            own if own.is_oracle => false,
-            own if own.is_primary => own.seconds + CHECK_ESTIMATE / 2.0 <= PRIMARY_SHARE * total,
-            _ => secondary <= SECONDARY_SHARE * total,
-        };
-        let weighed = |&backend: &usize| self.backends[backend].weighted_seconds();
-        waiting.iter().copied().filter(has_time).min_by(|a, b| weighed(a).total_cmp(&weighed(b)))
-    }
-
-    pub fn begin(&mut self, activity: Activity) {
-        if let Activity::Check(backend) = activity {
-            self.backends[backend].seconds += CHECK_ESTIMATE;
+    fn work_of(&self, backend: usize, demand: &Demand) -> Option<Activity> {
+        let own = &self.backends[backend];
+        let may_check = !own.is_route || own.checking < own.check_share * own.seconds;
+        match may_check && demand.checks.contains(&backend) {
+            true => Some(Activity::Check(backend)),
+            false => own.is_route.then_some(Activity::Fuzz(backend)),
         }
     }
 
-    pub fn end(&mut self, activity: Activity, seconds: f64) {
+    fn weight_of(&self, backend: usize) -> f64 {
+        let rate = Yield::rate(self.backends.iter().map(|it| it.found));
+        self.backends[backend].weight * self.backends[backend].found.boost(rate)
+    }
+
+    /// Going by the end of its next batch, a light backend waits until a batch is within its share.
+    fn end_of_turn(&self, backend: usize) -> f64 {
+        self.backends[backend].turn + BATCH_ESTIMATE / self.weight_of(backend)
+    }
+
+    /// Charges a batch in advance, so that the workers do not all start on one backend. The result
+    /// is for [`Self::end`].
+    pub fn begin_batch(&mut self, backend: usize) -> f64 {
+        let advance = BATCH_ESTIMATE / self.weight_of(backend);
+        // One that had no work for hours must not claim those hours now.
+        let present = self.quickest().map_or(0.0, |quickest| self.backends[quickest].turn);
+        let own = &mut self.backends[backend];
+        own.turn = own.turn.max(present - MOST_SAVED_BATCHES * advance) + advance;
+        advance
+    }
+
+    pub fn end(&mut self, activity: Activity, seconds: f64, advance: f64) {
         match activity {
             Activity::Load => {}
             Activity::Triage => self.triage += seconds,
-            Activity::Check(backend) => self.backends[backend].seconds += seconds - CHECK_ESTIMATE,
-            Activity::Fuzz => self.fuzzing += seconds,
+            Activity::Check(backend) | Activity::Fuzz(backend) => {
+                let weight = self.weight_of(backend);
+                let own = &mut self.backends[backend];
+                own.turn += seconds / weight - advance;
+                own.seconds += seconds;
+                own.checking += if activity == Activity::Check(backend) { seconds } else { 0.0 };
+                own.found.spend(seconds);
+            }
         }
     }
 
-    pub fn credit_backend(&mut self, backend: usize, finds: usize) {
-        self.backends[backend].finds += finds;
+    pub fn backend(&mut self, backend: usize) -> &mut Yield {
+        &mut self.backends[backend].found
     }
 
-    pub fn charge_source(&mut self, source: &'static str, seconds: f64) {
-        *self.sources.entry(source).or_default() += seconds;
+    pub fn source(&mut self, source: &'static str) -> &mut Yield {
+        self.sources.entry(source).or_default()
     }
 
-    /// The strategy's weights, moved by how each source's findings compare with its time.
-    pub fn weigh(&self, sources: &[Weighted], findings: &BTreeMap<String, usize>) -> Vec<Weighted> {
-        let found = |name: &str| findings.get(name).map_or(0.0, |&count| count as f64);
-        let all_found: f64 = self.sources.keys().map(|name| found(name)).sum();
-        let all_seconds = self.sources.values().sum::<f64>().max(f64::MIN_POSITIVE);
+    /// The strategy's weights, moved by what each source has found for its time.
+    pub fn weigh(&self, sources: &[Weighted]) -> Vec<Weighted> {
+        let rate = Yield::rate(self.sources.values().copied());
         let weigh = |&(source, weight): &Weighted| {
-            let boost = self.sources.get(source.name()).map_or(1.0, |seconds| {
-                let expected = all_found * seconds / all_seconds;
-                (found(source.name()) + PRIOR_FINDINGS) / (expected + PRIOR_FINDINGS)
-            });
-            let percent = 100.0 * boost.clamp(*SOURCE_BOOST.start(), *SOURCE_BOOST.end());
-            (source, (f64::from(weight) * percent) as u32)
+            let boost = self.sources.get(source.name()).map_or(1.0, |found| found.boost(rate));
+            (source, (f64::from(weight) * 100.0 * boost) as u32)
         };
         sources.iter().map(weigh).collect()
     }
@@ -161,113 +176,137 @@ impl Scheduler {
 
 /// Whether a campaign of this `length` has reached its last part, in which triage comes first.
 pub fn is_closing(elapsed: Duration, length: Duration) -> bool {
-    length.saturating_sub(elapsed) < length.mul_f64(CLOSING_SHARE)
+    length.saturating_sub(elapsed) < length.mul_f64(CLOSING_SHARE).min(LONGEST_CLOSING)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::mutate::Strategy;
+    use Activity::*;
 
-    /// A primary backend, a secondary default and a secondary variant.
+    /// A primary backend, a secondary one and an oracle.
     fn scheduler() -> Scheduler {
-        let account =
-            |(is_primary, is_variant)| Account { is_primary, is_variant, ..Account::default() };
-        Scheduler::new([(true, false), (false, false), (false, true)].map(account).into())
+        let account = |(weight, is_route, check_share)| Account {
+            weight,
+            is_route,
+            check_share,
+            ..Account::default()
+        };
+        Scheduler::new([(6.0, true, 0.1), (3.0, true, 0.5), (1.0, false, 0.5)].map(account).into())
     }
 
     fn busy() -> Demand {
         Demand { has_begun: true, wants_mutants: true, checks: vec![0, 1, 2], ..Demand::default() }
     }
 
-    /// The percentages of a long campaign that go to triage and to each backend's checks.
-    fn shares(mut scheduler: Scheduler, demand: &Demand) -> [usize; 4] {
-        let mut done = Vec::new();
-        for _ in 0..10_000 {
+    /// A long campaign, in which `after` sees each piece of work.
+    fn run(
+        scheduler: &mut Scheduler,
+        demand: &Demand,
+        mut after: impl FnMut(&mut Scheduler, Activity),
+    ) -> Vec<Activity> {
+        let work = |_| {
             let activity = scheduler.next(demand).unwrap();
-            scheduler.begin(activity);
-            scheduler.end(activity, 10.0);
-            done.push(activity);
-        }
-        [Activity::Triage, Activity::Check(0), Activity::Check(1), Activity::Check(2)]
-            .map(|wanted| (done.iter().filter(|&&it| it == wanted).count() + 50) / 100)
+            let advance = match activity {
+                Check(backend) | Fuzz(backend) => scheduler.begin_batch(backend),
+                _ => 0.0,
+            };
+            scheduler.end(activity, 10.0, advance);
+            after(scheduler, activity);
+            activity
+        };
+        (0..10_000).map(work).collect()
+    }
+
+    fn percent(done: &[Activity], wanted: Activity) -> usize {
+        (100 * done.iter().filter(|&&it| it == wanted).count() + done.len() / 2) / done.len()
+    }
+
+    fn share(demand: &Demand, wanted: Activity) -> usize {
+        percent(&run(&mut scheduler(), demand, |_, _| {}), wanted)
     }
 
     #[test]
-    fn loading_comes_first_and_nothing_else_before_libfuzzer_asks() {
+    fn loading_comes_first_and_nothing_else_before_mutants_can_be_made() {
         let urgent = Demand { backlog: Some(Backlog::LikelyNew), ..busy() };
         let loading = Demand { has_unloaded: true, ..urgent.clone() };
-        assert_eq!(scheduler().next(&loading), Some(Activity::Load));
-        assert_eq!(scheduler().next(&Demand { has_begun: false, ..urgent }), None);
+        assert_eq!(scheduler().next(&loading), Some(Load));
+        let early = Demand { has_begun: false, is_stalled: true, ..urgent };
+        assert_eq!(scheduler().next(&early), None);
     }
 
     #[test]
-    fn secondary_backends_share_a_quarter_and_a_default_gets_three_times_a_variants_time() {
-        assert_eq!(shares(scheduler(), &busy()), [0, 1, 19, 6]);
+    fn backends_share_the_time_by_weight_and_each_gives_checks_their_part() {
+        let shares = [Fuzz(0), Check(0), Fuzz(1), Check(1), Fuzz(2), Check(2)];
+        assert_eq!(shares.map(|it| share(&busy(), it)), [54, 6, 15, 15, 0, 10]);
+        let checked = Demand { checks: vec![], ..busy() };
+        assert_eq!(shares.map(|it| share(&checked, it)), [67, 0, 33, 0, 0, 0]);
     }
 
     #[test]
-    fn a_backend_that_finds_bugs_earns_at_most_three_times_its_time() {
-        let mut lucky = scheduler();
-        lucky.credit_backend(2, 1000);
-        let [.., default, variant] = shares(lucky, &busy());
-        assert!(default.abs_diff(variant) <= 1, "{default} and {variant}");
+    fn a_backend_earns_time_while_it_finds_bugs_and_loses_it_when_it_dries_up() {
+        let (mut scheduler, mut bugs) = (scheduler(), 0);
+        let finding = run(&mut scheduler, &busy(), |scheduler, activity| {
+            bugs += usize::from(activity == Check(2));
+            scheduler.backend(2).set_bugs(bugs);
+        });
+        assert!(percent(&finding, Check(2)) > 40);
+        let dry = run(&mut scheduler, &busy(), |scheduler, activity| {
+            scheduler.backend(0).add_probes(if activity == Fuzz(0) { 300 } else { 0 })
+        });
+        assert!((1..4).contains(&percent(&dry, Check(2))));
     }
 
     #[test]
-    fn an_oracle_starts_early_and_then_earns_its_time_by_its_finds() {
-        let with_finds = |finds| {
-            let mut scheduler = scheduler();
-            scheduler.backends[2].is_oracle = true;
-            scheduler.credit_backend(2, finds);
-            scheduler
-        };
-        let mut young = with_finds(0);
-        young.end(Activity::Fuzz, 2.0 * CHECK_ESTIMATE);
-        assert_eq!(young.next(&busy()), Some(Activity::Check(2)));
-        assert_eq!(
-            [0, 500, 100_000].map(|finds| shares(with_finds(finds), &busy())[3]),
-            [2, 12, 40]
-        );
+    fn a_backend_that_had_no_work_does_not_claim_the_time_that_it_missed() {
+        let mut scheduler = scheduler();
+        run(&mut scheduler, &Demand { checks: vec![], ..busy() }, |_, _| {});
+        assert!(percent(&run(&mut scheduler, &busy(), |_, _| {})[..100], Check(2)) < 20);
     }
 
     #[test]
-    fn triage_gets_a_quarter_or_for_a_likely_new_bug_a_half() {
-        let share = |backlog| shares(scheduler(), &Demand { backlog: Some(backlog), ..busy() })[0];
-        assert_eq!([Backlog::Routine, Backlog::LikelyNew].map(share), [25, 50]);
+    fn triage_gets_more_for_a_likely_new_bug() {
+        let share = |backlog| share(&Demand { backlog: Some(backlog), ..busy() }, Triage) as f64;
+        let wanted = [ROUTINE_TRIAGE_SHARE, URGENT_TRIAGE_SHARE].map(|it| (it * 100.0).round());
+        assert_eq!([Backlog::Routine, Backlog::LikelyNew].map(share), wanted);
     }
 
     #[test]
     fn at_the_close_triage_has_all_that_it_needs_and_checks_have_nothing() {
         let closing = Demand { is_closing: true, ..busy() };
-        assert_eq!(shares(scheduler(), &closing), [0; 4]);
-        let waiting = Demand { backlog: Some(Backlog::Routine), ..closing };
-        assert_eq!(shares(scheduler(), &waiting)[0], 100);
+        assert_eq!(share(&closing, Fuzz(0)), 100);
+        assert_eq!(share(&Demand { backlog: Some(Backlog::Routine), ..closing }, Triage), 100);
         let at = |seconds| is_closing(Duration::from_secs(seconds), Duration::from_secs(100));
-        assert_eq!([87, 89, 200].map(at), [false, true, true]);
+        assert_eq!([87, 93, 200].map(at), [false, true, true]);
     }
 
     #[test]
-    fn a_check_under_way_keeps_other_workers_from_starting_one() {
+    fn nothing_holds_up_the_stream_of_mutants_for_long() {
+        let backlog = Some(Backlog::LikelyNew);
+        let stalled =
+            Demand { is_stalled: true, is_closing: true, has_unloaded: true, backlog, ..busy() };
+        assert_eq!(scheduler().next(&stalled), Some(Fuzz(0)));
+    }
+
+    #[test]
+    fn a_batch_under_way_sends_other_workers_to_other_backends() {
         let mut scheduler = scheduler();
-        scheduler.end(Activity::Fuzz, 3.0 * CHECK_ESTIMATE);
-        assert_eq!(scheduler.next(&busy()), Some(Activity::Check(1)));
-        scheduler.begin(Activity::Check(1));
-        assert_eq!(scheduler.next(&busy()), Some(Activity::Fuzz));
+        (0..2).for_each(|_| _ = scheduler.begin_batch(0));
+        assert_eq!(scheduler.next(&busy()), Some(Fuzz(1)));
         assert_eq!(scheduler.next(&Demand { wants_mutants: false, ..busy() }), None);
     }
 
     #[test]
     fn findings_move_a_sources_weight_within_bounds() {
         let (mut scheduler, sources) = (scheduler(), Strategy::M.sources());
-        let weights = |scheduler: &Scheduler, found: usize| -> Vec<u32> {
-            let weighed = scheduler.weigh(&sources, &[("swap-within".into(), found)].into());
-            weighed.iter().map(|&(_, weight)| weight).collect()
+        let weights = |scheduler: &Scheduler| -> Vec<u32> {
+            scheduler.weigh(&sources).iter().map(|&(_, weight)| weight).collect()
         };
-        assert_eq!(weights(&scheduler, 0), [700, 800]);
-        scheduler.charge_source("swap-within", 1.0);
-        scheduler.charge_source("swap-between", 9.0);
-        assert_eq!(weights(&scheduler, 0), [700, 800]);
-        assert_eq!(weights(&scheduler, 100), [1400, 200]);
+        scheduler.source("swap-within").spend(1.0);
+        scheduler.source("swap-between").spend(9.0);
+        assert_eq!(weights(&scheduler), [700, 800]);
+        scheduler.source("swap-within").set_bugs(100);
+        assert_eq!(weights(&scheduler), [2800, 200]);
     }
 }

@@ -36,13 +36,15 @@ pub struct Excuses {
 
 pub struct Assessor<'a> {
     triage: &'a Triage,
+    /// The time that triage has taken over symptoms.
+    pub intake: Duration,
     pub session: &'a mut Session,
     pub excuses: Excuses,
 }
 
 impl<'a> Assessor<'a> {
     pub fn new(triage: &'a Triage, session: &'a mut Session) -> Self {
-        Self { triage, session, excuses: Excuses::default() }
+        Self { triage, intake: Duration::ZERO, session, excuses: Excuses::default() }
     }
 
     /// An assessment a subject, in order.
@@ -68,7 +70,7 @@ impl<'a> Assessor<'a> {
         for (subject, judgement) in subjects.iter().zip(&mut judgements) {
             judgement.symptoms.retain(|symptom| is_wanted(subject, symptom));
         }
-        let mut assessments = Vec::new();
+        let (mut assessments, started) = (Vec::new(), Instant::now());
         let failures =
             subjects.iter().zip(&judgements).map(|(it, judged)| (it.entry, &judged.symptoms[..]));
         let isolated = isolate(self.session, backends, &Vec::from_iter(failures))?;
@@ -97,6 +99,7 @@ impl<'a> Assessor<'a> {
                 is_incomplete: judgement.is_incomplete,
             });
         }
+        self.intake += started.elapsed();
         Ok(assessments)
     }
 

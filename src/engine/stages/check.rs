@@ -2,9 +2,9 @@
 
 use super::assess::Assessor;
 use super::tools::Tools;
-use crate::compiler::{Backend, Compilation, Ending, Outcome, Request, Stage};
+use crate::compiler::{Backend, Outcome, Request, Stage};
 use crate::config::Treatment;
-use crate::engine::coverage::Key;
+use crate::engine::coverage::{Key, passes};
 use crate::engine::schedule::checks::CheckBatch;
 use crate::oracle::{Subject, Symptom, Tracing};
 use crate::skeleton::Entry;
@@ -17,8 +17,8 @@ pub struct Checked {
     /// The corpus entries of the batch, and those of them that should have no more mutants.
     pub entries: Vec<Key>,
     pub unfit: Vec<Key>,
-    /// How many programs may have shown a new bug.
-    pub finds: usize,
+    /// How many programs ran, spare mutants included.
+    pub programs: usize,
 }
 
 struct Item {
@@ -43,6 +43,7 @@ pub fn check(batch: CheckBatch, tools: &Tools, assessor: &mut Assessor) -> Resul
         .collect();
     // Only the first few sightings of an oracle's bug are kept, and small ones reduce sooner.
     items.sort_by_key(|item| item.entry.program.text().len());
+    let programs = items.len();
 
     let reflects = backend.treatment == Treatment::Reflect;
     let mut references = Vec::from_iter(tools.primary.iter().filter(|it| it.name != backend.name));
@@ -101,34 +102,6 @@ pub fn check(batch: CheckBatch, tools: &Tools, assessor: &mut Assessor) -> Resul
         backend: batch.backend,
         entries: batch.kept.iter().map(|&(key, _)| key).collect(),
         unfit: unfit.filter_map(|(item, _)| item.key).collect(),
-        finds: assessments.iter().filter(|found| found.may_be_new).count(),
+        programs,
     })
-}
-
-/// A program that returns `OK` needs no second opinion. Any other ending goes to the judge.
-fn passes(outcome: &Outcome) -> bool {
-    match &outcome.run {
-        Some(run) => run.ending == Ending::Returned(Some("OK".into())),
-        None => matches!(outcome.compilation, Compilation::Accepted | Compilation::Unsupported(_)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::compiler::Run;
-
-    #[test]
-    fn an_overflow_and_every_other_ending_but_ok_goes_to_the_judge() {
-        let passes = |ending| {
-            let run = Some(Run { ending, output: String::new() });
-            passes(&Outcome { run, ..Compilation::Accepted.into() })
-        };
-        let returned = |text: &str| Ending::Returned(Some(text.into()));
-        assert!(passes(returned("OK")));
-        assert_eq!(
-            [Ending::StackOverflow, Ending::TimedOut, returned("fail")].map(passes),
-            [false; 3]
-        );
-    }
 }

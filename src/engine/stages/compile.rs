@@ -3,8 +3,8 @@
 use super::assess::{Assessment, Assessor};
 use super::produce::{Candidate, Origin};
 use super::tools::Tools;
-use crate::compiler::{Compilation, Probes, Request, Stage};
-use crate::engine::coverage::{Compiled, Key, Profile};
+use crate::compiler::{Backend, Compilation, Probes, Request, Stage};
+use crate::engine::coverage::{self, Compiled, Key, Profile};
 use crate::oracle::Tracing;
 use crate::skeleton::Entry;
 use crate::syntax::Platform;
@@ -13,7 +13,7 @@ use anyhow::Result;
 /// An input, with its profile if the compiler accepts it.
 pub type Loaded = (Key, Option<Profile>);
 
-/// A mutant that has met the primary backends.
+/// A mutant that has met at least one backend.
 pub struct Tested {
     pub compiled: Compiled,
     pub origin: Origin,
@@ -21,10 +21,17 @@ pub struct Tested {
     pub assessment: Option<Assessment>,
 }
 
-/// A sound mutant that hit new probes, and is kept if it hits one of them again.
+impl Tested {
+    pub fn is_fit_parent(&self) -> bool {
+        self.compiled.is_sound() && !self.assessment.unwrap_or_default().is_unfit_parent()
+    }
+}
+
+/// A sound mutant that hit new probes, and is kept once it is typed and measured on the covering backends.
 pub struct Provisional {
     pub tested: Tested,
     pub new_probes: Probes,
+    pub returns_ok: bool,
 }
 
 pub fn load(
@@ -43,72 +50,111 @@ pub fn load(
     Ok(loaded)
 }
 
-/// Compiles new mutants, and judges them on the primary backends.
+/// Compiles new mutants on one backend, and judges them.
 pub fn test(
     batch: Vec<Candidate>,
+    backend: &Backend,
     returns_ok: bool,
     tools: &Tools,
     assessor: &mut Assessor,
 ) -> Result<Vec<Tested>> {
-    let (mut batch, origins): (Vec<_>, Vec<_>) =
-        batch.into_iter().map(|it| (Compiled::new(it.entry), it.origin)).unzip();
-    // A mutant that must return `OK` can be run from the compiles that give its coverage.
-    let (stage, depth, tracing) = match returns_ok {
-        true => (Stage::Run, usize::MAX, Tracing::Off),
-        false => (Stage::Compile, 1, Tracing::On),
+    let begin = |it: Candidate| Tested {
+        compiled: Compiled::new(it.entry),
+        origin: it.origin,
+        assessment: None,
     };
-    tools.profiler.measure(assessor.session, &mut batch, stage, depth)?;
-    let mut tested = Vec::new();
-    for (compiled, origin) in batch.into_iter().zip(origins) {
-        let assessment = assess_if_broken(&compiled, origin.equivalent.as_ref(), tools, assessor)?;
-        tested.push(Tested { compiled, origin, assessment });
-    }
-    assess_rejected(&mut tested, tools, assessor)?;
+    let mut tested = Vec::from_iter(batch.into_iter().map(begin));
+    // Few mutants that check themselves are kept or fail, and only those need types.
+    advance(tested.iter_mut().collect(), backend, returns_ok, !returns_ok, tools, assessor)?;
+    assess_rejected(&mut tested, backend, tools, assessor)?;
     // A lone trace is compared with nothing. On the JVM, loading it still verifies its classes.
-    if returns_ok || tools.primary.len() > 1 || tools.primary[0].platform == Platform::Jvm {
-        let sound: Vec<_> = tested.iter_mut().filter(|it| it.compiled.is_sound()).collect();
-        let subjects = sound.iter().map(|it| it.compiled.subject(it.origin.equivalent.as_ref()));
-        let assessments = assessor.assess(&Vec::from_iter(subjects), &tools.primary, tracing)?;
-        sound.into_iter().zip(assessments).for_each(|(it, found)| it.assessment = Some(found));
+    if !returns_ok && (tools.primary.len() > 1 || tools.primary[0].platform == Platform::Jvm) {
+        let sound = tested.iter_mut().filter(|it| it.compiled.is_sound()).collect();
+        assess(sound, &tools.primary, Tracing::On, assessor)?;
     }
     Ok(tested)
 }
 
-/// Judges the rejected programs that say they are valid, or whose equivalent the same backend accepts.
-fn assess_rejected(tested: &mut [Tested], tools: &Tools, assessor: &mut Assessor) -> Result<()> {
-    let mut rejected = Vec::from_iter(tested.iter_mut().filter(|it| it.compiled.is_rejected()));
-    for backend in &tools.primary {
-        let (parents, mutants): (Vec<_>, Vec<_>) = (rejected.iter_mut())
-            .filter(|it| it.compiled.has_met(backend))
-            .filter_map(|Tested { compiled, origin, .. }| {
-                Some((&origin.equivalent.as_ref()?.program, &mut compiled.entry.program))
-            })
-            .unzip();
-        let outcomes = assessor.session.compile(backend, &parents, Request::to(Stage::Check))?;
-        for (mutant, parent) in mutants.into_iter().zip(outcomes) {
-            *mutant = mutant.promising_validity(parent.compilation == Compilation::Accepted)?;
-        }
-    }
-    rejected.retain(|it| it.compiled.entry.program.expectation().compiles);
-    let subjects = Vec::from_iter(rejected.iter().map(|it| it.compiled.subject(None)));
-    let assessments = assessor.assess(&subjects, &tools.primary, Tracing::Off)?;
-    rejected.into_iter().zip(assessments).for_each(|(it, found)| it.assessment = Some(found));
-    Ok(())
-}
-
-/// Compiles the batch on the profiler's backend with that index, for the first time or again.
-pub fn repeat(
+/// Takes mutants that are to be kept through one more backend.
+pub fn measure(
     mut batch: Vec<Provisional>,
-    backend: usize,
+    backend: &Backend,
     tools: &Tools,
     assessor: &mut Assessor,
 ) -> Result<Vec<Provisional>> {
-    let programs = batch.iter_mut().map(|it| &mut it.tested.compiled).collect();
-    tools.profiler.compile(assessor.session, backend, programs, Stage::Compile)?;
-    for Provisional { tested, .. } in &batch {
-        assess_if_broken(&tested.compiled, tested.origin.equivalent.as_ref(), tools, assessor)?;
-    }
+    let returns_ok = batch.iter().all(|it| it.returns_ok);
+    let tested = batch.iter_mut().map(|it| &mut it.tested).collect();
+    advance(tested, backend, returns_ok, true, tools, assessor)?;
     Ok(batch)
+}
+
+/// Compiles the batch on a backend, and runs it there if it must return `OK`. Only what fails
+/// needs the judge, and the primary backends as witnesses.
+fn advance(
+    mut batch: Vec<&mut Tested>,
+    backend: &Backend,
+    returns_ok: bool,
+    types: bool,
+    tools: &Tools,
+    assessor: &mut Assessor,
+) -> Result<()> {
+    let stage = if returns_ok { Stage::Run } else { Stage::Compile };
+    let request = Request { coverage: tools.profiler.covers(backend), types, ..Request::to(stage) };
+    let programs = batch.iter_mut().map(|it| &mut it.compiled).collect();
+    coverage::compile(assessor.session, backend, programs, request)?;
+    let mut failed = Vec::new();
+    for tested in batch {
+        let Tested { compiled, origin, assessment } = &mut *tested;
+        if let Some(found) =
+            assess_if_broken(compiled, origin.equivalent.as_ref(), tools, assessor)?
+        {
+            *assessment = Some(found);
+        } else if returns_ok && compiled.is_sound() && compiled.passes() {
+            *assessment = Some(Assessment::default());
+        } else if returns_ok && compiled.is_sound() {
+            failed.push(tested);
+        }
+    }
+    let has_met = |it: &Backend| failed.iter().any(|tested| tested.compiled.has_met(it));
+    let asked = tools.backends_where(|it| tools.is_primary(it) || has_met(it));
+    assess(failed, &asked, Tracing::Off, assessor)
+}
+
+fn assess(
+    batch: Vec<&mut Tested>,
+    backends: &[Backend],
+    tracing: Tracing,
+    assessor: &mut Assessor,
+) -> Result<()> {
+    let subjects = batch.iter().map(|it| it.compiled.subject(it.origin.equivalent.as_ref()));
+    let assessments = assessor.assess(&Vec::from_iter(subjects), backends, tracing)?;
+    batch.into_iter().zip(assessments).for_each(|(it, found)| it.assessment = Some(found));
+    Ok(())
+}
+
+/// Judges the rejected programs that say they are valid, or whose equivalent the same backend accepts.
+fn assess_rejected(
+    tested: &mut [Tested],
+    backend: &Backend,
+    tools: &Tools,
+    assessor: &mut Assessor,
+) -> Result<()> {
+    let mut rejected = Vec::from_iter(tested.iter_mut().filter(|it| it.compiled.is_rejected()));
+    let (parents, mutants): (Vec<_>, Vec<_>) = (rejected.iter_mut())
+        .filter_map(|Tested { compiled, origin, .. }| {
+            Some((&origin.equivalent.as_ref()?.program, &mut compiled.entry.program))
+        })
+        .unzip();
+    let outcomes = assessor.session.compile(backend, &parents, Request::to(Stage::Check))?;
+    for (mutant, parent) in mutants.into_iter().zip(outcomes) {
+        *mutant = mutant.promising_validity(parent.compilation == Compilation::Accepted)?;
+    }
+    rejected.retain(|it| it.compiled.entry.program.expectation().compiles);
+    let subjects = Vec::from_iter(rejected.iter().map(|it| it.compiled.subject(None)));
+    let asked = tools.backends_where(|it| tools.is_primary(it) || it.name == backend.name);
+    let assessments = assessor.assess(&subjects, &asked, Tracing::Off)?;
+    rejected.into_iter().zip(assessments).for_each(|(it, found)| it.assessment = Some(found));
+    Ok(())
 }
 
 /// Sends a crash or hang of the compiler to triage.

@@ -27,9 +27,9 @@ const REST: Duration = Duration::from_millis(200);
 pub enum Task {
     Load(Vec<(Key, Entry)>),
     Produce(Order),
-    Test(BatchKey, Vec<Candidate>),
-    /// Compile these again, on the profiler's backend with this index.
-    Repeat(usize, Vec<Provisional>),
+    /// New mutants, and those that are to be kept, for the enabled backend with this index.
+    Test(usize, BatchKey, Vec<Candidate>),
+    Measure(usize, Vec<Provisional>),
     Check(CheckBatch),
     Triage,
     Rest,
@@ -38,8 +38,8 @@ pub enum Task {
 pub enum Output {
     Loaded(Vec<Loaded>),
     Produced(Produced),
-    Tested(BatchKey, Vec<Tested>),
-    Repeated(Vec<Provisional>),
+    Tested(usize, BatchKey, Vec<Tested>),
+    Measured(usize, Vec<Provisional>),
     Checked(Checked),
     Triaged,
     Rested,
@@ -49,6 +49,8 @@ pub struct Done {
     pub output: Output,
     pub excuses: Excuses,
     pub elapsed: Duration,
+    /// The part of that in which triage took symptoms in.
+    pub intake: Duration,
     /// That of the compilers and programs.
     pub cpu: Duration,
 }
@@ -56,17 +58,18 @@ pub struct Done {
 pub fn run(task: Task, tools: &Tools, session: &mut Session) -> Result<Done> {
     let (started, cpu_before) = (Instant::now(), session.cpu_time());
     let mut assessor = Assessor::new(&tools.triage, session);
+    let enabled = &tools.backends.enabled;
     let output = match task {
         Task::Load(inputs) => Output::Loaded(compile::load(inputs, tools, &mut assessor)?),
         Task::Produce(order) => {
             Output::Produced(produce::produce(order, &tools.resources, &tools.profiler.cache))
         }
-        Task::Test(key, batch) => {
-            let tested = compile::test(batch, key.returns_ok, tools, &mut assessor)?;
-            Output::Tested(key, tested)
+        Task::Test(at, key, batch) => {
+            let tested = compile::test(batch, &enabled[at], key.returns_ok, tools, &mut assessor)?;
+            Output::Tested(at, key, tested)
         }
-        Task::Repeat(backend, batch) => {
-            Output::Repeated(compile::repeat(batch, backend, tools, &mut assessor)?)
+        Task::Measure(at, batch) => {
+            Output::Measured(at, compile::measure(batch, &enabled[at], tools, &mut assessor)?)
         }
         Task::Check(batch) => Output::Checked(check::check(batch, tools, &mut assessor)?),
         Task::Triage => {
@@ -78,7 +81,7 @@ pub fn run(task: Task, tools: &Tools, session: &mut Session) -> Result<Done> {
             Output::Rested
         }
     };
-    let excuses = assessor.excuses;
+    let Assessor { excuses, intake, .. } = assessor;
     let cpu = session.cpu_time().saturating_sub(cpu_before);
-    Ok(Done { output, excuses, elapsed: started.elapsed(), cpu })
+    Ok(Done { output, excuses, elapsed: started.elapsed(), intake, cpu })
 }

@@ -8,7 +8,7 @@ use crate::compiler::{Backends, Probes};
 use crate::config::Config;
 use crate::engine::campaign::socket::{self, Connection, Failure, Question};
 use crate::engine::campaign::{Delivery, NoMutant, host::Campaign, loading};
-use crate::engine::{seeds, tuning::BRIEF, workers::lock};
+use crate::engine::{seeds, workers::lock};
 use crate::interrupt;
 use crate::triage::Store;
 use anyhow::{Context, Result, ensure};
@@ -17,8 +17,6 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 use tempfile::TempDir;
 
-/// About as many as a brief campaign makes.
-const BRIEF_RUNS: u32 = 4000;
 /// With no corpus and so few runs, OSS-Fuzz is checking the build, which a finding must not fail.
 const BUILD_CHECK_RUNS: u32 = 4;
 
@@ -50,10 +48,11 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
     let watch = (is_unattended && !inputs.is_build_check)
         .then(|| Watch::begin(Store::of(&config.out())))
         .transpose()?;
-    let is_brief = arguments.time_limit().is_some_and(|time| time <= BRIEF)
-        || arguments.runs().is_some_and(|runs| runs <= BRIEF_RUNS);
     let corpus = arguments.inputs().remove(0);
-    let campaign = Campaign::start(config, backends, corpus, is_brief)?;
+    let campaign = Campaign::start(config, backends, corpus)?;
+    if arguments.runs().is_none() {
+        campaign.begin_early();
+    }
     HOSTED.get_or_init(|| Hosted {
         campaign: campaign.clone(),
         has_counted_runs: arguments.runs().is_some(),

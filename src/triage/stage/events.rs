@@ -33,6 +33,8 @@ pub struct Summary {
     pub unconfirmed: u64,
     /// For each mutator, how many of the findings it was the first to show.
     pub by_mutator: BTreeMap<String, usize>,
+    /// For each backend, how many of this run's findings it is the cheapest to show, trophies aside.
+    pub by_backend: BTreeMap<String, usize>,
     /// Sets of step kinds that lead to a catalogue's bug, or keep hitting a finding, which this
     /// compiler has.
     pub exhausted: Vec<BTreeSet<String>>,

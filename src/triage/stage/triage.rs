@@ -7,7 +7,7 @@ use super::state::State;
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::toolchain::releases_at_hand;
-use crate::triage::ask::named;
+use crate::triage::ask::{cheapest, named};
 use crate::triage::grouping::{Catalogue, Features, KnownBugs, is_surely_in};
 use crate::triage::recheck::{Bug, Presence};
 use crate::triage::store::{Basis, Finding, Record, Sampler, Store, UNCONFIRMED, age};
@@ -75,11 +75,15 @@ impl Triage {
         let all = || state.index.findings.values();
         let is_unlisted = |it: &&Finding| self.known.why_settled(it).is_none();
         let unlisted = Vec::from_iter(all().filter(is_unlisted));
-        let mut by_mutator = BTreeMap::new();
+        let (mut by_mutator, mut by_backend) = (BTreeMap::new(), BTreeMap::new());
         // A source earns no time by finding a trophy again.
         for finding in all().filter(|finding| finding.record.trophy.is_none()) {
             for mutator in BTreeSet::from_iter(finding.record.steps.iter().map(|it| &it.mutator)) {
                 *by_mutator.entry(mutator.clone()).or_default() += 1;
+            }
+            let backend = cheapest(&self.backends, &finding.record.backends);
+            if let Some(backend) = backend.filter(|_| state.new.contains(&finding.id)) {
+                *by_backend.entry(backend.name.clone()).or_default() += 1;
             }
         }
         let frequent = state.index.open().filter(|it| it.record.hits >= HITS_THAT_EXHAUST);
@@ -96,6 +100,7 @@ impl Triage {
             pending: state.pending.len(),
             unconfirmed: state.sampler.count(UNCONFIRMED),
             by_mutator,
+            by_backend,
             exhausted: Vec::from_iter(exhausted),
             backlog: state.queue.backlog(&state.index).or(has_chores.then_some(Backlog::Routine)),
         }

@@ -83,7 +83,8 @@ impl<'a> Palette<'a> {
             .map(|&(form, weight)| {
                 key.0.replace_range(.., &site.kind(form));
                 let tried = self.guidance.tried.get(&key).copied().unwrap_or_default();
-                (form, weight / (1.0 + f64::from(tried)).sqrt())
+                let boost = self.guidance.boosts.get(&key.0).unwrap_or(&1.0);
+                (form, weight * boost / (1.0 + f64::from(tried)).sqrt())
             })
             .collect();
         candidates.choose_weighted(random, |(_, weight)| *weight).ok().map(|(form, _)| *form)
