@@ -176,6 +176,12 @@ fn the_statistics_account_for_every_mutant_and_its_time() {
     assert_eq!(sources().map(|it| count(it, "programs")).sum::<u64>(), count(stats, "programs"));
     assert!(sources().map(|it| it["cpu_seconds"].as_f64().unwrap()).sum::<f64>() > 1.0, "{stats}");
     assert!(stats["seconds_spent"]["excuses"].is_f64() && stats["unconfirmed"].is_u64(), "{stats}");
+    for backend in ["native", "jvm"].map(|name| &stats["by_backend"][name]) {
+        assert!(
+            count(backend, "programs") > 0 && backend["cpu_seconds"].as_f64() > Some(0.0),
+            "{stats}"
+        );
+    }
     assert_eq!(count(stats, "mutator_panics"), 0);
 }
 

@@ -22,6 +22,8 @@ fn campaign() -> Sandbox {
             "tce": { "programs": 4_000, "valid": 3_650, "kept": 120, "hits": 9, "findings": 2 },
             "unused": {},
         },
+        "by_backend": { "jvm": { "programs": 150_000, "cpu_seconds": 18_000.0, "new_probes": 7_100, "new_findings": 2 } },
+        "sources": { "wrap": { "programs": 4_000, "cpu_seconds": 1_000.0, "new_probes": 310 } },
         "excused": { "float-text": 12 }, "unconfirmed": 7,
     });
     sandbox.write("tce-out/stats.json", stats.to_string());
@@ -118,6 +120,10 @@ fn shows_findings_coverage_and_mutators() {
         ],
     );
     assert!(!page.contains("unreduced"));
+    assert_in_order(
+        &page,
+        &["Cost and yield", "5 h 0 min", ">120<", "7,100", "wrap", ">250<", "310"],
+    );
     assert_in_order(
         &page,
         &["from 128,000 to 141,250 probes", "8 h", "<polyline", "<circle", "<circle"],

@@ -1,7 +1,7 @@
 //! `tce setup`.
 
 use super::Status;
-use crate::compiler::{Backends, Session};
+use crate::compiler::{Backends, Session, archive_classes};
 use crate::config::{Config, DEFAULT_KOTLIN};
 use crate::engine::load_resources;
 use crate::interrupt;
@@ -23,6 +23,11 @@ pub struct Arguments {}
 pub fn run(_arguments: Arguments, config: Config) -> Result<Status> {
     let backends = Backends::resolve(&config)?;
     let instrumented = backends.toolchain.instrumented()?;
+    // Not every JVM can write an archive, and all work without one.
+    if let Err(error) = archive_classes(&backends) {
+        interrupt::check()?;
+        eprintln!("tce: compilers will start more slowly, without a class-data archive: {error:#}");
+    }
     load_resources(&mut Session::new(&config)?, &backends, &config)?;
     super::fuzz::baseline(&config)?;
     // Tomorrow's build in that directory may be too new for the type plugin.

@@ -3,6 +3,7 @@
 //! Each folder uses only those before it: `process`, `host`, `backend`, `plan`, `build`, `run`,
 //! `batch`, `treatment`. [`Session`] puts them together.
 
+mod archive;
 mod backend;
 mod batch;
 mod build;
@@ -18,6 +19,7 @@ mod treatment;
 mod tuning;
 pub mod typing;
 
+pub use archive::archive_classes;
 pub use backend::{ASSERTIONS, Backend, Backends, VERIFICATION};
 pub use outcome::*;
 pub use plan::{TRACER, TRACER_PACKAGE};

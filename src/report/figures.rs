@@ -1,6 +1,6 @@
-//! The campaign's totals and its tables by package and by mutator.
+//! The campaign's totals and its tables by package, mutator and backend.
 
-use super::stats::Stats;
+use super::stats::{SourceStats, Stats};
 use crate::triage::{Sample, UNCONFIRMED};
 use minijinja::{Value, context};
 use std::cmp::Reverse;
@@ -19,6 +19,8 @@ pub fn view(stats: &Stats) -> Value {
         gained => stats.coverage.saturating_sub(stats.seed_coverage),
         packages => packages(stats),
         mutators => mutators(stats),
+        source_yields => yields(&stats.sources),
+        backend_yields => yields(&stats.by_backend),
     }
 }
 
@@ -63,6 +65,23 @@ fn mutators(stats: &Stats) -> Value {
             kept_share => percent(counts.kept, counts.programs),
             hits => counts.hits,
             findings => counts.findings,
+        }
+    });
+    rows.collect()
+}
+
+/// The dearest first.
+fn yields(all: &BTreeMap<String, SourceStats>) -> Value {
+    let mut all = Vec::from_iter(all);
+    all.sort_by(|(_, a), (_, b)| b.cpu_seconds.total_cmp(&a.cpu_seconds));
+    let rows = all.into_iter().map(|(name, it)| {
+        context! {
+            name => name.as_str(),
+            programs => it.programs,
+            cpu => duration(it.cpu_seconds as u64),
+            each => (1000.0 * it.cpu_seconds / it.programs.max(1) as f64) as u64,
+            probes => it.new_probes,
+            findings => it.new_findings,
         }
     });
     rows.collect()

@@ -36,6 +36,11 @@ impl Instrumented {
 }
 
 impl Toolchain {
+    /// Its class path with the instrumented jar in place of the stock one.
+    pub fn instrumented_class_path(&self) -> Result<Vec<PathBuf>> {
+        Ok([&[self.instrumented()?.jar], &self.class_path[1..]].concat())
+    }
+
     /// Instruments on first use. It is done ahead of time because an agent's probe numbers would
     /// depend on the order in which classes load.
     pub fn instrumented(&self) -> Result<Instrumented> {

@@ -1,5 +1,6 @@
 //! Finding, fetching and instrumenting compilers.
 
+mod archive;
 mod cache;
 mod compiler;
 mod distribution;
@@ -20,5 +21,5 @@ pub use compiler::Toolchain;
 pub use distribution::smallest_download;
 pub use programs::{java, java_version, llvm, node};
 pub use releases::{published_releases, releases_at_hand};
-pub use task::output_of;
+pub use task::{Task, output_of};
 pub use version::{Version, age};

@@ -82,3 +82,22 @@ fn an_ill_formed_wasm_function_is_blamed_by_its_name() {
     assert!(matches!(endings[..], [Ending::Returned(_), Ending::Invalid { .. }]), "{endings:?}");
     assert!(outcomes[1].cost < outcomes[0].cost, "it was compiled again: {outcomes:?}");
 }
+
+#[test]
+fn an_instrumented_batch_goes_on_past_invalid_ir() {
+    // The first breaks the shape of the tree, which ends a validation before it sees the second.
+    let invalid =
+        ["suspend-conversion-in-tailrec-default", "property-in-tailrec-default"].map(|name| {
+            std::fs::read_to_string(common::in_repository(&format!(
+                "trophies/findings/{name}/reduced.kt"
+            )))
+            .unwrap()
+        });
+    let request = Request { coverage: true, ..Request::to(Stage::Run) };
+    let outcomes = compile(&backend("jvm"), &[&invalid[0], OK, &invalid[1], OK], request);
+    for (slot, complaint) in [(0, "wrong parent"), (2, "Orphaned property")] {
+        assert!(format!("{:?}", outcomes[slot]).contains(complaint), "{:?}", outcomes[slot]);
+        assert_eq!(summary(&outcomes[slot + 1]), "OK");
+        assert!(outcomes[slot + 1].cost < outcomes[slot].cost, "it was compiled again");
+    }
+}

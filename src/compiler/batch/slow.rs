@@ -11,7 +11,7 @@ use anyhow::Result;
 use std::time::Duration;
 
 /// Classes, generics, lambdas and inlining, in at least so many bytes.
-fn ordinary_code(bytes: usize) -> String {
+pub fn ordinary_code(bytes: usize) -> String {
     let mut text = String::from("fun box() = \"OK\"\n");
     for number in 0.. {
         if text.len() >= bytes {

@@ -136,7 +136,7 @@ impl Compilers {
         let idle = self.hosts.take(|host| host.suitability(&kind, backend.platform));
         match idle.and_then(CompilerHost::if_fit) {
             Some(host) => Ok(host),
-            None => CompilerHost::start(&backend.toolchain, kind, &self.workspace),
+            None => CompilerHost::start(&backend.toolchain, kind, &self.workspace, None),
         }
     }
 }

@@ -13,6 +13,7 @@ use anyhow::{Result, bail};
 use serde::de::DeserializeOwned;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 #[derive(Default, PartialEq)]
@@ -36,7 +37,13 @@ pub struct CompilerHost {
 }
 
 impl CompilerHost {
-    pub fn start(toolchain: &Toolchain, kind: HostKind, workspace: &Workspace) -> Result<Self> {
+    /// With `class_list`, it writes there the name of each class that it loads.
+    pub fn start(
+        toolchain: &Toolchain,
+        kind: HostKind,
+        workspace: &Workspace,
+        class_list: Option<&Path>,
+    ) -> Result<Self> {
         let directory = workspace.subdirectory()?;
         let mut command = java_command(directory.path())?;
         command.args([
@@ -68,7 +75,7 @@ impl CompilerHost {
         let (mut coverage, mut clock) = (None, None);
         if kind.is_instrumented {
             let instrumented = toolchain.instrumented()?;
-            class_path[0] = instrumented.jar;
+            class_path = toolchain.instrumented_class_path()?;
             let path = directory.path().join("coverage");
             let map = CoverageMap::create(&path, instrumented.probes, MAX_BATCH)?;
             command.arg(property("tce.coverage.map", &path));
@@ -78,6 +85,9 @@ impl CompilerHost {
             clock = Some(Clock::create(&path, MAX_BATCH_WITHOUT_COVERAGE)?);
             command.arg(property("tce.clock", &path));
         }
+        let listing =
+            class_list.map(|it| format!("-XX:DumpLoadedClassList={}", it.display()).into());
+        command.args(listing.or_else(|| toolchain.archive_option(&class_path)));
         class_path.push(toolchain.host_jar.clone());
         // From here the plugin is loaded once, not anew for each compile. It stays off until named.
         class_path.extend(toolchain.plugin_jar.clone());
@@ -92,7 +102,7 @@ impl CompilerHost {
         request: &HostRequest,
     ) -> Result<R> {
         let workspace = Workspace::new()?;
-        let mut host = Self::start(toolchain, HostKind::default(), &workspace)?;
+        let mut host = Self::start(toolchain, HostKind::default(), &workspace, None)?;
         match host.ask(request, COLD_START, true, &workspace.meter)? {
             Ok(reply) => Ok(reply),
             Err(Stop::Ended(_, log)) => bail!("cannot load Kotlin {}: {log}", toolchain.spec),

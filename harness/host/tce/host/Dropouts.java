@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /**
  * Takes a program that fails out of its batch, so that the compiler goes on with the others. On a
@@ -23,6 +24,7 @@ final class Dropouts {
     Dropouts(Class<?> probes) throws ReflectiveOperationException {
         probes.getField("onFailure").set(null, (BiConsumer<Throwable, Object>) this::afterFailure);
         probes.getField("onChecked").set(null, (BiConsumer<Collection<?>, Object>) this::afterCheckers);
+        probes.getField("onValidate").set(null, (Predicate<Object[]>) this::validate);
     }
 
     /** Starts a compile of this many programs that it may go on without; none lets every failure through. */
@@ -62,6 +64,37 @@ final class Dropouts {
             }
             return true;
         } catch (ReflectiveOperationException | RuntimeException unlikeThisRelease) {
+            return false;
+        }
+    }
+
+    /**
+     * Takes programs with invalid IR out, and says whether the rest is valid. They too leave without
+     * a verdict. A broken tree ends a validation early, so it is repeated for the others.
+     */
+    private synchronized boolean validate(Object[] arguments) {
+        try {
+            while (programs > 0) {
+                List<Object> files = IrValidation.invalidFiles(arguments);
+                if (files.isEmpty()) {
+                    return true;
+                }
+                Set<Integer> slots = new HashSet<>();
+                files.forEach(file -> slots.add(Owner.of(file)));
+                if (slots.stream().anyMatch(slot -> slot < 0 || removed.contains(slot))) {
+                    return false;
+                }
+                for (Object file : files) {
+                    int slot = Owner.of(file);
+                    if (!emptyFilesOf(slot, file)) {
+                        return false;
+                    } else if (removed.add(slot)) {
+                        reply.addDropout(slot, null);
+                    }
+                }
+            }
+            return false;
+        } catch (ReflectiveOperationException | RuntimeException forTheCompilerToMeet) {
             return false;
         }
     }

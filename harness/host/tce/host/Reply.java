@@ -34,7 +34,7 @@ final class Reply {
         return !errors.isEmpty();
     }
 
-    /** The failure is null if the frontend found errors in the program. */
+    /** The failure is null if the frontend or the validator found errors in the program. */
     synchronized void addDropout(int slot, Throwable failure) {
         dropouts.add(Map.of("slot", slot, "thrown", describe(failure)));
     }

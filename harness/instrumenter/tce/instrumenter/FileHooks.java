@@ -2,6 +2,7 @@ package tce.instrumenter;
 
 import java.util.Arrays;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jetbrains.org.objectweb.asm.Opcodes;
 import org.jetbrains.org.objectweb.asm.Type;
 import org.jetbrains.org.objectweb.asm.tree.AbstractInsnNode;
@@ -10,10 +11,13 @@ import org.jetbrains.org.objectweb.asm.tree.FieldInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.FrameNode;
 import org.jetbrains.org.objectweb.asm.tree.InsnList;
 import org.jetbrains.org.objectweb.asm.tree.InsnNode;
+import org.jetbrains.org.objectweb.asm.tree.JumpInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.LabelNode;
+import org.jetbrains.org.objectweb.asm.tree.LdcInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.MethodInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.MethodNode;
 import org.jetbrains.org.objectweb.asm.tree.TryCatchBlockNode;
+import org.jetbrains.org.objectweb.asm.tree.TypeInsnNode;
 import org.jetbrains.org.objectweb.asm.tree.VarInsnNode;
 
 /** The compiler works file by file. These hooks tell the host which file, and how it went. */
@@ -30,6 +34,12 @@ final class FileHooks {
     private static final String CHECKERS = "org/jetbrains/kotlin/fir/pipeline/AnalyseKt.runCheckers";
     private static final String COLLECTOR = "org/jetbrains/kotlin/diagnostics/impl/BaseDiagnosticsCollector";
 
+    private static final String VALIDATOR = "org/jetbrains/kotlin/ir/validation/IrValidatorKt.validateIr";
+    /** The overload that takes the tree, the built-ins, the checks, a reporter and each error's severity. */
+    private static final Pattern VALIDATOR_DESCRIPTOR =
+            Pattern.compile("\\((L[^;]*;){4}Lkotlin/jvm/functions/Function1;[^)]*\\)Z");
+    private static final int VALIDATOR_ARGUMENTS = 5;
+
     private FileHooks() {}
 
     static void addTo(ClassNode owner, MethodNode method) {
@@ -44,6 +54,34 @@ final class FileHooks {
         if (CHECKERS.equals(owner.name + "." + method.name)) {
             reportChecked(method);
         }
+        if (VALIDATOR.equals(owner.name + "." + method.name) && VALIDATOR_DESCRIPTOR.matcher(method.desc).matches()) {
+            offerValidation(method);
+        }
+    }
+
+    /** The host may validate in the compiler's place, and then answers that nothing is left to report. */
+    private static void offerValidation(MethodNode method) {
+        InsnList hook = new InsnList();
+        hook.add(new FieldInsnNode(
+                Opcodes.GETSTATIC, ProbesClass.NAME, ProbesClass.ON_VALIDATE, ProbesClass.PREDICATE_DESCRIPTOR));
+        hook.add(new LdcInsnNode(VALIDATOR_ARGUMENTS));
+        hook.add(new TypeInsnNode(Opcodes.ANEWARRAY, "java/lang/Object"));
+        for (int slot = 0; slot < VALIDATOR_ARGUMENTS; slot++) {
+            hook.add(new InsnNode(Opcodes.DUP));
+            hook.add(new LdcInsnNode(slot));
+            hook.add(new VarInsnNode(Opcodes.ALOAD, slot));
+            hook.add(new InsnNode(Opcodes.AASTORE));
+        }
+        hook.add(new MethodInsnNode(
+                Opcodes.INVOKEINTERFACE, ProbesClass.PREDICATE, "test", "(Ljava/lang/Object;)Z", true));
+        LabelNode declined = new LabelNode();
+        hook.add(new JumpInsnNode(Opcodes.IFEQ, declined));
+        hook.add(new InsnNode(Opcodes.ICONST_0));
+        hook.add(new InsnNode(Opcodes.IRETURN));
+        hook.add(declined);
+        hook.add(new FrameNode(Opcodes.F_SAME, 0, null, 0, null));
+        method.instructions.insert(hook);
+        method.maxStack += VALIDATOR_ARGUMENTS;
     }
 
     private static void reportEntry(MethodNode method, int file) {

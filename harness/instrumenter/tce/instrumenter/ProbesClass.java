@@ -14,6 +14,7 @@ import org.jetbrains.org.objectweb.asm.Opcodes;
  *     public static Consumer<Object> onFile;
  *     public static BiConsumer<Throwable, Object> onFailure;
  *     public static BiConsumer<Collection<?>, Object> onChecked;
+ *     public static Predicate<Object[]> onValidate;
  *     public static void enter(Object file) { if (onFile != null && file != null) onFile.accept(file); }
  * }
  * }</pre>
@@ -25,6 +26,9 @@ final class ProbesClass {
     static final String ENTER_DESCRIPTOR = "(Ljava/lang/Object;)V";
     static final String ON_FAILURE = "onFailure";
     static final String ON_CHECKED = "onChecked";
+    static final String ON_VALIDATE = "onValidate";
+    static final String PREDICATE = "java/util/function/Predicate";
+    static final String PREDICATE_DESCRIPTOR = "L" + PREDICATE + ";";
     static final String LISTENER = "java/util/function/BiConsumer";
     static final String LISTENER_DESCRIPTOR = "L" + LISTENER + ";";
     private static final String ON_FILE = "onFile";
@@ -41,6 +45,7 @@ final class ProbesClass {
         writer.visitField(PUBLIC_STATIC, ON_FILE, CONSUMER_DESCRIPTOR, null, null).visitEnd();
         writer.visitField(PUBLIC_STATIC, ON_FAILURE, LISTENER_DESCRIPTOR, null, null).visitEnd();
         writer.visitField(PUBLIC_STATIC, ON_CHECKED, LISTENER_DESCRIPTOR, null, null).visitEnd();
+        writer.visitField(PUBLIC_STATIC, ON_VALIDATE, PREDICATE_DESCRIPTOR, null, null).visitEnd();
 
         MethodVisitor initialiser = writer.visitMethod(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null);
         initialiser.visitLdcInsn(probeCount);
