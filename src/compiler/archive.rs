@@ -36,9 +36,10 @@ pub fn archive_classes(Backends { toolchain, enabled, .. }: &Backends) -> Result
     };
     let program = Program::parse(ordinary_code(100))?;
     let prepared = Prepared::new(&program);
-    let request = Request { types: toolchain.plugin_jar.is_some(), ..Request::to(Stage::Compile) };
     for backend in enabled.iter().filter(|it| !it.is_variant && it.toolchain.spec == toolchain.spec)
     {
+        let stage = if backend.has_expensive_link() { Stage::Check } else { Stage::Compile };
+        let request = Request { types: toolchain.plugin_jar.is_some(), ..Request::to(stage) };
         compilers.build_and_link(Options::new(backend, request), &[(&prepared).into()])?;
     }
     drop(compilers);
