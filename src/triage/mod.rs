@@ -3,6 +3,7 @@
 mod ask;
 mod assess;
 mod box_test;
+mod by_command;
 mod constructs;
 mod filing;
 mod grouping;
@@ -17,6 +18,7 @@ mod store;
 mod symptom;
 mod tuning;
 
+pub use by_command::{TestCommand, reduce_by_command};
 pub use grouping::{Features, KnownBugs};
 pub use isolation::isolate;
 pub use overview::Overview;

@@ -45,3 +45,42 @@ fn a_recheck_that_cannot_tell_fails() {
         ran.stderr
     );
 }
+
+#[test]
+fn a_command_says_what_is_interesting() {
+    let sandbox = Sandbox::new();
+    let code =
+        format!("{NOISE}fun g(x: Int): Int {{\n    println(x)\n    return 1 + x * 4242\n}}\n");
+    sandbox.write("src/Big File.kt", format!("\u{FEFF}{}", code.replace('\n', "\r\n")));
+    // Each try has a new directory, and the input's name.
+    let script =
+        "test ! -e seen && touch seen && test -f 'Big File.kt' && grep -q '\\* 4242' \"$1\"";
+    sandbox.write("bug.sh", script);
+    let reduce = |file, test| sandbox.tce(&["reduce", file, "--test", test, "--out", "Small.kt"]);
+    reduce("src/Big File.kt", "sh bug.sh").exits(0);
+    let small = sandbox.read("Small.kt");
+    assert!(small.contains("* 4242") && small.len() < 30, "{small}");
+    assert!(!sandbox.path("seen").exists());
+
+    // An editor's bug may need a comment, a line end, or code that does not parse.
+    sandbox
+        .write("Broken.kt", "val a = 1\r\n// caret\r\nfun f( { val b = <caret> ]\r\nclass C\r\n");
+    reduce("Broken.kt", "grep -q '// caret\r' Broken.kt && grep -q '<caret>'").exits(0);
+    assert_eq!(sandbox.read("Small.kt").trim(), "// caret\r\n <caret>");
+}
+
+#[test]
+fn an_input_that_is_not_interesting_is_refused_with_the_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.write("A.kt", "val a = 1");
+    let error = |test| {
+        let arguments = ["reduce", "A.kt", "--test", test, "--timeout", "1", "--out", "B.kt"];
+        sandbox.tce(&arguments).exits(2).stderr
+    };
+    let failed = error("echo no such bug; false");
+    assert!(failed.contains("exit status: 1") && failed.contains("no such bug"), "{failed}");
+    assert!(error("./missing.sh").contains("missing.sh"));
+    assert!(error("sleep 60; true").contains("took over 1 s"));
+    assert!(error(" ").contains("is empty"));
+    assert!(!sandbox.path("B.kt").exists());
+}
