@@ -1,6 +1,6 @@
 //! Edits recorded as a mutant's steps: many at once as patches, or one after another in a revision.
 
-use super::{MAX_MUTANT_BYTES, Mutant};
+use super::{Mutant, size_limit};
 use crate::skeleton::Step;
 use crate::syntax::{Edit, Edited, Program, Span, moved};
 
@@ -72,7 +72,7 @@ impl Revision {
     }
 
     pub fn continuing(mutator: &'static str, mutant: Mutant) -> Self {
-        let most_bytes = MAX_MUTANT_BYTES.max(mutant.program.text().len());
+        let most_bytes = size_limit(mutant.program.text().len());
         Self { mutator, mutant, most_bytes, is_changed: false }
     }
 

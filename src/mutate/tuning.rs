@@ -2,9 +2,17 @@
 
 use std::ops::{Range, RangeInclusive};
 
-/// No source grows a program past this many bytes, or past its parent's size if that is larger:
-/// compile time grows with size, and bugs do not.
+/// No source grows a smaller program past this many bytes: compile time grows with size, and bugs
+/// do not.
 pub const MAX_MUTANT_BYTES: usize = 12_000;
+/// Real code is often larger, and may grow to the next doubling of that limit, up to this one.
+pub const MAX_LARGE_MUTANT_BYTES: usize = 8 * MAX_MUTANT_BYTES;
+
+/// How large a mutant of a program of this size may be. Its own mutants have the same limit.
+pub fn size_limit(parent_bytes: usize) -> usize {
+    let times = parent_bytes.div_ceil(MAX_MUTANT_BYTES).next_power_of_two();
+    (times * MAX_MUTANT_BYTES).min(MAX_LARGE_MUTANT_BYTES).max(parent_bytes)
+}
 
 // Fills
 

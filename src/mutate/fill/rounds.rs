@@ -8,7 +8,7 @@ use super::merge::Guest;
 use crate::generate::{Binding, Code, Generator, Goal, Kind, World, take_weighted};
 use crate::mutate::revision::{Patch, apply_patches};
 use crate::mutate::tuning::{FIRST_ROUND, MAX_FILL_BYTES, STATEMENT_PERCENT, TRIES_PER_FILL};
-use crate::mutate::{MAX_MUTANT_BYTES, Mutant, Random, Typed};
+use crate::mutate::{Mutant, Random, Typed, size_limit};
 use crate::skeleton::{Construct, Hole, Place};
 use crate::syntax::{Edit, Program, Span};
 use crate::types::{Library, identifier};
@@ -53,8 +53,7 @@ pub fn fill(
     for step in mutant.steps.iter_mut().filter(|step| step.place == "file") {
         (step.undo, step.inner) = (None, None);
     }
-    let is_within_limit =
-        mutant.program.text().len() <= MAX_MUTANT_BYTES.max(parent.program.text().len());
+    let is_within_limit = mutant.program.text().len() <= size_limit(parent.program.text().len());
     (is_within_limit && mutant.steps.iter().any(|step| step.is_fill())).then_some(mutant)
 }
 
@@ -112,7 +111,8 @@ impl<'a> Filling<'a> {
     /// How many more bytes may be added.
     fn room(&self) -> usize {
         let grown: usize = self.patches.iter().map(|patch| patch.edit.added()).sum();
-        MAX_MUTANT_BYTES.saturating_sub(self.world.program.text().len() + grown + 64)
+        let size = self.world.program.text().len();
+        size_limit(size).saturating_sub(size + grown + 64)
     }
 
     fn call_guest(&mut self, guest: Guest) -> Option<()> {

@@ -29,7 +29,8 @@ pub struct Rewrite<'a> {
 impl<'a> Rewrite<'a> {
     pub fn begin(input: &Input<'a>, random: &mut Random) -> Option<Self> {
         let survey = Survey::of(input)?;
-        (survey.program.text().len() < MAX_MUTANT_BYTES).then(|| Self {
+        let size = survey.program.text().len();
+        (size < size_limit(size)).then(|| Self {
             palette: Palette::draw(input, &survey, random),
             builder: MutantBuilder::new(survey.program),
             regions: Vec::new(),
@@ -92,7 +93,8 @@ impl<'a> Rewrite<'a> {
         random: &mut Random,
     ) -> Vec<&'a Form> {
         let (mut site, mut used) = (site.clone(), self.builder.kinds());
-        let mut room = MAX_MUTANT_BYTES.saturating_sub(self.builder.size() + SPARE_BYTES);
+        let limit = size_limit(self.survey.program.text().len());
+        let mut room = limit.saturating_sub(self.builder.size() + SPARE_BYTES);
         let size = |form: &Form, ty: &str| {
             let helpers: usize = form.helpers.iter().map(|helper| helper.code.len()).sum();
             helpers + form.before.len() + form.after.len() + 4 * ty.len()
@@ -121,7 +123,7 @@ impl<'a> Rewrite<'a> {
 
     pub fn finish(self, mutator: &str) -> Option<Mutant> {
         let mutant = self.builder.finish(mutator, &self.features)?;
-        let fits = mutant.program.text().len() <= MAX_MUTANT_BYTES;
+        let fits = mutant.program.text().len() <= size_limit(self.survey.program.text().len());
         (fits && !mutant.steps.is_empty()).then_some(mutant)
     }
 

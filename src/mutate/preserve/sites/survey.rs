@@ -33,20 +33,25 @@ pub struct Survey<'a> {
     capturable: BTreeSet<&'a str>,
 }
 
+/// The first words by which a program looks at its own compiled shape, or initialises eagerly.
+pub fn introspection(program: &Program) -> Option<&str> {
+    static INTROSPECTS: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?x-u) [eE]nclosing(Class|Method|Constructor) | [sS]tackTrace | forName
+            | [dD]eclared(Method|Field|Class|Constructor) | \.(methods|getMethods)\b
+            | \.reflect\(\) | ObjectOutputStream | \w\\?\$\d | Kt(\\?\$|") | \bjs\(
+            | EagerInitialization"#;
+        Regex::new(pattern).expect("valid pattern")
+    });
+    Some(INTROSPECTS.find(program.text())?.as_str())
+}
+
 impl<'a> Survey<'a> {
     /// `None` for a program that looks at its own compiled shape, which any change alters, or
     /// that has an eager initialiser, from which a call would start the file's other ones too soon.
     pub fn of(input: &Input<'a>) -> Option<Self> {
-        static INTROSPECTS: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern = r#"(?x-u) [eE]nclosing(Class|Method|Constructor) | [sS]tackTrace | forName
-                | [dD]eclared(Method|Field|Class|Constructor) | \.(methods|getMethods)\b
-                | \.reflect\(\) | ObjectOutputStream | \w\\?\$\d | Kt(\\?\$|") | \bjs\(
-                | EagerInitialization"#;
-            Regex::new(pattern).expect("valid pattern")
-        });
         let Typed { program, skeleton } = input.parent;
         let text = program.text();
-        if INTROSPECTS.is_match(text) {
+        if introspection(program).is_some() {
             return None;
         }
         let flags = program.flags();
