@@ -17,6 +17,7 @@ mod mutate;
 mod mutator;
 mod oracle;
 mod portable;
+mod project;
 mod report;
 mod skeleton;
 mod syntax;

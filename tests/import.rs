@@ -82,6 +82,7 @@ fn real_seeds_are_imported_and_bad_ones_are_explained() {
         sandbox.tce(&["import", "--backends", "native,jvm", "in", "--out", "out"]).exits(0);
     for expected in [
         "imported 8 of 13 files into out (3 for the JVM alone, 1 compile-only)",
+        "\n3 will run, 1 of them on all of native, jvm; 5 will only be compiled\n",
         "skipped in/bad/wrong.kt: rejected by the compiler (UNRESOLVED_REFERENCE): jvm, line 2: ",
         "skipped in/bad/directive.kt: has a bad directive: line 1: ",
         "      1  not a Kotlin program\n",
@@ -121,6 +122,10 @@ fn bad_usage_names_its_cause() {
     let error = |arguments: &[&str]| sandbox.tce(arguments).exits(2).stderr;
     assert!(error(&["import", "missing", "--out", "out"]).contains("cannot read missing"));
     assert!(error(&["import", "empty.kt", "--out", "empty.kt/out"]).contains("cannot write"));
+    let of_project = |root| error(&["import", "--project", root, "--out", "out"]);
+    assert!(of_project("missing").contains("cannot read missing"));
+    assert!(of_project("empty.kt").contains("is not a directory"));
+    assert!(of_project(".").contains("has no tests in a known place"));
     let nothing = error(&["import", "--backends", "jvm", "empty.kt", "--out", "out"]);
     assert!(nothing.contains("nothing could be imported"));
     assert!(error(&["show", "empty.kt"]).contains("it holds no code"));
@@ -132,4 +137,64 @@ fn a_stored_entry_of_the_first_format_is_shown() {
     let fixture = in_repository("tests/fixtures/entries/v1.kt");
     let shown = Sandbox::new().tce(&["show", fixture.to_str().unwrap()]).exits(0);
     assert_eq!(shown.stdout, "fun box(): String = run { \"OK\" }\n");
+}
+
+#[test]
+fn each_test_of_a_project_becomes_a_seed_with_the_code_that_it_reaches() {
+    let sandbox = Sandbox::new();
+    let project = in_repository("tests/fixtures/project");
+    for file in walkdir::WalkDir::new(&project).into_iter().map(Result::unwrap) {
+        if let Ok(text) = std::fs::read_to_string(file.path()) {
+            let name = file.path().strip_prefix(&project).unwrap().display();
+            sandbox
+                .write(&format!("shop/{name}"), format!("\u{FEFF}{}", text.replace('\n', "\r\n")));
+        }
+    }
+    sandbox.write("shop/cart/src/commonMain/kotlin/Binary.kt", [0x80, 0]);
+    sandbox.write("shop/cart/build/src/commonTest/kotlin/A.kt", "@kotlin.test.Test fun copy() {}");
+    let report = sandbox
+        .tce(&["import", "--backends", "jvm,js", "--project", "shop", "--out", "out"])
+        .exits(0);
+    for expected in [
+        "imported 4 of 6 tests into out (1 for the JVM alone, 0 compile-only)\n\
+         4 will run, 2 of them on all of jvm, js\n",
+        "left out cart/src/commonMain/kotlin/Binary.kt: ",
+        "see out/.failing/CartTest.wrong.kt for CartTest.wrong in cart/src/commonTest/",
+        "      1  the test does not pass\n",
+        "      1  rejected by the compiler (UNRESOLVED_REFERENCE)\n",
+    ] {
+        assert!(report.stdout.contains(expected), "no `{expected}` in:\n{}", report.stdout);
+    }
+    let seed = |name: &str| sandbox.tce(&["show", &format!("out/{name}.kt")]).exits(0).stdout;
+    let adds = seed("CartTest.adds_up");
+    assert!(adds.contains("operator fun plus(") && adds.contains("fun fill()"), "{adds}");
+    for unreached in ["unused", "wrong", "Platforms", "expect", "MODULE", "TARGET"] {
+        assert!(!adds.contains(unreached), "`{unreached}` in:\n{adds}");
+    }
+    let labels = seed("CartTest.Platforms.labels");
+    assert!(labels.contains("actual fun label") && !labels.contains("TARGET"), "{labels}");
+    assert!(seed("TillTest.rounds").contains("// FILE: Till.java\n"));
+    // Neither platform's `actual` suits the other, so each has a seed.
+    let is_named = |path: &&std::path::PathBuf| path.to_string_lossy().contains("Platforms.named");
+    assert_eq!(sandbox.list("out").iter().filter(is_named).count(), 2);
+
+    let generate = ["generate", "--backends", "jvm", "--strategy", "preserve", "--count", "5"];
+    sandbox.tce(&[&generate[..], &["--seeds", "out", "--out", "mutants"]].concat()).exits(0);
+}
+
+#[test]
+fn a_large_seed_gives_mutants_or_the_cause_why_not() {
+    let sandbox = Sandbox::new();
+    let padded = |bytes: usize| format!("/* {} */\n{FACTORIAL}", "-".repeat(bytes));
+    sandbox.write("in/large.kt", padded(30_000));
+    sandbox.write("in/huge.kt", padded(116_000));
+    sandbox.write("in/trace.kt", "fun box() = Error().stackTraceToString()");
+    let generate = ["generate", "--backends", "jvm", "--strategy", "preserve", "--count", "5"];
+    let said = sandbox.tce(&[&generate[..], &["--seeds", "in", "--out", "out"]].concat()).exits(0);
+    for expected in
+        ["huge.kt gave no mutant: it has 116", "trace.kt gave no mutant: it uses `stackTrace`"]
+    {
+        assert!(said.stderr.contains(expected), "no `{expected}` in:\n{}", said.stderr);
+    }
+    assert!(!said.stderr.contains("large.kt"), "{}", said.stderr);
 }

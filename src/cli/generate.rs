@@ -4,7 +4,8 @@ use super::Status;
 use crate::compiler::{Backends, Session, typing};
 use crate::config::Config;
 use crate::files::{program_files, write_atomically};
-use crate::mutate::{Descent, Weighted, produce};
+use crate::mutate::MAX_LARGE_MUTANT_BYTES;
+use crate::mutate::{Descent, Weighted, introspection, produce, size_limit};
 use crate::mutate::{Guidance, Material, Mutant, Random, Resources, Strategy, Typed};
 use crate::skeleton::{Entry, Lineage};
 use crate::{engine, interrupt};
@@ -12,6 +13,7 @@ use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use serde::Serialize;
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -22,6 +24,8 @@ const WINDOW: usize = 512;
 const SPARE_SEEDS: usize = 16;
 /// After this many rounds over some seeds without a new mutant, they have no more to give.
 const BARREN_ROUNDS: usize = 20;
+/// With less room than this below the size limit, hardly any form or fill fits.
+const LEAST_ROOM: usize = 1500;
 
 /// Write mutants of seeds, without compiling them
 #[derive(clap::Args)]
@@ -62,6 +66,34 @@ struct ManifestLine<'a> {
 struct Seed {
     name: String,
     entry: Entry,
+    tries: Cell<usize>,
+    has_mutant: Cell<bool>,
+}
+
+impl Seed {
+    /// `None` if it gave one, or if it had too few tries to tell.
+    fn why_no_mutant(&self, strategy: Strategy) -> Option<String> {
+        if self.has_mutant.get() || self.tries.get() == 0 || !strategy.needs_seeds() {
+            return None;
+        }
+        let Entry { program, skeleton, .. } = &self.entry;
+        let size = program.text().len();
+        let limit = size_limit(size).min(MAX_LARGE_MUTANT_BYTES);
+        if size + LEAST_ROOM > limit {
+            return Some(format!(
+                "it has {size} bytes, and its mutants may not grow past {limit}; \
+                 `tce import --project` cuts a library into smaller seeds"
+            ));
+        }
+        if let Some(words) = introspection(program).filter(|_| strategy == Strategy::Preserve) {
+            return Some(format!("it uses `{words}`, which any change of its code could affect"));
+        }
+        let has_holes = skeleton.as_ref().is_some_and(|it| !it.holes.is_empty());
+        (self.tries.get() >= BARREN_ROUNDS).then(|| match has_holes {
+            true => format!("the strategy `{strategy}` found nothing in it to change"),
+            false => "it has no expression to change".into(),
+        })
+    }
 }
 
 pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
@@ -79,6 +111,7 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     let mut session = Session::new(&config)?;
     let mut output = Output {
         resources: engine::load_resources(&mut session, &backends, &config)?,
+        strategy,
         sources: strategy.sources(),
         random: Random::seed_from_u64(arguments.seed),
         directory: &arguments.out,
@@ -110,7 +143,8 @@ fn typed_seeds(
             within.chain(path.file_name().map(Path::new)).find(|name| name.file_name().is_some());
         match typed {
             Ok(entry) => {
-                seeds.push(Seed { name: name.unwrap_or(path).display().to_string(), entry })
+                let name = name.unwrap_or(path).display().to_string();
+                seeds.push(Seed { name, entry, tries: 0.into(), has_mutant: false.into() })
             }
             Err(why) => eprintln!("tce: skipping {}: {why}", path.display()),
         }
@@ -123,6 +157,7 @@ fn typed_seeds(
 
 struct Output<'a> {
     resources: Resources,
+    strategy: Strategy,
     sources: Vec<Weighted>,
     random: Random,
     directory: &'a Path,
@@ -152,11 +187,21 @@ impl Output<'_> {
             files = rest;
             if !seeds.is_empty() {
                 self.mutate_each(&seeds, share.max(seeds.len()).min(wanted))?;
-                last = seeds;
+                self.explain(&std::mem::replace(&mut last, seeds));
             }
         }
         ensure!(count == 0 || !last.is_empty(), "none of the seeds could be used");
-        self.mutate_each(&last, count - self.written.len())
+        self.mutate_each(&last, count - self.written.len())?;
+        self.explain(&last);
+        Ok(())
+    }
+
+    fn explain(&self, seeds: &[Seed]) {
+        for seed in seeds {
+            if let Some(why) = seed.why_no_mutant(self.strategy) {
+                eprintln!("tce: {} gave no mutant: {why}", seed.name);
+            }
+        }
     }
 
     /// Goes round `seeds`, if there are any, until they have given `quota` mutants or give no more.
@@ -166,7 +211,7 @@ impl Output<'_> {
         while self.written.len() < goal && barren < BARREN_ROUNDS * seeds.len().max(1) {
             interrupt::check()?;
             barren += 1;
-            let seed = turns.next();
+            let seed = turns.next().inspect(|seed| seed.tries.update(|tries| tries + 1));
             let material = Material {
                 parent: seed.and_then(|seed| Typed::of(&seed.entry)),
                 partner: seeds.choose(&mut self.random).and_then(|other| Typed::of(&other.entry)),
@@ -190,7 +235,7 @@ impl Output<'_> {
         let entry = mutant.into_entry(parent.map_or(&Lineage::default(), |it| &it.entry.lineage));
         write_atomically(&self.directory.join(&file), entry.to_text())?;
         self.written.insert(hash);
-        let parent = parent.map(|seed| seed.name.as_str());
+        let parent = parent.inspect(|seed| seed.has_mutant.set(true)).map(|seed| &*seed.name);
         self.manifest += &serde_json::to_string(&ManifestLine { file: &file, parent, fills })?;
         self.manifest.push('\n');
         Ok(())
