@@ -1,20 +1,20 @@
 //! `tce bisect`.
 
+mod search;
+
 use super::Status;
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::interrupt;
 use crate::skeleton::Entry;
-use crate::toolchain::Version;
+use crate::syntax::Platform;
+use crate::toolchain::{Version, age, published_releases, releases_at_hand, smallest_download};
 use crate::triage::{Bug, Presence, first_finding, read_entry, signature};
 use anyhow::{Result, ensure};
-use std::collections::{BTreeMap, VecDeque};
 use std::io::Write;
 use std::path::PathBuf;
 
-const DEFAULT_RELEASES: [&str; 2] = ["2.0.0", "2.2.0"];
-
-/// Say which releases have a program's bug, and so whether it is a regression
+/// Find the releases in which a program's bug began and ended
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -25,7 +25,7 @@ Exit status: 0 no release has a finding, 1 one has, 2 none has but one could not
 pub struct Arguments {
     /// A Kotlin file or a corpus entry
     file: PathBuf,
-    /// The versions or directories to try [default: `releases` in tce.toml, else 2.0.0, 2.2.0 and the compiler under test]
+    /// Try each of these versions or directories [default: `releases` in tce.toml, else search the published releases]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     releases: Vec<String>,
 }
@@ -33,43 +33,18 @@ pub struct Arguments {
 struct Row {
     release: String,
     /// `None` if it could not be set up.
-    version: Option<Version>,
+    build: Option<String>,
     presence: Presence,
 }
 
 pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     let entry = read_entry(&arguments.file)?;
-    let mut releases =
-        if arguments.releases.is_empty() { config.releases.clone() } else { arguments.releases };
-    if releases.is_empty() {
-        releases =
-            DEFAULT_RELEASES.map(String::from).into_iter().chain([config.kotlin.clone()]).collect();
+    let mut bisection = Bisection { config: &config, entry, bug: None, rows: Vec::new() };
+    match [&arguments.releases, &config.releases].into_iter().find(|list| !list.is_empty()) {
+        Some(list) => bisection.try_each(list)?,
+        None => bisection.search_published()?,
     }
-    // The first failure says what the bug is, so the compiler under test goes first.
-    let mut order: Vec<usize> = (0..releases.len()).rev().collect();
-    order.retain(|&index| !releases[..index].contains(&releases[index]));
-    order.sort_by_key(|&index| releases[index] != config.kotlin);
-    let (mut bug, mut rows) = (None, BTreeMap::new());
-    let mut waiting = VecDeque::from(order);
-    while let Some(index) = waiting.pop_front() {
-        let (release, was_known) = (releases[index].clone(), bug.is_some());
-        eprintln!("tce: trying {release}");
-        let config = Config { kotlin: release.clone(), ..config.clone() };
-        let (version, presence) = match try_release(&config, &entry, &mut bug) {
-            Ok((version, presence)) => (Some(version), presence),
-            Err(error) => (None, Presence::Untried(format!("{error:#}"))),
-        };
-        interrupt::check()?;
-        // A release that showed no finding may yet prove to be without this bug.
-        if bug.is_some() && !was_known {
-            let is_open = |row: &Row| row.version.is_some() && row.presence.name() == "unknown";
-            waiting.extend(rows.iter().filter(|(_, row)| is_open(row)).map(|(index, _)| index));
-        }
-        rows.insert(index, Row { release, version, presence });
-    }
-    let mut rows = Vec::from_iter(rows);
-    rows.sort_by_key(|(index, row)| (row.version, *index));
-    let rows: Vec<Row> = rows.into_iter().map(|(_, row)| row).collect();
+    let Bisection { bug, rows, .. } = bisection;
     let width = rows.iter().map(|row| row.release.len()).max().unwrap_or_default();
     let mut out = std::io::stdout().lock();
     for row in &rows {
@@ -77,52 +52,145 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     }
     writeln!(out, "{}", conclusion(&rows))?;
     ensure!(
-        bug.is_some() || rows.iter().all(|row| row.version.is_some() && !row.presence.is_unknown()),
+        bug.is_some() || rows.iter().all(|row| row.build.is_some() && !row.presence.is_unknown()),
         "not every release could be tried"
     );
     Ok(if bug.is_some() { Status::Found } else { Status::NothingFound })
 }
 
-fn try_release(
-    config: &Config,
-    entry: &Entry,
-    bug: &mut Option<Bug>,
-) -> Result<(Version, Presence)> {
-    // An old release may lack some of the chosen backends, which is no reason to skip it.
-    let mut backends = Backends::resolve(&Config { backends: vec![], ..config.clone() })?;
-    let version = backends.toolchain.version;
-    backends
-        .enabled
-        .retain(|backend| config.backends.is_empty() || config.backends.contains(&backend.name));
-    ensure!(!backends.enabled.is_empty(), "it has no backend {}", config.backends.join(" or "));
-    let mut session = Session::new(config)?;
-    if let Some(bug) = bug {
-        return Ok((version, bug.look_for(&mut session, &backends, entry)?));
+struct Bisection<'a> {
+    config: &'a Config,
+    entry: Entry,
+    /// The first failure says what the bug is. With it comes whether looking for it takes Native.
+    bug: Option<(Bug, bool)>,
+    /// From old to new, once the search is over.
+    rows: Vec<Row>,
+}
+
+impl Bisection<'_> {
+    fn try_each(&mut self, list: &[String]) -> Result<()> {
+        let mut order = Vec::from_iter(list.iter().rev());
+        order.sort_by_key(|&release| *release != self.config.kotlin);
+        order.into_iter().try_for_each(|release| self.try_release(release))?;
+        // Builds of one version keep the order in which they were given.
+        let position = |row: &Row| list.iter().position(|release| *release == row.release);
+        self.rows.sort_by_key(|row| (row.build.as_deref().map(age), position(row)));
+        Ok(())
     }
-    let presence = match first_finding(&mut session, &backends, entry)? {
-        Ok(symptom) => {
-            eprintln!("tce: looking for: {}", signature(&symptom));
-            *bug = Some(Bug::of_symptom(&symptom));
-            Presence::Present
+
+    fn search_published(&mut self) -> Result<()> {
+        let mut releases = published_releases().or_else(|error| {
+            interrupt::check()?;
+            eprintln!("tce: only the releases in the cache are searched: {error:#}");
+            Ok::<_, anyhow::Error>(releases_at_hand(self.config))
+        })?;
+        let under_test = &self.config.kotlin;
+        self.try_release(under_test)?;
+        let build = self.rows[0].build.clone().unwrap_or(under_test.clone());
+        releases.retain(|release| release != under_test);
+        releases.push(under_test.clone());
+        releases.sort_by_key(|release| age(if release == under_test { &build } else { release }));
+        // The compiler under test may have fixed it, or be older than it.
+        let is_first_of_a_language = |release: &&String| {
+            matches!(Version::parse(release), Some(Version(.., 0))) && !release.contains('-')
+        };
+        for release in releases.iter().rev().filter(is_first_of_a_language) {
+            if self.bug.is_none() {
+                self.try_release(release)?;
+            }
         }
-        Err(presence) => presence,
-    };
-    Ok((version, presence))
+        let has_it = |release| self.presence_in(release) == Some(&Presence::Present);
+        if let Some(bad) = releases.iter().map(String::as_str).position(has_it) {
+            while let Some(index) =
+                search::next(&Vec::from_iter(releases.iter().map(|it| self.presence_in(it))), bad)
+            {
+                self.try_release(&releases[index])?;
+            }
+        }
+        self.rows.sort_by_key(|row| releases.iter().position(|release| *release == row.release));
+        Ok(())
+    }
+
+    fn presence_in(&self, release: &str) -> Option<&Presence> {
+        self.rows.iter().find(|row| row.release == release).map(|row| &row.presence)
+    }
+
+    /// Adds its row, unless it has one.
+    fn try_release(&mut self, release: &str) -> Result<()> {
+        if self.presence_in(release).is_some() {
+            return Ok(());
+        }
+        eprintln!("tce: trying {release}");
+        let was_known = self.bug.is_some();
+        let (build, presence) = match self.judge(release) {
+            Ok((build, presence)) => (Some(build), presence),
+            Err(error) => (None, Presence::Untried(format!("{error:#}"))),
+        };
+        interrupt::check()?;
+        // A release that gave nothing to judge may yet prove to be without this bug.
+        let is_open = |row: &mut Row| row.build.is_some() && row.presence.name() == "unknown";
+        let is_news = self.bug.is_some() && !was_known;
+        let open = Vec::from_iter(self.rows.extract_if(.., |row| is_news && is_open(row)));
+        self.rows.push(Row { release: release.into(), build, presence });
+        open.iter().try_for_each(|row| self.try_release(&row.release))
+    }
+
+    fn judge(&mut self, release: &str) -> Result<(String, Presence)> {
+        let Some((bug, needs_native)) = &self.bug else { return self.look_for_any(release) };
+        let config = Config {
+            kotlin: smallest_download(release, *needs_native)?,
+            backends: [&bug.backends[..], &bug.witnesses].concat(),
+            ..self.config.clone()
+        };
+        let backends = Backends::resolve(&config)?;
+        let presence = bug.look_for(&mut Session::new(&config)?, &backends, &self.entry)?;
+        Ok((backends.toolchain.build.clone(), presence))
+    }
+
+    fn look_for_any(&mut self, release: &str) -> Result<(String, Presence)> {
+        let config = Config { kotlin: release.into(), ..self.config.clone() };
+        // An old release may lack some of the chosen backends, which is no reason to skip it.
+        let backends = Backends::resolve(&config).or_else(|error| {
+            if config.backends.is_empty() {
+                return Err(error);
+            }
+            let mut all = Backends::resolve(&Config { backends: vec![], ..config.clone() })?;
+            all.enabled.retain(|backend| config.backends.contains(&backend.name));
+            if all.enabled.is_empty() { Err(error) } else { Ok(all) }
+        })?;
+        let presence = match first_finding(&mut Session::new(&config)?, &backends, &self.entry)? {
+            Ok(symptom) => {
+                let bug = Bug::on_fewest_backends(&symptom, &backends);
+                eprintln!(
+                    "tce: looking on {} for: {}",
+                    bug.backends.join(", "),
+                    signature(&symptom)
+                );
+                let asked = bug.backends_among(&backends);
+                self.bug = Some((bug, asked.iter().any(|it| it.platform == Platform::Native)));
+                Presence::Present
+            }
+            Err(presence) => presence,
+        };
+        Ok((backends.toolchain.build.clone(), presence))
+    }
 }
 
 /// `rows` are ordered from old to new. A release that cannot judge the program decides nothing.
 fn conclusion(rows: &[Row]) -> String {
-    let Some(first) = rows.iter().position(|row| row.presence.fails()) else {
+    let Some(first) = rows.iter().position(|row| row.presence == Presence::Present) else {
         return "No release that was tried has a finding.".into();
     };
-    let last = rows.iter().rposition(|row| row.presence.fails()).unwrap_or(first);
-    let is_good = |row: &&Row| row.presence == Presence::Absent;
-    let broken = &rows[first].release;
-    let mut text = match rows[..first].iter().rfind(is_good) {
-        Some(good) => format!("A regression: {} is right and {broken} is not.", good.release),
+    let is_good = |row: &Row| row.presence == Presence::Absent;
+    let good = rows[..first].iter().rposition(is_good);
+    let broken = rows[good.unwrap_or(0)..].iter().find(|row| row.presence.fails());
+    let broken = &broken.unwrap_or(&rows[first]).release;
+    let mut text = match good.map(|good| &rows[good].release) {
+        Some(good) => format!("A regression: {good} is right and {broken} is not."),
         None => format!("Not known to be a regression: no release before {broken} gets it right."),
     };
-    if let Some(fixed) = rows[last..].iter().find(is_good) {
+    let last = rows.iter().rposition(|row| row.presence.fails()).unwrap_or(first);
+    if let Some(fixed) = rows[last..].iter().find(|row| is_good(row)) {
         text += &format!(" Fixed in {}.", fixed.release);
     }
     text
@@ -134,7 +202,7 @@ mod tests {
     use Presence::{Absent, Present, Rejected, Unknown};
 
     fn conclude(presences: Vec<Presence>) -> String {
-        let row = |(index, presence)| Row { release: format!("v{index}"), version: None, presence };
+        let row = |(index, presence)| Row { release: format!("v{index}"), build: None, presence };
         conclusion(&Vec::from_iter(presences.into_iter().enumerate().map(row)))
     }
 
@@ -148,6 +216,10 @@ mod tests {
         assert_eq!(too_old, "Not known to be a regression: no release before v1 gets it right.");
         let killed = || Unknown("killed".into());
         assert_eq!(conclude(vec![killed(), Present, killed()]), too_old);
+        assert_eq!(
+            conclude(vec![Presence::Changed("other".into()), Absent, Present]),
+            "A regression: v1 is right and v2 is not."
+        );
         assert_eq!(conclude(vec![Absent]), "No release that was tried has a finding.");
     }
 }

@@ -7,7 +7,11 @@ use crate::oracle::Verdict;
 use crate::triage::{Finding, Mark, Overview, Presence, Sample, Store, UNCONFIRMED, read_entry};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::io::Write;
+
+const UNKNOWN: &str = "unknown";
+const NOT_YET: &str = "not in this older compiler";
 
 /// List a campaign's findings, the one that matters most first
 #[derive(clap::Args)]
@@ -50,19 +54,26 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
         true => Some((Session::new(&config)?, Backends::resolve(&config)?)),
         false => None,
     };
-    let (mut fixed, mut unknown, mut status) = (0, unreadable.len(), Status::NothingFound);
+    let (mut unknown, mut status) = (unreadable.len(), Status::NothingFound);
+    let mut counts = BTreeMap::from([(UNKNOWN, unknown)]);
     for finding in &findings {
         let presence =
             compiler.as_mut().map(|(session, backends)| finding.recheck(session, backends));
         let presence = presence.transpose()?;
-        fixed += usize::from(presence == Some(Presence::Absent));
+        let is_older = compiler.as_ref().is_some_and(|(_, it)| finding.is_newer_than(it));
+        presence.iter().for_each(|it| *counts.entry(tally(it, is_older)).or_default() += 1);
         if let (Some(presence), None) = (&presence, overview.known.why_settled(finding)) {
             unknown += usize::from(presence.is_unknown());
             status = if presence.fails() { Status::Found } else { status };
         }
         let text = match arguments.json {
             true => as_json(&overview, finding, presence).to_string(),
-            false => for_terminal(&as_text(&overview, finding, presence, arguments.id.is_some())),
+            false => for_terminal(&as_text(
+                &overview,
+                finding,
+                presence.map(|it| in_words(&it, is_older)),
+                arguments.id.is_some(),
+            )),
         };
         writeln!(std::io::stdout(), "{text}")?;
     }
@@ -85,11 +96,37 @@ pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
     }
     if let Some((_, backends)) = compiler {
         let all = findings.len() + unreadable.len();
-        eprintln!("tce: {fixed} of {all} fixed in Kotlin {}", backends.toolchain.build);
+        let count = |word| counts.get(word).copied().unwrap_or(0);
+        let words = ["present", "changed", "rejected", "untried", UNKNOWN].into_iter();
+        let words = words.chain(counts.contains_key(NOT_YET).then_some(NOT_YET));
+        let rest = Vec::from_iter(words.map(|word| format!("{} {word}", count(word)))).join(", ");
+        eprintln!(
+            "tce: {} of {all} fixed in Kotlin {}; {rest}",
+            count("fixed"),
+            backends.toolchain.build
+        );
     }
     let is_settled = !arguments.recheck || unknown == 0 || matches!(status, Status::Found);
     ensure!(is_settled, "it is unknown whether {unknown} of the findings are fixed");
     Ok(status)
+}
+
+/// What a result counts as. `is_older` says that the finding was made in a later compiler.
+fn tally(presence: &Presence, is_older: bool) -> &'static str {
+    match presence {
+        Presence::Absent if is_older => NOT_YET,
+        Presence::Absent => "fixed",
+        Presence::Untried(_) => "untried",
+        other => other.name(),
+    }
+}
+
+fn in_words(presence: &Presence, is_older: bool) -> String {
+    match presence {
+        Presence::Absent => tally(presence, is_older).into(),
+        Presence::Present if !is_older => "still there".into(),
+        other => other.to_string(),
+    }
 }
 
 /// Programs and messages must not steer the terminal.
@@ -155,7 +192,7 @@ fn as_json(overview: &Overview, finding: &Finding, presence: Option<Presence>) -
 fn as_text(
     overview: &Overview,
     finding: &Finding,
-    presence: Option<Presence>,
+    presence: Option<String>,
     is_alone: bool,
 ) -> String {
     let (record, file) = (&finding.record, finding.smallest_file());
@@ -172,11 +209,6 @@ fn as_text(
         record.signature.to_string(),
         record.assessment.in_words(&record.build),
     ];
-    let presence = presence.map(|presence| match presence {
-        Presence::Absent => "fixed".into(),
-        Presence::Present => "still there".into(),
-        other => other.to_string(),
-    });
     lines.extend(
         facts.into_iter().chain(presence).filter(|it| !it.is_empty()).map(|it| format!("    {it}")),
     );
@@ -195,4 +227,16 @@ fn as_text(
         lines.extend(quoted.map(|it| format!("    [[known]]\n    signature = {it}")));
     }
     lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_older_compiler_has_fixed_nothing_and_a_missing_backend_counts_apart() {
+        assert_eq!([false, true].map(|it| in_words(&Presence::Absent, it)), ["fixed", NOT_YET]);
+        assert_eq!(tally(&Presence::Untried(String::new()), false), "untried");
+        assert_eq!(tally(&Presence::Unknown(String::new()), false), UNKNOWN);
+    }
 }

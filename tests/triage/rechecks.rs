@@ -46,12 +46,16 @@ fn a_program_that_is_rejected_or_not_run_proves_no_fix() {
 }
 
 #[test]
-fn a_backend_that_was_not_tried_proves_no_fix() {
+fn a_backend_that_was_not_tried_or_an_older_compiler_proves_no_fix() {
     let mut campaign = Campaign::new();
     let mut finding = campaign.store(&buried(CRASH));
     fix(&finding);
     finding.record.backends.push("js".into());
     assert_eq!(campaign.recheck(&finding), Presence::Untried("it has no backend js".into()));
+    for (build, is_newer) in [("2.4.20-RC", false), ("2.4.20", false), ("2.5.0-dev-1", true)] {
+        finding.record.build = build.into();
+        assert_eq!(finding.is_newer_than(&campaign.backends), is_newer, "{build}");
+    }
 }
 
 #[test]

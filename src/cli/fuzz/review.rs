@@ -67,6 +67,9 @@ impl<'a> Review<'a> {
                 presence if presence.fails() || is_seen_again => {
                     Standing::Fails("still there".into())
                 }
+                Presence::Absent if finding.is_newer_than(backends) => {
+                    Standing::Skipped("not in this older compiler".into())
+                }
                 Presence::Absent => Standing::Fixed,
                 unknown @ Presence::Unknown(_) => Standing::Unknown(unknown.to_string()),
                 presence => Standing::Skipped(format!("this compiler {presence}")),

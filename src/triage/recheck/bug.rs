@@ -1,5 +1,6 @@
 //! Looking for a bug in one program on a compiler.
 
+use super::confirm::needs_witness;
 use super::presence::{Presence, Search, with_retry};
 use crate::compiler::{Backend, Backends, Request, Session, Stage};
 use crate::oracle::{Evidence, Subject, Symptom};
@@ -32,6 +33,20 @@ impl Bug {
             witnesses,
             traced,
             is_difference,
+        }
+    }
+
+    /// On its cheapest backend, and with one witness if it needs one.
+    pub fn on_fewest_backends(symptom: &Symptom, backends: &Backends) -> Self {
+        let Some(failing) = cheapest(backends, &symptom.backends) else {
+            return Self::of_symptom(symptom);
+        };
+        let witness =
+            cheapest(backends, &symptom.witnesses).filter(|_| needs_witness(symptom, failing));
+        Self {
+            backends: vec![failing.name.clone()],
+            witnesses: Vec::from_iter(witness.map(|witness| witness.name.clone())),
+            ..Self::of_symptom(symptom)
         }
     }
 

@@ -5,12 +5,18 @@ use super::presence::Presence;
 use crate::compiler::{Backends, Session};
 use crate::oracle::{Subject, Symptom};
 use crate::skeleton::Entry;
+use crate::toolchain::age;
 use crate::triage::store::{EQUIVALENT, Finding, read_entry};
 use crate::triage::symptom::describe::{fails_alike, summary};
 use crate::triage::symptom::telling_backends;
 use anyhow::Result;
 
 impl Finding {
+    /// Whether it was found in a later compiler than this one, which then cannot have fixed it.
+    pub fn is_newer_than(&self, backends: &Backends) -> bool {
+        age(&self.record.build) > age(&backends.toolchain.build)
+    }
+
     /// Whether the compiler has this bug. It is absent only if every stored program passes on every
     /// backend that had it. To reject invalid code is to have fixed a crash on it.
     pub fn recheck(&self, session: &mut Session, backends: &Backends) -> Result<Presence> {
