@@ -3,8 +3,12 @@
 mod common;
 
 use common::{Ran, Sandbox};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Command;
+use tce::internals::compiler::{Backends, Stage};
+use tce::internals::config::Config;
+use tce::internals::syntax::Program;
 
 #[track_caller]
 fn assert_refused(command: &mut Command, expected: &[&str]) {
@@ -50,6 +54,39 @@ fn a_compiler_that_does_not_exist_is_named() {
     assert_refused(&mut setup("."), &["no Kotlin compiler in", "kotlinc directory"]);
     sandbox.write("broken/lib/kotlin-compiler.jar", "half a jar");
     assert_refused(&mut setup("broken"), &["kotlin-compiler.jar is damaged"]);
+}
+
+#[test]
+fn a_jdk_that_is_too_new_for_a_release_is_refused_with_the_cure() {
+    let sandbox = Sandbox::new();
+    let homes = std::fs::read_dir("/usr/lib/jvm").into_iter().flatten().flatten();
+    let homes = BTreeSet::from_iter(homes.filter_map(|home| home.path().canonicalize().ok()));
+    for home in homes.iter().filter(|home| home.join("bin/javac").is_file()) {
+        let release = std::fs::read_to_string(home.join("release")).unwrap();
+        let version = release.split("JAVA_VERSION=\"").nth(1).unwrap();
+        let major: u32 = version.split(['.', '"']).next().unwrap().parse().unwrap();
+        // The other tests have the JDKs that the old release knows.
+        if major >= 25 {
+            let mut setup = sandbox.command(&["setup", "--kotlin", "2.0.0", "--backends", "jvm"]);
+            let cause = format!("Kotlin 2.0.0 is too old for JDK {major}");
+            assert_refused(setup.env("JAVA_HOME", home), &[&cause, "set JAVA_HOME"]);
+        }
+    }
+}
+
+#[test]
+fn a_fetched_compiler_runs_a_native_script_without_a_download() {
+    let config = Config { backends: vec!["native".into()], ..Config::default() };
+    let backend = Backends::resolve(&config).unwrap().enabled.remove(0);
+    let program = Program::parse("fun box() = \"OK\"").unwrap();
+    let script = backend.stock_script(&program, Stage::Run);
+    assert!(script.contains("airplaneMode=true"), "{script}");
+    let sandbox = Sandbox::new();
+    let mut shell = sandbox.program("sh");
+    shell.args(["-c", &script]).env_remove("KOTLIN_HOME");
+    shell.env("KONAN_DATA_DIR", sandbox.path("konan")).env("TMPDIR", sandbox.path(""));
+    let ran = Ran::from(shell.output().unwrap()).exits(0);
+    assert!(ran.stdout.ends_with("SOK"), "{}", ran.stdout);
 }
 
 #[test]
