@@ -2,7 +2,7 @@ name: Batch fuzzing
 
 on:
   schedule:
-    - cron: "17 */6 * * *"
+    - cron: "17 0 * * *"
   workflow_dispatch:
 
 permissions:
@@ -15,7 +15,8 @@ concurrency: corpus
 jobs:
   fuzz:
     runs-on: ubuntu-24.04
-    timeout-minutes: 300
+    # The build, four hours of fuzzing, and the half hour that the merge after it may take.
+    timeout-minutes: 360
     steps:
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
@@ -29,4 +30,6 @@ jobs:
           github-token: ${{ secrets.GITHUB_TOKEN }}
           mode: batch
           fuzz-seconds: 14400
-          minimize-crashes: true
+          # Or the job would pass after a broken set-up, and after a finding that is slow to repeat.
+          report-unreproducible-crashes: true
+          # The campaign has reduced its artifact, so `minimize-crashes` would add nothing.

@@ -2,7 +2,7 @@ name: Corpus pruning
 
 on:
   schedule:
-    - cron: "17 5 * * *"
+    - cron: "17 12 * * *"
   workflow_dispatch:
 
 permissions:
@@ -27,5 +27,5 @@ jobs:
           sanitizer: address
           github-token: ${{ secrets.GITHUB_TOKEN }}
           mode: prune
-          # Every entry is compiled once.
+          # The target stops compiling after 45 minutes, and keeps the entries that it has not reached.
           fuzz-seconds: 3600

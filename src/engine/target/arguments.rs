@@ -5,10 +5,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub const MAX_LENGTH: &str = "4194304";
+
 /// Added unless the user gives the flag.
 const DEFAULTS: [(&str, &str); 8] = [
     // Otherwise the limit is the largest seed, and longer entries are cut without a word.
-    ("max_len", "4194304"),
+    ("max_len", MAX_LENGTH),
     // A mutant is made ahead of time, never from the last one.
     ("mutate_depth", "1"),
     // Replacing an entry by a smaller one would trust coverage that was not confirmed.
@@ -46,7 +48,7 @@ pub enum Mode {
 pub struct Arguments(pub Vec<OsString>);
 
 impl Arguments {
-    fn with_prefix(&self, prefix: &str) -> Option<&str> {
+    pub fn with_prefix(&self, prefix: &str) -> Option<&str> {
         self.0.iter().rev().find_map(|argument| argument.to_str()?.strip_prefix(prefix))
     }
 

@@ -2,8 +2,9 @@
 //! ClusterFuzzLite drops a crash that takes over 30 seconds to reproduce.
 
 use crate::compiler::{Backend, Backends};
+use crate::oracle::{Evidence, Symptom};
 use crate::syntax::{Platform, Program};
-use crate::triage::{Finding, Record, Store, read_entry};
+use crate::triage::{Finding, Record, Store, read_entry, signature};
 use anyhow::Result;
 use std::path::Path;
 
@@ -11,8 +12,20 @@ const DIRECTIVE: &str = "TCE_BACKENDS:";
 
 pub fn of_finding(finding: &Finding, backends: &Backends) -> Result<Program> {
     let program = read_entry(&finding.smallest_file())?.program;
-    let names = needed_by(&finding.record, backends).join(", ");
-    Ok(program.with_directive(&format!("{DIRECTIVE} {names}"))?)
+    naming(&program, &needed_by(&finding.record, backends))
+}
+
+pub fn of_symptom(program: &Program, symptom: &Symptom, backends: &Backends) -> Result<Program> {
+    let is_crash = signature(symptom).failure.is_crash();
+    let is_difference = matches!(symptom.evidence, Evidence::Difference(_));
+    naming(
+        program,
+        &needed(&symptom.backends, &symptom.witnesses, is_crash, is_difference, backends),
+    )
+}
+
+fn naming(program: &Program, backends: &[&str]) -> Result<Program> {
+    Ok(program.with_directive(&format!("{DIRECTIVE} {}", backends.join(", ")))?)
 }
 
 /// The enabled backends that the program names; none if it names none of them.
@@ -41,22 +54,34 @@ fn with_names(names: &[&str], backends: &Backends) -> Vec<Backend> {
     backends.enabled.iter().filter(|it| names.contains(&it.name.as_str())).cloned().collect()
 }
 
+fn needed_by<'a>(record: &Record, backends: &'a Backends) -> Vec<&'a str> {
+    let (is_crash, is_difference) =
+        (record.signature.failure.is_crash(), record.difference.is_some());
+    needed(&record.backends, &record.witnesses, is_crash, is_difference, backends)
+}
+
 /// A crash needs one backend. Any other signature names every default backend that fails, and it
 /// takes two witnesses to say which side of a difference is wrong.
-fn needed_by<'a>(record: &Record, backends: &'a Backends) -> Vec<&'a str> {
+fn needed<'a>(
+    wrong: &[String],
+    right: &[String],
+    is_crash: bool,
+    is_difference: bool,
+    backends: &'a Backends,
+) -> Vec<&'a str> {
     let among = |names: &[String]| -> Vec<&Backend> {
         let mut found: Vec<_> = backends.enabled.iter().collect();
         found.retain(|backend| names.contains(&backend.name));
         found.sort_by_key(|backend| cost_rank(backend));
         found
     };
-    let (mut failing, mut witnesses) = (among(&record.backends), among(&record.witnesses));
-    if record.signature.failure.is_crash() {
+    let (mut failing, mut witnesses) = (among(wrong), among(right));
+    if is_crash {
         // The others may crash elsewhere.
-        (failing, witnesses) = (among(&record.backends[..record.backends.len().min(1)]), vec![]);
+        (failing, witnesses) = (among(&wrong[..wrong.len().min(1)]), vec![]);
     }
     let defaults = failing.iter().filter(|backend| !backend.is_variant).count();
     failing.truncate(defaults.max(1));
-    witnesses.truncate(if record.difference.is_some() { 2 } else { 1 });
+    witnesses.truncate(if is_difference { 2 } else { 1 });
     failing.into_iter().chain(witnesses).map(|backend| backend.name.as_str()).collect()
 }

@@ -1,17 +1,20 @@
 //! The target during a campaign, which the top process hosts.
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, MAX_LENGTH};
 use super::role::{Role, exit_with, fail};
 use super::unattended::Watch;
 use crate::bundle::Bundle;
 use crate::compiler::{Backends, Probes};
 use crate::config::Config;
+use crate::engine::campaign::host::{Campaign, Ended};
 use crate::engine::campaign::socket::{self, Connection, Failure, Question};
-use crate::engine::campaign::{Delivery, NoMutant, host::Campaign, loading};
+use crate::engine::campaign::{Delivery, NoMutant, loading};
+use crate::engine::seeds::InputFile;
 use crate::engine::{seeds, workers::lock};
+use crate::files::write_atomically;
 use crate::interrupt;
-use crate::triage::Store;
 use anyhow::{Context, Result, ensure};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
@@ -25,8 +28,20 @@ static HOSTED: OnceLock<Hosted> = OnceLock::new();
 
 struct Hosted {
     campaign: Arc<Campaign>,
+    watch: Mutex<Option<Watch>>,
     /// With `-runs`, libFuzzer may rightly spend every run on the corpus.
     has_counted_runs: bool,
+}
+
+impl Hosted {
+    /// `None` if it has ended already.
+    fn finish(&self) -> Option<Result<Ended>> {
+        let ended = self.campaign.finish();
+        // Whoever comes second must wait for this, since it is about to end the process.
+        let mut watch = lock(&self.watch);
+        let saved = watch.take().map_or(Ok(()), |watch| watch.end());
+        Some(saved.and(ended?))
+    }
 }
 
 /// Starts the campaign, loads its corpus, and adds the seeds and the socket to `arguments`.
@@ -35,6 +50,13 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
     interrupt::catch_signals()?;
     for input in arguments.inputs() {
         ensure!(input.exists(), "there is no file or directory {}", input.display());
+    }
+    if let Some(length) =
+        arguments.number("max_len").filter(|&it| Some(it) < MAX_LENGTH.parse().ok())
+    {
+        eprintln!(
+            "tce: -max_len drops the mutants, and cuts the entries, of over {length} bytes; leave it out"
+        );
     }
     let is_unattended = Bundle::own().is_some();
     if is_unattended && config.out.is_none() {
@@ -46,7 +68,7 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
     let backends = Backends::resolve(&config)?;
     let inputs = Inputs::choose(&config, &backends, arguments, is_unattended)?;
     let watch = (is_unattended && !inputs.is_build_check)
-        .then(|| Watch::begin(Store::of(&config.out())))
+        .then(|| Watch::begin(&config, &backends, &arguments.inputs()))
         .transpose()?;
     let corpus = arguments.inputs().remove(0);
     let campaign = Campaign::start(config, backends, corpus)?;
@@ -55,6 +77,7 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
     }
     HOSTED.get_or_init(|| Hosted {
         campaign: campaign.clone(),
+        watch: Mutex::new(watch),
         has_counted_runs: arguments.runs().is_some(),
     });
     std::thread::spawn(|| {
@@ -84,9 +107,8 @@ pub fn host(mut config: Config, arguments: &mut Arguments) -> Result<Client> {
     if let Some(time) = time {
         campaign.deadline.get_or_init(|| Instant::now() + time);
     }
-    let watch = Mutex::new(watch);
-    let socket = socket::serve(campaign, move |campaign| {
-        lock(&watch).as_mut().map_or(Ok(None), |watch| watch.next_failure(campaign))
+    let socket = socket::serve(campaign, |campaign| {
+        lock(&HOSTED.wait().watch).as_mut().map_or(Ok(None), |watch| watch.next_failure(campaign))
     })?;
     arguments.push(format!("{}{socket}", socket::FLAG));
     Client::connect(&socket)
@@ -115,11 +137,11 @@ impl Inputs {
                 .with_context(|| format!("cannot make {}", corpus.display()))?;
             arguments.prepend_input(&corpus);
         }
-        // ClusterFuzz unpacks the seeds into the corpus itself.
+        let seeds = seeds::for_campaign(config, &backends.toolchain)?;
         if is_unattended && !seeds::files_in(&arguments.inputs()).is_empty() {
+            arguments.push(seeds_missing_from(&arguments.inputs(), &seeds)?);
             return Ok(Self { to_load: arguments.inputs(), is_build_check: false });
         }
-        let seeds = seeds::for_campaign(config, &backends.toolchain)?;
         // The build check counts libFuzzer's runs, so its few seeds are only the workers' parents.
         if let Some(runs) =
             arguments.runs().filter(|&runs| is_unattended && runs <= BUILD_CHECK_RUNS)
@@ -134,10 +156,22 @@ impl Inputs {
     }
 }
 
+/// A directory with the seeds that `corpora` lack. ClusterFuzz unpacks the seeds only into a corpus
+/// that is nearly empty, so new ones would never arrive.
+fn seeds_missing_from(corpora: &[PathBuf], seeds: &[PathBuf]) -> Result<PathBuf> {
+    let hash = |file: &InputFile| std::fs::read(&file.path).ok().map(|bytes| blake3::hash(&bytes));
+    let present: HashSet<_> = seeds::files_in(corpora).iter().map(hash).collect();
+    let missing = TempDir::with_prefix_in("seeds-", Bundle::writable_directory()?)?.keep();
+    for seed in seeds::files_in(seeds).iter().filter(|seed| !present.contains(&hash(seed))) {
+        write_atomically(&missing.join(&seed.name), std::fs::read(&seed.path)?)?;
+    }
+    Ok(missing)
+}
+
 /// Ends the campaign that this process hosts, with its summary. Says whether it was still running.
 pub fn finish_campaign() -> bool {
     let Some(hosted) = HOSTED.get() else { return false };
-    let Some(ended) = hosted.campaign.finish() else { return false };
+    let Some(ended) = hosted.finish() else { return false };
     match ended.unwrap_or_else(|error| exit_with(&error)).no_mutant {
         Some(NoMutant::NotBegun) if hosted.has_counted_runs => true,
         Some(why) => exit_with(&why.into()),
@@ -184,7 +218,9 @@ impl Role for Client {
 
     fn execute(&mut self, input: &[u8]) -> Result<Option<Probes>> {
         if let Some(failure) = self.failure.take_if(|it| it.artifact.as_bytes() == input) {
-            HOSTED.get().and_then(|hosted| hosted.campaign.finish());
+            if let Some(Err(error)) = HOSTED.get().and_then(Hosted::finish) {
+                eprintln!("tce: {error:#}");
+            }
             fail(&failure.report);
         }
         Ok(match self.delivered.take() {

@@ -9,6 +9,7 @@ mod reproduce;
 mod role;
 mod set_up;
 mod unattended;
+mod waiting;
 
 use crate::bundle::Bundle;
 use crate::compiler::{Backends, Probes};
@@ -112,7 +113,7 @@ fn role(arguments: &mut Arguments) -> Result<Box<dyn Role>> {
         Mode::Fuzz => Box::new(fuzz::host(Config::load()?, arguments)?),
         Mode::Join(socket) => Box::new(fuzz::Client::connect(&socket)?),
         Mode::Merge => Box::new(merge::Merge::prepare(&Config::load()?, arguments)?),
-        Mode::MergeStep => Box::new(merge::Merge::open(&Config::load()?)?),
+        Mode::MergeStep => Box::new(merge::Merge::open(&Config::load()?, arguments)?),
         Mode::Reproduce => Box::new(reproduce::Files::prepare(Config::load()?, arguments)?),
         Mode::MinimizeStep => Box::new(minimize::Minimize::prepare(Config::load()?, arguments)?),
     })
