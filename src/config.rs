@@ -2,7 +2,7 @@
 
 use crate::bundle::Bundle;
 use crate::mutate::Strategy;
-use crate::syntax::{Platform, decode};
+use crate::syntax::{Additions, Library, Platform, Plugin, decode};
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 use serde::Deserialize;
@@ -39,6 +39,9 @@ pub struct Config {
     pub releases: Vec<String>,
     /// An earlier version or directory; `tce fuzz` reports only the bugs that it does not have.
     pub baseline: Option<String>,
+    /// For every program that is given to a command, besides those that it names itself.
+    pub libraries: Vec<Library>,
+    pub plugins: Vec<Plugin>,
     /// Further backends by name.
     pub backend: BTreeMap<String, BackendConfig>,
     pub known: Vec<KnownBug>,
@@ -111,6 +114,8 @@ impl Default for Config {
             forms: vec![],
             releases: vec![],
             baseline: None,
+            libraries: vec![],
+            plugins: vec![],
             backend: BTreeMap::new(),
             known: vec![],
             trophies: true,
@@ -148,6 +153,12 @@ impl Config {
         if let Some(releases) = variable("TCE_RELEASES") {
             config.releases = names_in(&releases);
         }
+        if let Some(libraries) = variable("TCE_LIBRARIES") {
+            config.libraries = parsed_words(&libraries).context("TCE_LIBRARIES")?;
+        }
+        if let Some(plugins) = variable("TCE_PLUGINS") {
+            config.plugins = parsed_words(&plugins).context("TCE_PLUGINS")?;
+        }
         if let Some(focus) = variable("TCE_FOCUS") {
             config.focus = names_in(&focus);
         }
@@ -177,6 +188,16 @@ impl Config {
         self.backends = names_in(list);
     }
 
+    /// Its libraries and plugins, with absolute paths.
+    pub fn additions(&self) -> Result<Additions> {
+        let mut additions =
+            Additions { libraries: self.libraries.clone(), plugins: self.plugins.clone() };
+        for path in additions.files_mut() {
+            *path = std::path::absolute(&path)?.display().to_string();
+        }
+        Ok(additions)
+    }
+
     /// The directory of a campaign's files.
     pub fn out(&self) -> PathBuf {
         self.out.clone().unwrap_or_else(|| "tce-out".into())
@@ -185,6 +206,10 @@ impl Config {
 
 fn names_in(list: &str) -> Vec<String> {
     list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect()
+}
+
+fn parsed_words<T: std::str::FromStr<Err = String>>(list: &str) -> Result<Vec<T>> {
+    list.split_whitespace().map(|word| word.parse().map_err(anyhow::Error::msg)).collect()
 }
 
 /// An empty variable counts as unset.

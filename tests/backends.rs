@@ -12,8 +12,8 @@ mod configurations;
 mod confinement;
 #[path = "backends/endings.rs"]
 mod endings;
-#[path = "backends/entry_points.rs"]
-mod entry_points;
+#[path = "backends/libraries.rs"]
+mod libraries;
 #[path = "backends/limits.rs"]
 mod limits;
 #[path = "backends/steps.rs"]

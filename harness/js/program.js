@@ -23,6 +23,15 @@ const { parentPort } = require("node:worker_threads");
 /** The compiled scripts of the current batch, by path. @type {Map<string, vm.Script>} */
 let scripts = new Map();
 
+/** Whether the current program has left work for later, which nothing here waits for. */
+let hasDeferred = false;
+
+/** Stands for `setTimeout` and its like. */
+function defer() {
+  hasDeferred = true;
+  return 0;
+}
+
 /** @type {(reply: Reply, isReusable: boolean) => void} */
 const answer = (reply, isReusable) => parentPort?.postMessage({ reply, isReusable });
 
@@ -42,7 +51,9 @@ function loadJs(files, write) {
     });
   scripts = new Map(files.map((file) => [file, scripts.get(file) ?? compile(file)]));
   const context = vm.createContext({
-    process: { versions: process.versions, stdout: { write } },
+    process: { versions: process.versions, stdout: { write }, nextTick: defer },
+    setTimeout: defer,
+    clearTimeout() {},
     console: { log: (/** @type {unknown} */ line) => write(`${line}\n`), warn() {}, error() {} },
   });
   /** @type {Map<string, {exports: any}>} */
@@ -70,6 +81,7 @@ async function loadWasm(file, write) {
   console.log = (line) => write(`${line}\n`);
   Object.assign(globalThis, { write });
   const module = await import(url.pathToFileURL(file).href);
+  Object.assign(globalThis, { setTimeout: defer, process: Object.create(process, { nextTick: { value: defer } }) });
   return module.tceRun ?? module.default.tceRun;
 }
 
@@ -108,12 +120,14 @@ parentPort?.on("message", async (/** @type {Request} */ request) => {
     }
   };
   let driver, reply;
+  hasDeferred = false;
   try {
     driver = request.is_wasm ? await loadWasm(request.scripts[0], write) : loadJs(request.scripts, write);
     reply = request.slot === null ? ended("NoEntryPoint") : { report: { driver: String(driver(request.slot)) } };
   } catch (error) {
     reply = describe(error, driver !== undefined);
   }
+  if (hasDeferred) reply = { report: { caught: { standard_class: "Throwable", class: "", message: "tce: it needs an event loop" } } };
   fs.closeSync(output);
   // An ES module is instantiated once a thread.
   answer(reply, !request.is_wasm);

@@ -5,7 +5,12 @@
 const net = require("node:net");
 const path = require("node:path");
 const readline = require("node:readline");
+const v8 = require("node:v8");
 const { Worker } = require("node:worker_threads");
+
+// The exception handling of -Xwasm-use-new-exception-proposal, which Node 22 and 24 have switched off.
+// Unlike an option, this does not stop a Node that no longer knows the flag.
+v8.setFlagsFromString("--experimental-wasm-exnref");
 
 const HEAP_MB = 512;
 const STACK_MB = 4;

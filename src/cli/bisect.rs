@@ -3,6 +3,7 @@
 mod search;
 
 use super::Status;
+use crate::compiler::typing::as_given_in;
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::interrupt;
@@ -38,7 +39,8 @@ struct Row {
 }
 
 pub fn run(arguments: Arguments, config: Config) -> Result<Status> {
-    let entry = read_entry(&arguments.file)?;
+    let entry = as_given_in(&arguments.file, read_entry(&arguments.file)?)?;
+    let entry = Session::new(&config)?.equip(entry)?;
     let mut bisection = Bisection { config: &config, entry, bug: None, rows: Vec::new() };
     match [&arguments.releases, &config.releases].into_iter().find(|list| !list.is_empty()) {
         Some(list) => bisection.try_each(list)?,

@@ -139,7 +139,10 @@ impl Checker<'_> {
     }
 
     fn check(&self, session: &mut Session, files: &[PathBuf]) -> Result<Vec<Checked>> {
-        let entries: Vec<_> = files.iter().map(|file| read_entry(file)).collect();
+        let entries: Vec<_> = files
+            .iter()
+            .map(|file| read_entry(file).and_then(|it| Ok(session.equip(it)?)))
+            .collect();
         let subjects: Vec<Subject> = entries.iter().flatten().map(Subject::new).collect();
         let mut judged = subjects.iter().zip(self.judge(session, &subjects)?);
         let mut results = Vec::new();

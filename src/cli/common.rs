@@ -1,6 +1,7 @@
 //! What several commands have in common.
 
 use crate::config::Config;
+use crate::syntax::{Library, Plugin};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -26,6 +27,28 @@ impl CampaignDirectory {
             out.display()
         );
         Ok(out)
+    }
+}
+
+/// What programs are compiled and run with.
+#[derive(clap::Args)]
+pub struct Dependencies {
+    /// A library for the programs; may be repeated [env: TCE_LIBRARIES]
+    #[arg(long, global = true, value_name = "GROUP:ARTIFACT:VERSION|FILE")]
+    library: Vec<Library>,
+    /// A compiler plugin, such as serialization or allopen:annotation=a.B; may be repeated [env: TCE_PLUGINS]
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    plugin: Vec<Plugin>,
+}
+
+impl Dependencies {
+    pub fn apply_to(self, config: &mut Config) {
+        if !self.library.is_empty() {
+            config.libraries = self.library;
+        }
+        if !self.plugin.is_empty() {
+            config.plugins = self.plugin;
+        }
     }
 }
 

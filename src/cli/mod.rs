@@ -46,6 +46,8 @@ struct Cli {
     /// The backends to use, such as native,jvm [env: TCE_BACKENDS] [default: all that the compiler has]
     #[arg(long, global = true, value_name = "A,B")]
     backends: Option<String>,
+    #[command(flatten)]
+    dependencies: common::Dependencies,
 }
 
 #[derive(Subcommand)]
@@ -101,6 +103,7 @@ fn run(cli: Cli) -> Result<Status> {
     if let Some(backends) = cli.backends {
         config.set_backends(&backends);
     }
+    cli.dependencies.apply_to(&mut config);
     match cli.command {
         Command::Fuzz(arguments) => fuzz::run(arguments, config),
         Command::Setup(arguments) => setup::run(arguments, config),

@@ -1,6 +1,7 @@
 //! `tce reduce`.
 
 use super::Status;
+use crate::compiler::typing::as_given_in;
 use crate::compiler::{Backends, Session};
 use crate::config::Config;
 use crate::files::write_atomically;
@@ -79,6 +80,7 @@ fn keep_finding(file: &Path, out: &Path, config: Config) -> Result<()> {
     let backends = Backends::resolve(&config)?;
     backends.notices.iter().for_each(|notice| eprintln!("tce: {notice}"));
     let mut session = Session::new(&config)?;
+    let entry = session.equip(as_given_in(file, entry)?)?;
     let symptom = first_finding(&mut session, &backends, &entry)?.map_err(|reason| {
         let build = &backends.toolchain.build;
         anyhow!("{} has no finding to keep (Kotlin {build}: {reason})", file.display())

@@ -15,6 +15,7 @@ mod process;
 mod request;
 mod run;
 mod session;
+mod set_up;
 mod treatment;
 mod tuning;
 pub mod typing;

@@ -9,17 +9,19 @@ use super::plan::Prepared;
 use super::process::{CpuMeter, Pool, Workspace};
 use super::request::{Request, Stage};
 use super::run::Runners;
+use super::set_up;
 use super::treatment::{self, PlainCompiler};
 use crate::config::{Config, DEFAULT_KOTLIN};
 use crate::files::write_atomically;
+use crate::interrupt;
 use crate::linux::confinement;
-use crate::skeleton::{Skeleton, unvouched_use};
-use crate::syntax::{Platform, Program, Tree};
+use crate::skeleton::{Entry, Skeleton, unvouched_use};
+use crate::syntax::{Additions, Platform, Program, SyntaxError, Tree};
 use crate::toolchain::{Version, releases_at_hand};
 use crate::types::Declarations;
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::btree_map;
 use std::time::Duration;
 
 /// Starts child processes on first use and replaces those that die. They end with the last session
@@ -34,7 +36,14 @@ pub struct Session {
     /// The default backends that were asked for, by compiler.
     defaults: BTreeMap<(String, Platform), Backend>,
     releases: Vec<String>,
+    /// The libraries and plugins of the settings.
+    additions: Additions,
+    /// For each set-up that was in doubt, why it cannot build even a trivial program.
+    tried_set_ups: BTreeMap<SetUp, Option<String>>,
 }
+
+/// A backend, a stage, and the directives for libraries, plugins and free flags.
+type SetUp = (String, Stage, String);
 
 impl Session {
     /// For a command: quick to start, on the stock compiler unless coverage is asked for.
@@ -59,6 +68,8 @@ impl Session {
             tamper: None,
             defaults: BTreeMap::new(),
             releases: releases_at_hand(config),
+            additions: config.additions()?,
+            tried_set_ups: BTreeMap::new(),
         })
     }
 
@@ -86,7 +97,23 @@ impl Session {
         }
         let (proven, defaults) = (self.proven.clone(), self.defaults.clone());
         let releases = self.releases.clone();
-        Self { compilers, runners, parser, proven, tamper: None, defaults, releases }
+        Self {
+            compilers,
+            runners,
+            parser,
+            proven,
+            tamper: None,
+            defaults,
+            releases,
+            additions: self.additions.clone(),
+            tried_set_ups: self.tried_set_ups.clone(),
+        }
+    }
+
+    /// Writes the settings' libraries and plugins into a program that a user has given, so that
+    /// whatever is made of it carries them.
+    pub fn equip(&self, entry: Entry) -> Result<Entry, SyntaxError> {
+        Ok(Entry { program: entry.program.with_additions(&self.additions)?, ..entry })
     }
 
     /// The CPU time that child processes have used for this session.
@@ -291,9 +318,33 @@ impl Session {
 
     fn default_of(&mut self, spec: &str, platform: Platform) -> Result<Backend> {
         Ok(match self.defaults.entry((spec.into(), platform)) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => new.insert(default_backend(spec, platform)?).clone(),
+            btree_map::Entry::Occupied(known) => known.get().clone(),
+            btree_map::Entry::Vacant(new) => new.insert(default_backend(spec, platform)?).clone(),
         })
+    }
+
+    fn queue<'a>(&'a mut self, backend: &'a Backend, request: Request) -> BatchQueue<'a> {
+        let Self { compilers, runners, proven, tamper, .. } = self;
+        BatchQueue { compilers, runners, proven, tamper, options: Options::new(backend, request) }
+    }
+
+    /// Why a program's libraries, plugins or free flags keep even a trivial one from being built.
+    fn fault_of(&mut self, backend: &Backend, set_up: SetUp) -> Result<Option<String>> {
+        let (_, stage, directives) = &set_up;
+        if directives.is_empty() || self.tried_set_ups.contains_key(&set_up) {
+            return Ok(self.tried_set_ups.get(&set_up).cloned().flatten());
+        }
+        let program = Program::parse(format!("{directives}{TRIVIAL_PROGRAM}"))?;
+        let (prepared, options) =
+            (Prepared::new(&program), Options::new(backend, Request::to(*stage)));
+        let ((artifact, _), effort) =
+            self.compilers.build_and_link(options, &[(&prepared).into()])?;
+        let fault = effort.failure.map(|failure| {
+            let verdict = artifact.verdict(failure);
+            format!("with its libraries, plugins and flags even a trivial program {verdict}")
+        });
+        self.tried_set_ups.insert(set_up, fault.clone());
+        Ok(fault)
     }
 
     fn build_with(
@@ -322,10 +373,37 @@ impl PlainCompiler for Session {
         request: Request,
         is_wanted: &dyn Fn(&Compilation) -> bool,
     ) -> Result<Vec<Option<Outcome>>> {
-        let Self { compilers, runners, proven, tamper, .. } = self;
-        let options = Options::new(backend, request);
-        BatchQueue { compilers, runners, proven, tamper, options }
-            .compile_until(programs, is_wanted)
+        let set_up_of = |it: &Prepared| {
+            let Backend { name, toolchain, .. } = backend;
+            (
+                format!("{name} {}", toolchain.fingerprint),
+                request.stage,
+                set_up::directives(it.program),
+            )
+        };
+        let obstacle = |it: &Prepared| {
+            set_up::obstacle(backend, it.program)
+                .or_else(|| self.tried_set_ups.get(&set_up_of(it))?.clone())
+        };
+        let obstacles = Vec::from_iter(programs.iter().map(obstacle));
+        interrupt::check()?;
+        let possible = programs.iter().zip(&obstacles).filter(|(_, obstacle)| obstacle.is_none());
+        let possible = Vec::from_iter(possible.map(|(prepared, _)| prepared.clone()));
+        let mut outcomes = self.queue(backend, request).compile_until(&possible, is_wanted)?;
+        for (outcome, prepared) in outcomes.iter_mut().zip(&possible) {
+            let Some(Outcome { compilation, .. }) = outcome else { continue };
+            if set_up::could_be_at_fault(compilation)
+                && let Some(fault) = self.fault_of(backend, set_up_of(prepared))?
+            {
+                *compilation = Compilation::Unsupported(fault);
+            }
+        }
+        let mut outcomes = outcomes.into_iter();
+        let outcome = |obstacle: Option<String>| match obstacle {
+            Some(reason) => Some(Compilation::Unsupported(reason).into()),
+            None => outcomes.next().flatten(),
+        };
+        Ok(obstacles.into_iter().map(outcome).collect())
     }
 }
 

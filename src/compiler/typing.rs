@@ -71,13 +71,23 @@ impl From<SyntaxError> for Skipped {
     }
 }
 
-/// Reads one file, without ever holding more of it than an entry can be.
+/// Reads a file that a user has given, without ever holding more of it than an entry can be.
 pub fn read_entry(path: &Path) -> Result<Entry, Skipped> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_ENTRY_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Skipped::new(Cause::Unreadable, error))?;
-    Ok(Entry::from_bytes(&bytes)?)
+    Ok(as_given_in(path, Entry::from_bytes(&bytes)?)?)
+}
+
+/// Takes the paths in the entry's directives from its file's directory, and names misspelt directives.
+pub fn as_given_in(file: &Path, entry: Entry) -> Result<Entry, SyntaxError> {
+    if entry.skeleton.is_none() {
+        let remarks = entry.program.misspelt_directives();
+        remarks.iter().for_each(|remark| eprintln!("tce: {}: {remark}", file.display()));
+    }
+    let file = std::path::absolute(file).unwrap_or_default();
+    Ok(Entry { program: entry.program.anchored_at(file.parent().unwrap_or(&file))?, ..entry })
 }
 
 /// Hands each of `files` to `take`, in order, as a typed entry or as the reason why it is none.
@@ -132,7 +142,8 @@ fn type_all(
     entries: Vec<Result<Entry, Skipped>>,
 ) -> Result<Vec<Result<Entry, Skipped>>> {
     let begin = |entry| Attempt { entry, failure: None, rejected_on: None };
-    let mut attempts: Vec<_> = entries.into_iter().map(|entry| entry.map(begin)).collect();
+    let mut attempts: Vec<Result<_, Skipped>> =
+        entries.into_iter().map(|entry| Ok(begin(session.equip(entry?)?))).collect();
     let mut tried = Platforms::NONE;
     for backend in &backends.enabled {
         if tried.contains(backend.platform) {

@@ -103,7 +103,7 @@ impl Replay<'_> {
     fn judge(&self, assessor: &mut Assessor, files: &[InputFile]) -> Result<()> {
         let mut entries = Vec::new();
         for InputFile { path, name } in files {
-            match read_entry(path) {
+            match read_entry(path).and_then(|entry| Ok(assessor.session.equip(entry)?)) {
                 Ok(mut entry) => {
                     entry.lineage.seed.get_or_insert_with(|| name.clone());
                     entries.push(entry);

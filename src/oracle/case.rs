@@ -1,7 +1,7 @@
 //! Everything that is known of one subject. Backends are named by their index in the plan.
 
 use super::behaviour::Behaviour;
-use super::safety::reason_not_to_run;
+use super::safety::{knows_its_backend, reason_not_to_run};
 use super::subject::{Subject, Tracing};
 use super::trace::{Traced, trace_for_batches};
 use crate::compiler::{Backend, Compilation, Ending, Outcome, ReflectionFault, Run};
@@ -33,6 +33,8 @@ pub struct BackendInfo {
     pub reflects: bool,
     pub version: Version,
     pub cannot_run: Option<String>,
+    /// Whether its own flags give it libraries or plugins.
+    pub has_additions: bool,
 }
 
 impl From<&Backend> for BackendInfo {
@@ -44,6 +46,8 @@ impl From<&Backend> for BackendInfo {
             reflects: backend.treatment == Treatment::Reflect,
             version: backend.toolchain.version,
             cannot_run: backend.cannot_run.clone(),
+            has_additions: !backend.own_libraries().is_empty()
+                || backend.flags.iter().any(|flag| flag.starts_with("-Xplugin")),
         }
     }
 }
@@ -128,7 +132,7 @@ impl<'a> Case<'a> {
     }
 
     fn traced(&self) -> Option<&Traced> {
-        let tree = self.tree.as_ref()?;
+        let tree = self.tree.as_ref().filter(|_| !knows_its_backend(self.program()))?;
         self.traced.get_or_init(|| trace_for_batches(tree)).as_ref()
     }
 

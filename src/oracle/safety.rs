@@ -1,7 +1,7 @@
 //! Which programs may be run.
 
 use crate::skeleton::{Skeleton, outside_world_use};
-use crate::syntax::Program;
+use crate::syntax::{BACKEND_UNDER_TEST, Program};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -11,11 +11,19 @@ pub fn reason_not_to_run(program: &Program, skeleton: Option<&Skeleton>) -> Opti
     if program.is_marked_compile_only() {
         return Some("it is marked compile-only".into());
     }
+    if !program.expectation().returns_ok && knows_its_backend(program) {
+        return Some("it does not check itself, and is meant to differ by backend".into());
+    }
     let name = match skeleton {
         Some(skeleton) => outside_world_use(program, skeleton),
         None => suspect_word(program.text()),
     };
     name.map(|name| format!("it could reach the outside world through {name}"))
+}
+
+/// Whether it asks which backend it is on, so that only its self-check can judge it.
+pub fn knows_its_backend(program: &Program) -> bool {
+    program.text().contains(BACKEND_UNDER_TEST)
 }
 
 fn suspect_word(text: &str) -> Option<String> {

@@ -16,6 +16,12 @@ static UNSAFE_IN_KOTLIN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(names).expect("valid pattern")
 });
 
+/// What kotlinx.coroutines has that runs code on other threads.
+static THREADS_IN_COROUTINES: LazyLock<Regex> = LazyLock::new(|| {
+    let names = r"^kotlinx\.coroutines\.(Dispatchers\.(Default|IO|Main)|IO|GlobalScope|new\w*Thread\w*Context)\b";
+    Regex::new(names).expect("valid pattern")
+});
+
 static HARMLESS_OUTPUT: [&str; 5] = [
     "kotlin.io.print",
     "kotlin.io.println",
@@ -145,7 +151,8 @@ fn is_safe(name: &str) -> bool {
     if PLATFORM_PACKAGES.iter().any(is_within) {
         SAFE_ON_PLATFORM.is_match(name) && !UNSAFE_ON_PLATFORM.is_match(name)
     } else {
-        HARMLESS_OUTPUT.iter().any(is_within) || !UNSAFE_IN_KOTLIN.is_match(name)
+        HARMLESS_OUTPUT.iter().any(is_within)
+            || !UNSAFE_IN_KOTLIN.is_match(name) && !THREADS_IN_COROUTINES.is_match(name)
     }
 }
 
@@ -157,12 +164,14 @@ mod tests {
     fn the_platforms_are_closed_but_for_what_is_listed() {
         let safe = "kotlin.io.println kotlin.Int.plus java.util.ArrayList.<init> java.lang.System.out \
                     java.io.PrintStream.println java.lang.Class.getName java.io.IOException.<init> \
-                    java.lang.RuntimeException helpers.EmptyContinuation javascript.own";
+                    java.lang.RuntimeException helpers.EmptyContinuation javascript.own \
+                    kotlinx.coroutines.delay";
         let not_safe = "kotlin.io.readText kotlin.io.path.Path kotlin.system.exitProcess kotlin.js.js \
                         java.io.File java.io.PrintStream.<init> java.lang.System.exit java.net.URL \
                         java.lang.Runtime.exec java.lang.Thread.sleep java.lang.Class.forName \
                         java.lang.ProcessBuilder java.lang.ClassLoader java.util.zip.ZipFile \
-                        java.util.logging.FileHandler java.nio.file.Files platform.posix.unlink";
+                        java.util.logging.FileHandler java.nio.file.Files platform.posix.unlink \
+                        kotlinx.coroutines.Dispatchers.Default";
         safe.split_whitespace().for_each(|name| assert!(is_safe(name), "{name}"));
         not_safe.split_whitespace().for_each(|name| assert!(!is_safe(name), "{name}"));
     }

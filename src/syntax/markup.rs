@@ -8,10 +8,16 @@ static DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"<![A-Z](?:"(?:[^"\\\n]|\\.)*"|[^!"\n])*!>|<!>"#).expect("valid pattern")
 });
 
-/// Strips diagnostic markup and spells out the value-class placeholder. The compiler layer blanks
+/// Stands for the name of the backend, as a string. The helpers declare it for each platform.
+pub const BACKEND_UNDER_TEST: &str = "helpers.BACKEND_UNDER_TEST";
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b(helpers\.)?BACKEND_UNDER_TEST\b").expect("valid pattern"));
+
+/// Strips diagnostic markup and spells out the placeholders. The compiler layer blanks
 /// `@JvmInline` on the platforms that lack it.
 pub fn expand(text: &str) -> String {
-    DIAGNOSTIC.replace_all(text, "").replace("OPTIONAL_JVM_INLINE_ANNOTATION", "@JvmInline")
+    let text = PLACEHOLDER.replace_all(text, BACKEND_UNDER_TEST);
+    DIAGNOSTIC.replace_all(&text, "").replace("OPTIONAL_JVM_INLINE_ANNOTATION", "@JvmInline")
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Programs as text: decoding, test-data directives, edits and syntax trees. No I/O.
 
+mod additions;
+mod conditions;
 mod declarations;
 mod decode;
 mod directives;
@@ -7,6 +9,7 @@ mod edit;
 mod entry_point;
 mod error;
 mod expectation;
+mod free_flags;
 mod lexer;
 mod markup;
 mod parts;
@@ -15,16 +18,20 @@ mod program;
 mod raw_tree;
 mod sitter;
 mod span;
+mod spelling;
 mod test_cases;
 mod tokens;
 mod tree;
 
+pub use additions::{Additions, Coordinates, Library, Plugin};
+pub use conditions::Configuration;
 pub use decode::decode;
 pub use directives::{Flags, MUST_COMPILE, NOT_SELF_CHECKING, PORTABLE, WRONG_BRANCH};
 pub use edit::{Edit, Edited, apply_edits, moved};
 pub use error::{MAX_NESTING, MAX_PROGRAM_BYTES, SyntaxError};
 pub use expectation::Expectation;
 pub use lexer::{Token, TokenKind, is_name_part, lex};
+pub use markup::BACKEND_UNDER_TEST;
 pub use platform::{Platform, Platforms};
 pub use program::{Language, Module, Program, SourceFile};
 pub use raw_tree::{RawNode, RawTree, SourceMap};

@@ -1,9 +1,11 @@
 //! A program: one text in the compiler's test-data format, divided into files and modules.
 
+use super::additions::{LIBRARY, PLUGIN};
 use super::directives::{COMPILE_ONLY, MUST_COMPILE, NOT_SELF_CHECKING, PORTABLE};
 use super::directives::{Directive, Directives};
+use super::{Additions, Configuration, Expectation, apply_edits};
 use super::{Edit, Flags, MAX_NESTING, MAX_PROGRAM_BYTES, Platform, Platforms, Span, SyntaxError};
-use super::{Expectation, apply_edits};
+use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -40,7 +42,7 @@ pub struct Program {
     text: String,
     files: Vec<SourceFile>,
     modules: Vec<Module>,
-    directives: Directives,
+    directives: Box<Directives>,
 }
 
 impl Program {
@@ -60,15 +62,23 @@ impl Program {
             text: String::new(),
             files: vec![],
             modules: vec![],
-            directives: Directives::default(),
+            directives: Box::default(),
         };
         let mut open_file = OpenFile::default();
-        let mut offset = 0;
+        let (mut offset, mut heading, mut scoped) = (0, None, Vec::new());
         for (index, line) in text.split_inclusive('\n').enumerate() {
             if let Some(directive) = Directive::parse(line) {
                 program
                     .take_directive(directive, &text[..offset], &mut open_file)
                     .map_err(|problem| SyntaxError::Directive { line: index + 1, problem })?;
+                heading = if directive.name == "MODULE" {
+                    Some(program.modules.len() - 1)
+                } else {
+                    heading
+                };
+                scoped.push((heading.filter(|_| directive.can_be_of_a_module()), directive));
+            } else if has_code(line) {
+                heading = None;
             }
             offset += line.len();
         }
@@ -76,7 +86,50 @@ impl Program {
         if program.files.is_empty() {
             return Err(SyntaxError::Empty);
         }
+        program.scope_flags(&scoped);
         Ok(Self { text, ..program })
+    }
+
+    /// Gives each module its own flags. `scoped` has each directive, with its module if it stands
+    /// between that module's line and its code.
+    fn scope_flags(&mut self, scoped: &[(Option<usize>, Directive)]) {
+        let is_scoped = |it: &&(Option<usize>, Directive)| it.0.is_some();
+        // Older multiplatform tests do not say which modules are compiled together.
+        let is_entangled =
+            scoped.iter().filter(is_scoped).any(|it| it.1.value.contains("+MultiPlatformProjects"));
+        if self.directives.shares_directives
+            || is_entangled
+            || !scoped.iter().any(|it| is_scoped(&it))
+        {
+            return;
+        }
+        let flags_of = |module: usize| {
+            let mut fragments = vec![module];
+            for earlier in (0..=module).rev() {
+                if fragments.contains(&earlier) {
+                    fragments.extend(&self.modules[earlier].depends_on);
+                }
+            }
+            let mut own = Directives::default();
+            for (_, directive) in
+                scoped.iter().filter(|it| it.0.is_none_or(|it| fragments.contains(&it)))
+            {
+                // Each has been taken once already.
+                let _ = own.add(*directive);
+            }
+            own.flags
+        };
+        let by_module = Vec::from_iter((0..self.modules.len()).map(flags_of));
+        let flags = &mut self.directives.flags;
+        if by_module.iter().all(|own| own == flags) {
+            return;
+        }
+        flags.features.retain(|name, is_on| {
+            let settings = || by_module.iter().map(|own| own.features.get(name));
+            *is_on = settings().all(|setting| setting != Some(&false));
+            !*is_on || settings().all(|setting| setting.is_some())
+        });
+        flags.by_module = by_module;
     }
 
     fn take_directive(
@@ -173,9 +226,37 @@ impl Program {
         self.targeted_platforms().without(self.directives.ignored)
     }
 
+    /// Whether it is not to be judged on this configuration of one of its platforms.
+    pub fn excludes(&self, configuration: Configuration) -> bool {
+        self.directives.excludes(configuration)
+    }
+
+    /// The oldest JDK that it compiles on, if it says so.
+    pub fn jdk(&self) -> Option<u32> {
+        self.directives.jdk
+    }
+
+    /// The program with directives for those of `additions` that it lacks. Spans stay valid.
+    pub fn with_additions(&self, additions: &Additions) -> Result<Self, SyntaxError> {
+        let present = self.flags().additions.directives();
+        let mut missing = additions.directives().into_iter().filter(|it| !present.contains(it));
+        missing.try_fold(self.clone(), |program, directive| program.with_directive(&directive))
+    }
+
+    /// The program with the paths in its directives taken from `directory`, so that it can be
+    /// copied elsewhere. Spans stay valid.
+    pub fn anchored_at(&self, directory: &Path) -> Result<Self, SyntaxError> {
+        let mut additions = self.flags().additions.clone();
+        additions.files_mut().for_each(|path| *path = directory.join(&path).display().to_string());
+        match additions == self.flags().additions {
+            true => Ok(self.clone()),
+            false => self.without_directives(&[LIBRARY, PLUGIN])?.with_additions(&additions),
+        }
+    }
+
     /// What its directives promise. [`crate::skeleton::Entry::expectation`] knows more.
     pub fn expectation(&self) -> Expectation {
-        let Directives { not_self_checking, portable, must_compile, .. } = self.directives;
+        let Directives { not_self_checking, portable, must_compile, .. } = *self.directives;
         Expectation {
             returns_ok: !not_self_checking,
             compiles: must_compile,
@@ -332,6 +413,52 @@ mod tests {
                 .unwrap();
         assert_eq!(program.platforms().iter().collect::<Vec<_>>(), [Platform::Jvm, Platform::Wasm]);
         assert_eq!(program.targeted_platforms(), Platforms::ALL);
+    }
+
+    #[test]
+    fn an_exclusion_takes_no_more_than_it_names() {
+        use Configuration::*;
+        let left_out = |header: &str| {
+            let program = Program::parse(format!("// {header}\nval a = 1")).unwrap();
+            let configurations =
+                [Optimised, Es5, Es2015].into_iter().filter(|&it| program.excludes(it));
+            let platforms = Platforms::ALL.without(program.platforms());
+            (Vec::from_iter(platforms.iter()), Vec::from_iter(configurations))
+        };
+        let (native, nothing) = ((vec![Platform::Native], vec![]), (vec![], vec![]));
+        assert_eq!(left_out("DISABLE_NATIVE"), native);
+        assert_eq!(left_out("IGNORE_NATIVE: gcType=NOOP && targetFamily=LINUX"), native);
+        assert_eq!(left_out("IGNORE_NATIVE: gcType=NOOP && targetFamily=MINGW"), nothing);
+        assert_eq!(left_out("IGNORE_NATIVE: compatibilityTestMode=BACKWARD_2_1"), nothing);
+        assert_eq!(left_out("IGNORE_NATIVE: optimizationMode=OPT"), (vec![], vec![Optimised]));
+        assert_eq!(left_out("IGNORE_BACKEND: JS_IR_ES6"), (vec![], vec![Es2015]));
+        assert_eq!(left_out("TARGET_BACKEND: JS_IR_ES6").1, [Es5]);
+        assert_eq!(left_out("TARGET_BACKEND: JS_IR, JS_IR_ES6").1, []);
+    }
+
+    #[test]
+    fn a_directive_under_a_modules_line_is_that_modules() {
+        let text = "// LANGUAGE: +All\n// MODULE: lib\n// LANGUAGE: +Lib -Off\n// LAMBDAS: CLASS\n\
+                    val a = 1\n// MODULE: main(lib)\nval b = a\n// LANGUAGE: +Added\n";
+        let features = |flags: &Flags| Vec::from_iter(flags.features.keys().cloned()).join(" ");
+        let flags = Program::parse(text).unwrap().flags().clone();
+        let [lib, main] = [0, 1].map(|module| flags.of_module(module));
+        assert_eq!(
+            [lib, main, &flags].map(features),
+            ["Added All Lib Off", "Added All", "Added All Off"]
+        );
+        assert_eq!((lib.modes.len(), main.modes.len()), (1, 0));
+        let shared = Program::parse(format!("// TCE_SHARED_DIRECTIVES\n{text}")).unwrap();
+        assert_eq!(features(shared.flags().of_module(1)), "Added All Lib Off");
+    }
+
+    #[test]
+    fn relative_paths_are_anchored_and_no_code_moves() {
+        let text = "// TCE_LIBRARY: a.jar\n// TCE_LIBRARY: g:a:1\nval a = 1\n";
+        let program = Program::parse(text).unwrap().anchored_at(Path::new("/d")).unwrap();
+        assert_eq!(program.flags().set_up(), ["TCE_LIBRARY: /d/a.jar", "TCE_LIBRARY: g:a:1"]);
+        assert_eq!(program.text().find("val a"), text.find("val a"));
+        assert_eq!(program.anchored_at(Path::new("/e")).unwrap(), program);
     }
 
     #[test]

@@ -143,7 +143,7 @@ pub fn smallest_download(release: &str, needs_native: bool) -> Result<String> {
     Ok(if stays { release.into() } else { format!("{PLAIN}{release}") })
 }
 
-fn fetch_native(cache: &Cache, version: &str, directory: &Path) -> Result<()> {
+pub fn fetch_native(cache: &Cache, version: &str, directory: &Path) -> Result<()> {
     programs::require_jdk()?;
     let archive = Artifact::kotlin("kotlin-native-prebuilt", version, "tar.gz");
     let artifacts = &[Artifact { classifier: "linux-x86_64".into(), ..archive }];

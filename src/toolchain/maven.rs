@@ -150,7 +150,8 @@ fn copy_dependencies<T>(
     result
 }
 
-fn dependencies(order: &Order) -> String {
+/// The `<dependency>` elements of an order.
+pub fn dependencies(order: &Order) -> String {
     let exclusions = match order.with_dependencies {
         true => "",
         false => {

@@ -1,5 +1,6 @@
 //! Finding, fetching and instrumenting compilers.
 
+mod additions;
 mod archive;
 mod cache;
 mod compiler;
@@ -17,6 +18,7 @@ mod standard_libraries;
 mod task;
 mod version;
 
+pub use additions::{AddedFile, Origin, Resolved};
 pub use compiler::Toolchain;
 pub use distribution::smallest_download;
 pub use programs::{java, java_version, llvm, node};

@@ -171,7 +171,7 @@ fn asked_by(program: &Program, backend: &Backend) -> Vec<Need> {
     let versions =
         versions.into_iter().filter_map(|(flag, it)| Some(format!("{flag} {}", it.as_ref()?)));
     let modes = flags.modes.iter().map(|(mode, value)| format!("{mode}: {value}"));
-    needs.extend(versions.chain(modes).map(Need::Setting));
+    needs.extend(versions.chain(modes).chain(flags.set_up()).map(Need::Setting));
     needs
 }
 

@@ -4,6 +4,30 @@ use super::*;
 
 const CRASH: &str = "@Suppress(\"UNRESOLVED_REFERENCE\")\nfun box() = missing().toString()";
 
+const TESTS: &str = "import kotlin.test.*
+abstract class Base {
+    var count = 0
+    @BeforeTest fun prepare() { count += 10 }
+    @Test fun inherited() = assertEquals(11, ++count)
+}
+class Counts : Base() {
+    @AfterTest fun report() = print(count)
+    @Test fun startsAfresh() { count += 2 }
+    @Ignore @Test fun broken() { fail() }
+}";
+const TESTS_IN_TWO_PACKAGES: &str = "// FILE: a.kt
+package a
+import kotlin.test.Test
+class A { class B { @Test fun first() = print(1) } }
+// FILE: b.kt
+package b
+@kotlin.test.Test fun second() = print(2)
+// FILE: c.kt
+class Unused";
+const NEVER_RESUMED: &str = "suspend fun main() = kotlin.coroutines.suspendCoroutine<Unit> {}";
+
+const WAITS: &str = "Unloadable(\"it waits for an event loop, which programs do not have here\")";
+
 const ON_EVERY_PLATFORM: &[(&str, &str)] = &[
     ("fun box(): String { println(\"é\"); print('\\uD800'); return \"OK\" }", "OK | é | \u{FFFD}"),
     ("val é = 1; fun box(): String = nothing", "UNRESOLVED_REFERENCE at Some(32)"),
@@ -12,6 +36,12 @@ const ON_EVERY_PLATFORM: &[(&str, &str)] = &[
     ("class String\nfun println() {}\nfun main() {}\nfun box() = 1", "Returned(None)"),
     ("class Box { fun box() = 1 }", "NoEntryPoint"),
     ("suspend fun box() = 1", "NoEntryPoint"),
+    ("fun main(args: Array<String>) = println(args.size)", "Returned(None) | 0"),
+    ("suspend fun main() { println(1); error(\"no\") }", "IllegalStateException | 1"),
+    (NEVER_RESUMED, WAITS),
+    (TESTS, "OK | 1112"),
+    (TESTS_IN_TWO_PACKAGES, "OK | 12"),
+    ("@kotlin.test.Test fun a() = kotlin.test.assertEquals(1, 2)", "AssertionError"),
     (
         "class Mine : NoSuchElementException()\nfun box() { print(1); throw Mine() }",
         "NoSuchElementException | 1",

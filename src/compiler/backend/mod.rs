@@ -1,6 +1,7 @@
 //! Backends as data: a compiler, a platform and some flags.
 
 mod capabilities;
+mod class_path;
 mod definitions;
 mod llvm;
 mod model;

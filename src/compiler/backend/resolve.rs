@@ -1,6 +1,7 @@
 //! From definitions to backends that are ready to use, with their toolchains and tools.
 
 use super::capabilities::Capabilities;
+use super::class_path;
 use super::definitions::{Definition, definitions};
 use super::llvm::find_llvm;
 use super::model::{Backend, FIRST_K2};
@@ -61,6 +62,9 @@ impl Backend {
         };
         if let Some(flag) = flags.iter().find(is_unknown) {
             bail!("Kotlin {version} has no flag `{flag}` for {kind}");
+        }
+        if let Some(absent) = class_path::split(kind, &flags).1.iter().find(|it| !it.exists()) {
+            bail!("its flags name the library {}, which is not there", absent.display());
         }
         let libraries = toolchain.libraries(kind)?;
         let library_backend =
@@ -136,6 +140,7 @@ impl Backends {
         if enabled.is_empty() {
             return Err(anyhow!(notices.join("\n")).context("no backend can be used"));
         }
+        leave_out_for_additions(config, &mut enabled, &mut notices)?;
         for Backend { platform, cannot_run, .. } in &enabled {
             let notice = cannot_run
                 .as_ref()
@@ -144,4 +149,26 @@ impl Backends {
         }
         Ok(Self { toolchain: release.0, enabled, notices })
     }
+}
+
+/// Fetches the settings' libraries and plugins, and drops the backends that a library is not for.
+fn leave_out_for_additions(
+    config: &Config,
+    enabled: &mut Vec<Backend>,
+    notices: &mut Vec<String>,
+) -> Result<()> {
+    let (wanted, mut reasons) = (config.additions()?, Vec::new());
+    for backend in std::mem::take(enabled) {
+        match backend.toolchain.additions(backend.platform, &wanted) {
+            Ok(_) => enabled.push(backend),
+            Err(absent) if absent.is_for_others => {
+                let reason = format!("{} is not checked: {absent}", backend.platform);
+                reasons.extend(Some(reason).filter(|it| !reasons.contains(it)));
+            }
+            Err(broken) => return interrupt::check().map_err(Into::into).and(Err(broken.into())),
+        }
+    }
+    ensure!(!enabled.is_empty(), "no backend can be used: {}", reasons.join("; "));
+    notices.extend(reasons);
+    Ok(())
 }

@@ -2,9 +2,11 @@
 
 use super::flags;
 use super::layout::{Layout, Member};
+use super::prepared::Prepared;
 use super::units::{Unit, units};
 use crate::compiler::Backend;
 use crate::syntax::{Module, Platform};
+use crate::toolchain::{AddedFile, Resolved};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -12,13 +14,16 @@ use std::path::PathBuf;
 pub struct Places {
     pub libraries: Vec<String>,
     pub native_home: String,
+    /// Where a library or a plugin is.
+    pub added: fn(&AddedFile) -> String,
 }
 
 impl Places {
     pub fn of(backend: &Backend) -> Self {
         let text = |path: &PathBuf| path.display().to_string();
         let native_home = backend.toolchain.native_home.as_ref().map(text).unwrap_or_default();
-        Self { libraries: backend.libraries.iter().map(text).collect(), native_home }
+        let added = |file: &AddedFile| file.path.display().to_string();
+        Self { libraries: backend.libraries.iter().map(text).collect(), native_home, added }
     }
 }
 
@@ -52,11 +57,13 @@ pub struct BuildPlan {
     pub library_calls: usize,
     /// A class directory, a klib or a script for each unit.
     pub outputs: Vec<String>,
-    /// The parts of the standard library that it needs.
+    /// The parts of the standard library that it needs, then the backend's and the program's own.
     pub libraries: Vec<String>,
     /// Those of `outputs` whose internals the last may use.
     pub(super) friends: Vec<String>,
+    /// What the program asks of the last unit's call, and so of the link.
     pub(super) program_flags: Vec<String>,
+    plugin_flags: Vec<String>,
 }
 
 impl BuildPlan {
@@ -69,12 +76,18 @@ impl BuildPlan {
         places: &Places,
     ) -> Self {
         let programs = || members.iter().map(|member| member.prepared.program);
+        let first = members[0].prepared;
+        let added = first.additions(backend);
+        let own = backend.own_libraries().into_iter().map(|path| path.display().to_string());
+        let own = Vec::from_iter(own.chain(added.libraries.iter().map(places.added)));
         // Loading a klib costs every compile, and a jar next to nothing.
         let has_tests = backend.platform == Platform::Jvm
+            || !own.is_empty()
             || programs().any(|program| program.text().contains("kotlin.test"));
-        let needed = [true, has_tests, programs().any(|program| program.flags().reflect)];
-        let libraries = places.libraries.iter().zip(needed).filter(|(_, is_needed)| *is_needed);
-        let modules = &members[0].prepared.modules;
+        let reflects = added.needs_reflect || programs().any(|program| program.flags().reflect);
+        let libraries = places.libraries.iter().zip([true, has_tests, reflects]);
+        let libraries = libraries.filter(|(_, is_needed)| *is_needed).map(|(it, _)| it.clone());
+        let modules = &first.modules;
         let units = units(modules, &layout);
         units.iter().for_each(|unit| layout.close_module(unit.module));
         let mut plan = Self {
@@ -82,11 +95,12 @@ impl BuildPlan {
             calls: Vec::new(),
             library_calls: 0,
             outputs: Vec::new(),
-            libraries: libraries.map(|(library, _)| library.clone()).collect(),
+            libraries: libraries.chain(own).collect(),
             friends: Vec::new(),
-            program_flags: flags::for_program(backend, members[0].prepared),
+            program_flags: Vec::new(),
+            plugin_flags: plugin_flags(&added, places),
         };
-        units.iter().for_each(|unit| plan.add_unit(backend, modules, unit, dependencies));
+        units.iter().for_each(|unit| plan.add_unit(backend, first, unit, dependencies));
         plan
     }
 
@@ -95,7 +109,13 @@ impl BuildPlan {
         files.map(|file| file.path.clone()).filter(|path| path.ends_with(extension)).collect()
     }
 
-    fn add_unit(&mut self, backend: &Backend, modules: &[Module], unit: &Unit, others: &[String]) {
+    fn add_unit(&mut self, backend: &Backend, first: &Prepared, unit: &Unit, others: &[String]) {
+        let modules = &first.modules;
+        self.program_flags = flags::for_module(backend, first, unit.module);
+        if backend.platform == Platform::Native {
+            let libraries = self.libraries.iter().flat_map(|it| ["-library".into(), it.clone()]);
+            self.program_flags.extend(libraries);
+        }
         self.library_calls = self.calls.len();
         let name = modules[unit.module].name.as_str();
         let stem = format!("{}/modules/{name}", self.layout.root);
@@ -143,6 +163,7 @@ impl BuildPlan {
             self.add_multiplatform_flags(&mut call, backend, modules, unit);
         }
         call.add(flags::for_every_call(backend).iter().chain(&self.program_flags));
+        call.add(&self.plugin_flags);
         self.calls.extend((!kotlin.is_empty()).then_some(call));
         if !java.is_empty() {
             let options = ["-proc:none", "-classpath", &format!("{path}:{stem}"), "-d", &stem];
@@ -173,4 +194,9 @@ impl BuildPlan {
             }
         }
     }
+}
+
+fn plugin_flags(added: &Resolved, places: &Places) -> Vec<String> {
+    let jars = added.plugins.iter().map(|jar| format!("-Xplugin={}", (places.added)(jar)));
+    jars.chain(added.plugin_options.iter().flat_map(|it| ["-P".into(), it.clone()])).collect()
 }

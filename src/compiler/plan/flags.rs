@@ -36,7 +36,7 @@ pub fn for_every_call(backend: &Backend) -> Vec<String> {
     if backend.platform == Platform::Wasm && !backend.capabilities.has_wasm_compiler() {
         flags.push("-Xwasm".into());
     }
-    [flags, backend.flags.clone()].concat()
+    [flags, backend.flags_besides_libraries()].concat()
 }
 
 pub fn for_friends(backend: &Backend, friends: &[String]) -> Option<String> {
@@ -48,9 +48,17 @@ pub fn for_friends(backend: &Backend, friends: &[String]) -> Option<String> {
     (!friends.is_empty()).then(|| format!("{flag}={}", friends.join(separator)))
 }
 
-/// What the program asks for. Programs can share a compile if this is equal.
+/// All that the program asks for. Programs can share a compile if this is equal.
 pub fn for_program(backend: &Backend, prepared: &Prepared) -> Vec<String> {
     let wanted = prepared.program.flags();
+    let modules = 0..wanted.by_module.len().max(1);
+    let flags = modules.flat_map(|module| for_module(backend, prepared, module));
+    flags.chain(wanted.additions.directives()).collect()
+}
+
+/// What one module asks for, besides libraries and plugins.
+pub fn for_module(backend: &Backend, prepared: &Prepared, module: usize) -> Vec<String> {
+    let wanted = prepared.program.flags().of_module(module);
     let mut flags = language(backend, wanted);
     let of_platform = match backend.platform {
         Platform::Native => Some("kotlin.experimental.ExperimentalNativeApi"),
@@ -67,6 +75,12 @@ pub fn for_program(backend: &Backend, prepared: &Prepared) -> Vec<String> {
     if backend.platform == Platform::Jvm {
         flags.extend(wanted.modes.iter().flat_map(|(mode, value)| jvm_mode(backend, mode, value)));
     }
+    // Native's target is a machine, and JS's an edition of the language.
+    let applies = |flag: &str| match flag.starts_with("-target") {
+        true => backend.platform == Platform::Js,
+        false => flag.starts_with("-XX") || backend.has_flag(flag),
+    };
+    flags.extend(wanted.free.iter().filter(|flag| applies(&flag[0])).flatten().cloned());
     flags
 }
 
@@ -101,12 +115,29 @@ fn jvm_mode(backend: &Backend, mode: &str, value: &str) -> Vec<String> {
         ("SAM_CONVERSIONS", _) => format!("-Xsam-conversions={value}"),
         ("STRING_CONCAT", _) => format!("-Xstring-concat={value}"),
         ("ASSERTIONS_MODE", _) => format!("-Xassertions={value}"),
-        ("JVM_DEFAULT_MODE", "no-compatibility") => "-Xjvm-default=all".into(),
-        ("JVM_DEFAULT_MODE", "enable" | "compatibility") => {
-            "-Xjvm-default=all-compatibility".into()
-        }
-        ("JVM_DEFAULT_MODE", _) => format!("-Xjvm-default={value}"),
+        ("WHEN_EXPRESSIONS", _) => format!("-Xwhen-expressions={value}"),
+        ("JVM_DEFAULT_MODE", _) => jvm_default(&value, backend.has_flag("-jvm-default")),
+        ("DISABLE_PARAM_ASSERTIONS", _) => "-Xno-param-assertions".into(),
+        ("DISABLE_CALL_ASSERTIONS", _) => "-Xno-call-assertions".into(),
+        ("NO_UNIFIED_NULL_CHECKS", _) => "-Xno-unified-null-checks".into(),
+        ("PARAMETERS_METADATA", _) => "-java-parameters".into(),
+        ("EMIT_JVM_TYPE_ANNOTATIONS", _) => "-Xemit-jvm-type-annotations".into(),
+        ("INHERIT_MULTIFILE_PARTS", _) => "-Xmultifile-parts-inherit".into(),
+        ("SANITIZE_PARENTHESES", _) => "-Xsanitize-parentheses".into(),
         _ => return Vec::new(),
     };
     known(backend, &[&flag])
+}
+
+/// Tests name the modes of both the stable flag and the deprecated one.
+fn jvm_default(mode: &str, has_stable_flag: bool) -> String {
+    let (stable, deprecated) = match mode {
+        "no-compatibility" | "all" => ("no-compatibility", "all"),
+        "enable" | "compatibility" | "all-compatibility" => ("enable", "all-compatibility"),
+        other => (other, other),
+    };
+    match has_stable_flag {
+        true => format!("-jvm-default={stable}"),
+        false => format!("-Xjvm-default={deprecated}"),
+    }
 }

@@ -4,6 +4,7 @@ use super::driver::{self, Package};
 use super::prepared::{Placed, Prepared, prefix};
 use crate::compiler::{Backend, Stage};
 use crate::syntax::Platform;
+use crate::toolchain::AddedFile;
 
 const HELPERS: &str = include_str!("../../../harness/kotlin/helpers.kt");
 /// What traced programs call.
@@ -76,7 +77,7 @@ impl Layout {
         }
         let mut layout =
             Self { root: root.into(), files, prefixes, entries, can_lose_programs: false };
-        layout.add_libraries(members, platform);
+        layout.add_libraries(backend, members);
         // The driver for JS and Wasm names every program.
         layout.can_lose_programs =
             is_batch && modules.len() == 1 && matches!(platform, Platform::Jvm | Platform::Native);
@@ -115,10 +116,10 @@ impl Layout {
         }
     }
 
-    fn add_libraries(&mut self, members: &[Member], platform: Platform) {
-        let is_for_jvm = platform == Platform::Jvm;
+    fn add_libraries(&mut self, backend: &Backend, members: &[Member]) {
+        let is_for_jvm = backend.platform == Platform::Jvm;
         if members.iter().any(|member| member.prepared.needs_helpers) {
-            self.add_support("helpers.kt", 0, helpers());
+            self.add_support("helpers.kt", 0, helpers(backend, members[0].prepared));
         }
         if members.iter().any(|member| member.prepared.needs_tracer) {
             self.add_support("tcetracer.kt", 0, TRACER.into());
@@ -138,8 +139,26 @@ impl Layout {
 }
 
 /// The helpers, with those that depend on the platform.
-fn helpers() -> String {
-    format!("{HELPERS}\nfun runSuspending(block: suspend () -> Unit): Unit = runAtOnce(block)\n")
+fn helpers(backend: &Backend, prepared: &Prepared) -> String {
+    let is_coroutines = |file: &AddedFile| {
+        file.path
+            .file_name()
+            .is_some_and(|it| it.to_string_lossy().starts_with("kotlinx-coroutines-core"))
+    };
+    let (name, can_block) = match backend.platform {
+        Platform::Native => ("NATIVE", true),
+        Platform::Jvm => ("JVM_IR", true),
+        Platform::Js => ("JS_IR", false),
+        Platform::Wasm => ("WASM", false),
+    };
+    let run = match can_block && prepared.additions(backend).libraries.iter().any(is_coroutines) {
+        true => "kotlinx.coroutines.runBlocking { block() }",
+        false => "runAtOnce(block)",
+    };
+    format!(
+        "{HELPERS}\nconst val BACKEND_UNDER_TEST = \"{name}\"\n\n\
+         fun runSuspending(block: suspend () -> Unit): Unit = {run}\n"
+    )
 }
 
 fn nullability_annotation(name: &str) -> String {

@@ -19,7 +19,7 @@ pub struct EntryPoint {
 }
 
 /// Offsets are into one file's text.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Edits {
     /// Where a file without a package header can take one.
     pub header: Option<usize>,
@@ -99,7 +99,17 @@ impl<'a> Lexed<'a> {
         (1..self.tokens.len()).filter(is_use).map(|index| self.tokens[index]).collect()
     }
 
-    pub fn edits(&self, packages: &Packages) -> Edits {
+    /// The names of the classes that it declares at its top level.
+    pub fn classes(&self) -> impl Iterator<Item = &'a str> {
+        let is_class = |it: &&[Token]| {
+            it[0].depth == 0 && ["class", "object", "interface", "enum"].contains(&it[0].text)
+        };
+        self.tokens.windows(2).filter(is_class).filter_map(|pair| pair[1].word())
+    }
+
+    /// A library's packages can have any name, so a program that has one gives `root_classes`: those
+    /// in its own root package.
+    pub fn edits(&self, packages: &Packages, root_classes: Option<&BTreeSet<&str>>) -> Edits {
         let mut edits = Edits::default();
         if self.package.is_empty() {
             let after_annotations = self.tokens.last().map(|last| last.end());
@@ -114,16 +124,17 @@ impl<'a> Lexed<'a> {
                 if is_import || token.text == "@" { self.name_at(index + 1) } else { continue };
             if name == ["JvmInline"] || name == ["kotlin", "jvm", "JvmInline"] {
                 edits.jvm_only.push(token.start..self.tokens[index + 2 * name.len() - 1].end());
-            } else if is_import && is_own_import(&name, packages) {
-                edits.names.push(self.tokens[index + 1].start);
+            } else if is_import {
+                let is_of_root = name.first().is_some_and(|first| match root_classes {
+                    Some(classes) => classes.contains(first) || !self.is_at(index + 2, &["."]),
+                    None => !LIBRARY_ROOTS.contains(first),
+                });
+                if is_of_root || packages.keys().any(|it| !it.is_empty() && name.starts_with(it)) {
+                    edits.names.push(self.tokens[index + 1].start);
+                }
             }
         }
         edits.names.sort_unstable();
         edits
     }
-}
-
-fn is_own_import(name: &[&str], packages: &Packages) -> bool {
-    name.first().is_some_and(|root| !LIBRARY_ROOTS.contains(root))
-        || packages.keys().any(|package| !package.is_empty() && name.starts_with(package))
 }

@@ -2,10 +2,12 @@
 //! its own. Text is only inserted, never on a new line, so positions are easy to map back.
 
 use super::lexed::{Edits, EntryPoint, Lexed, Packages};
-use crate::syntax::{Language, Module, Program, Token, tokenize};
+use crate::compiler::Backend;
+use crate::syntax::{Language, Module, Plugin, Program, Token, tokenize};
+use crate::toolchain::Resolved;
 use regex::Regex;
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub const TRACER_PACKAGE: &str = "tcetracer";
 /// Words of programs that reach beyond their package, and so beyond their share of a batch.
@@ -52,6 +54,7 @@ pub fn without_prefixes(text: &str) -> String {
     PREFIX.replace_all(text, "").into_owned()
 }
 
+#[derive(Clone)]
 pub struct Prepared<'a> {
     pub program: &'a Program,
     pub modules: Vec<Module>,
@@ -93,7 +96,16 @@ impl<'a> Prepared<'a> {
         let has_sequence = |texts: &[&str]| lexed.iter().any(|file| file.has_sequence(texts));
         let declares = |root: &str| packages.keys().any(|name| name.first() == Some(&root));
 
-        let files: Vec<Edits> = lexed.iter().map(|file| file.edits(&packages)).collect();
+        let (free, additions) = (&program.flags().free, &program.flags().additions);
+        let has_libraries = !additions.libraries.is_empty();
+        let in_root = lexed.iter().filter(|file| file.package.is_empty());
+        let root_classes = has_libraries.then(|| in_root.flat_map(Lexed::classes).collect());
+        // A plugin's options name the program's annotations by their packages.
+        let is_named_outside = free.iter().any(|flag| flag[0] == "-P")
+            || (additions.plugins.iter())
+                .any(|it| matches!(it, Plugin::File(_)) || !it.options().is_empty());
+        let files: Vec<Edits> =
+            lexed.iter().map(|file| file.edits(&packages, root_classes.as_ref())).collect();
         // In `a.b`, a variable or a class `a` wins over a package `a`.
         let is_ambiguous =
             lexed.iter().flat_map(|file| file.qualified_uses(&packages)).any(|root| {
@@ -113,16 +125,27 @@ impl<'a> Prepared<'a> {
                 && !GLOBAL_WORDS.iter().any(|word| words.contains(word))
                 && !PREFIX.is_match(program.text())
                 && !is_ambiguous
+                && !is_named_outside
                 && !program.text().contains("org.jetbrains.annotations"),
-            is_hard_to_move: name_edits > headers || packages.len() > 1,
+            // It may share its package with a library.
+            is_hard_to_move: name_edits > headers
+                || packages.len() > 1
+                || has_libraries && headers > 0,
             reads_own_names: NAME_READING_WORDS.iter().any(|word| words.contains(word))
                 && !only_imports_property_types(&lexed, &words)
-                || has_sequence(&["class", ".", "java"]),
+                || has_sequence(&["class", ".", "java"])
+                || words.contains("Serializable") && !additions.plugins.is_empty(),
             needs_helpers: has_sequence(&["helpers", "."]) && !declares("helpers"),
             needs_tracer: words.contains(TRACER_PACKAGE) && !declares(TRACER_PACKAGE),
             declares_kotlin_package: declares("kotlin"),
             files,
         }
+    }
+
+    /// The files of its libraries and plugins. A session compiles no program that cannot have them.
+    pub fn additions(&self, backend: &Backend) -> Arc<Resolved> {
+        let wanted = &self.program.flags().additions;
+        backend.toolchain.additions(backend.platform, wanted).unwrap_or_default()
     }
 
     /// Whether merely initialising its files could run code of its own.
@@ -247,6 +270,17 @@ mod tests {
             ),
             "// FILE: a.kt\npackage P.org.a\nclass A\n// FILE: b.kt\npackage P; import P.org.a.*\n\
              import org.w3c.X\nval x: P.org.a.A = y.org.a.A(\"org.a.A ${P.org.a.A()}\")\n"
+        );
+    }
+
+    #[test]
+    fn a_librarys_packages_stay_whatever_their_names() {
+        let header = "// TCE_LIBRARY: a.jar\n";
+        assert_eq!(
+            moved(&format!("{header}import arrow.*\nimport E.A\nimport f as g\nenum class E")),
+            format!(
+                "{header}package P; import arrow.*\nimport P.E.A\nimport P.f as g\nenum class E\n"
+            )
         );
     }
 

@@ -7,6 +7,7 @@ use super::prepared::Prepared;
 use crate::compiler::backend::{Linker, STOP_AT_BITCODE, offline_flag};
 use crate::compiler::{ASSERTIONS, Backend, Stage};
 use crate::syntax::{Platform, Program};
+use crate::toolchain::{AddedFile, Origin};
 
 /// These stand for the script's variables until a word is quoted.
 const HOME: &str = "\0KOTLIN_HOME\0";
@@ -40,7 +41,7 @@ impl Backend {
         let plan_of = |backend: &Self, home: &str| {
             let libraries =
                 backend.stock_libraries().iter().map(|name| format!("{home}/lib/{name}"));
-            let places = Places { libraries: libraries.collect(), native_home: home.into() };
+            let places = Places { libraries: libraries.collect(), native_home: home.into(), added };
             let layout = Layout::new(backend, &members, stage, HERE);
             (BuildPlan::new(backend, &members, layout, &[], &places), places)
         };
@@ -65,6 +66,8 @@ impl Backend {
              mkdir modules linked\n{}",
             self.native_tools(stage)
         );
+        let additions = prepared.additions(self);
+        script.extend(additions.libraries.iter().chain(&additions.plugins).map(fetch));
         for file in &plan.layout.files {
             script += &write_file(&file.path, &file.placed.text);
         }
@@ -174,9 +177,60 @@ impl Backend {
                     "{unpacking}{legend}\nNODE_PATH=.:modules node -p 'require(process.argv[1]).tcedriver.tceRun(0)' {main}\n"
                 )
             }
-            Platform::Wasm => format!(
-                "{legend}\nnode -e 'import(process.argv[1]).then(m => console.log((m.tceRun ?? m.default.tceRun)(0)))' {main}\n"
-            ),
+            Platform::Wasm => {
+                let mut flags = self.flags.iter().chain(&plan.program_flags);
+                let set_up = match flags
+                    .any(|it| it.starts_with("-Xwasm-use-new-exception-proposal"))
+                {
+                    true => "require(\"v8\").setFlagsFromString(\"--experimental-wasm-exnref\"); ",
+                    false => "",
+                };
+                format!(
+                    "{legend}\nnode -e '{set_up}import(process.argv[1]).then(m => console.log((m.tceRun ?? m.default.tceRun)(0)))' {main}\n"
+                )
+            }
+        }
+    }
+}
+
+/// Where the script has a library or a plugin.
+fn added(file: &AddedFile) -> String {
+    // Maven names a file after its artifact, version, classifier and extension.
+    let fetched = |notation: &str| {
+        let [group, name, version, extension, classifier] =
+            std::array::from_fn(|index| notation.split(':').nth(index).unwrap_or_default());
+        let dash = if classifier.is_empty() { "" } else { "-" };
+        format!("{HERE}/{group}/{name}-{version}{dash}{classifier}.{extension}")
+    };
+    match &file.origin {
+        Origin::User => file.path.display().to_string(),
+        Origin::Native(below) => format!("{HOME}/{below}"),
+        Origin::Maven(notation) | Origin::Plugin { for_native: notation, .. } => fetched(notation),
+    }
+}
+
+/// The lines that put it there.
+fn fetch(file: &AddedFile) -> String {
+    let (path, directory) =
+        (added(file), |it: &str| it.split(':').next().map(quoted).unwrap_or_default());
+    let maven = |notation: &str| {
+        let artifact = quoted(&format!("-Dartifact={notation}"));
+        format!(
+            "mvn -B -q dependency:copy {artifact} -DoutputDirectory={} >&2",
+            directory(notation)
+        )
+    };
+    match &file.origin {
+        Origin::User => format!("ls -d {} > /dev/null\n", quoted(&path)),
+        Origin::Native(_) => String::new(),
+        Origin::Maven(notation) => maven(notation) + "\n",
+        Origin::Plugin { in_kotlinc, for_native } => {
+            let (own, path) = (quoted(&format!("{HOME}/{in_kotlinc}")), quoted(&path));
+            format!(
+                "mkdir -p {}\nif [ -f {own} ]; then cp {own} {path}; else {}; fi\n",
+                directory(for_native),
+                maven(for_native)
+            )
         }
     }
 }

@@ -10,7 +10,7 @@ use std::os::unix::process::ExitStatusExt;
 /// Standard classes that only the compiler may name.
 const COMPILER_EXCEPTIONS: [&str; 2] =
     ["NoWhenBranchMatchedException", "UninitializedPropertyAccessException"];
-/// What `helpers.kt` and `program.js` throw when a program would go on after `box()` has returned.
+/// What `helpers.kt` and `program.js` say when a program would go on after `box()` has returned.
 const NEEDS_EVENT_LOOP: &str = "tce: it needs an event loop";
 /// How a JavaScript engine says that a string or an array is too large.
 const ENGINE_LIMITS: [&str; 4] = [

@@ -49,7 +49,7 @@ struct RunRequest<'a> {
 #[serde(untagged)]
 enum Code<'a> {
     Classes {
-        libraries: &'a [String],
+        libraries: Vec<&'a String>,
         directories: Vec<&'a String>,
         classes: Vec<String>,
         package: Option<String>,
@@ -89,7 +89,7 @@ impl Runners {
         };
         let request = WalkRequest {
             libraries: backend.libraries.iter().chain([walker]).collect(),
-            directories: executable.outputs.iter().rev().collect(),
+            directories: class_path(executable).1,
             classes: executable.classes(slot).0,
         };
         let limits = Limits { cpu: REFLECTION_LIMIT, resident_bytes: RUN_MEMORY_BYTES };
@@ -144,7 +144,10 @@ impl Runners {
         };
         let while_loading = reply.as_ref().is_ok_and(|reply| reply.while_loading);
         let ending = reply.map_or_else(stopped, |reply| reply.report.ending());
-        Ok((Run { ending, output }, while_loading))
+        Ok((
+            Run { ending: unless_a_library_is_missing(ending, executable, slot), output },
+            while_loading,
+        ))
     }
 
     fn ask(
@@ -171,11 +174,10 @@ impl Runners {
     }
 
     fn code<'a>(&self, executable: &'a Executable, slot: usize) -> Result<Code<'a>> {
-        let Executable { backend, outputs, libraries, entries, .. } = executable;
+        let Executable { backend, outputs, entries, .. } = executable;
         if backend.platform == Platform::Jvm {
-            // Later modules come first, since a test may replace a class of an earlier one.
-            let (directories, (classes, _)) =
-                (outputs.iter().rev().collect(), executable.classes(slot));
+            let ((libraries, directories), (classes, _)) =
+                (class_path(executable), executable.classes(slot));
             let package = entries[slot].as_ref().map(|words| words.join("."));
             return Ok(Code::Classes { libraries, directories, classes, package });
         }
@@ -214,5 +216,33 @@ impl Runners {
         }
         let (path, meter) = (directory.path().to_owned(), &self.workspace.meter);
         confined(&path, || Server::start(command, directory, meter))
+    }
+}
+
+/// The standard library, which runs share, and what each run loads afresh. The state of a user's
+/// library must not last from one program to the next.
+fn class_path(
+    Executable { backend, libraries, outputs, .. }: &Executable,
+) -> (Vec<&String>, Vec<&String>) {
+    let is_standard =
+        |library: &&String| backend.libraries.iter().any(|it| it == Path::new(library));
+    let (standard, added): (Vec<_>, Vec<_>) = libraries.iter().partition(is_standard);
+    // Later modules come first, since a test may replace a class of an earlier one.
+    (standard, outputs.iter().rev().chain(added).collect())
+}
+
+/// A class that is neither the program's nor the platform's belongs to a library that was not given.
+fn unless_a_library_is_missing(ending: Ending, executable: &Executable, slot: usize) -> Ending {
+    let Ending::Invalid { class, detail } = &ending else { return ending };
+    let missing = detail.split_whitespace().next().unwrap_or_default().replace('/', ".");
+    let outermost = |name: &str| name.split('$').next().map(String::from);
+    let is_foreign = || {
+        !["kotlin.", "java."].iter().any(|root| missing.starts_with(root))
+            && executable.classes(slot).0.iter().all(|own| outermost(own) != outermost(&missing))
+    };
+    let has_libraries = class_path(executable).1.len() > executable.outputs.len();
+    match class == "NoClassDefFoundError" && has_libraries && is_foreign() {
+        true => Ending::Unloadable(format!("no library has the class {missing}")),
+        false => ending,
     }
 }

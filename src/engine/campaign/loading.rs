@@ -2,6 +2,7 @@
 
 use super::host::Campaign;
 use crate::compiler::Probes;
+use crate::compiler::typing::as_given_in;
 use crate::engine::coverage::Key;
 use crate::engine::seeds::{InputFile, files_in};
 use crate::engine::tuning::UNLOADED_PER_JOB;
@@ -35,7 +36,8 @@ pub fn load(campaign: &Campaign, directories: &[PathBuf]) -> Result<()> {
     for (taken, InputFile { path, name }) in files.iter().enumerate() {
         interrupt::check()?;
         let bytes = std::fs::read(path).map_err(anyhow::Error::from);
-        match bytes.and_then(|bytes| admit(campaign, &bytes, name)) {
+        let as_given = |(key, entry)| Ok((key, as_given_in(path, entry)?));
+        match bytes.and_then(|bytes| admit(campaign, &bytes, name)?.map(as_given).transpose()) {
             Ok(admitted) => unloaded.extend(admitted),
             Err(error) => eprintln!("tce: skipping {}: {error}", path.display()),
         }

@@ -26,7 +26,7 @@ impl Compiled {
     }
 
     pub fn is_for(&self, backend: &Backend) -> bool {
-        self.entry.program.platforms().contains(backend.platform)
+        backend.can_take(&self.entry.program)
     }
 
     fn any(&self, test: impl Fn(&Compilation) -> bool) -> bool {

@@ -48,7 +48,7 @@ impl Profile {
 pub struct BatchKey {
     /// It is safe to run and must return `OK`. Otherwise its traces are compared.
     pub returns_ok: bool,
-    pub flags: Flags,
+    pub flags: Box<Flags>,
     pub modules: usize,
 }
 
@@ -61,7 +61,7 @@ impl BatchKey {
     pub fn new(Entry { program, .. }: &Entry, model: &Entry) -> Self {
         let returns_ok = model.expectation().returns_ok
             && reason_not_to_run(&model.program, model.skeleton.as_ref()).is_none();
-        Self { returns_ok, flags: program.flags().clone(), modules: program.modules().len() }
+        Self { returns_ok, flags: program.flags().clone().into(), modules: program.modules().len() }
     }
 }
 

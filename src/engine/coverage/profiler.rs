@@ -9,7 +9,7 @@ use crate::syntax::{Platform, Program};
 use anyhow::Result;
 
 /// Changes with the layout of what is cached.
-const CACHE_FORMAT: u32 = 3;
+const CACHE_FORMAT: u32 = 4;
 
 const MEASURING: Request = Request { coverage: true, types: true, ..Request::to(Stage::Compile) };
 
@@ -42,6 +42,7 @@ impl Profiler {
         let covering = chosen.iter().filter(|backend| covers(backend)).count().max(1);
         let setting: Vec<_> =
             chosen.iter().map(|backend| (&backend.name, &backend.flags)).collect();
+        let setting = (setting, config.additions()?);
         let setting = blake3::hash(
             format!("{} {CACHE_FORMAT} {covering} {setting:?}", env!("CARGO_PKG_VERSION"))
                 .as_bytes(),
@@ -102,8 +103,10 @@ impl Profiler {
         session: &mut Session,
         inputs: Vec<(Key, Entry)>,
     ) -> Result<Vec<(Key, Compiled)>> {
+        // A program that the directives would take past the size limit goes without.
+        let equipped = |entry: Entry| Compiled::new(session.equip(entry.clone()).unwrap_or(entry));
         let (keys, mut batch): (Vec<_>, Vec<_>) =
-            inputs.into_iter().map(|(key, entry)| (key, Compiled::new(entry))).unzip();
+            inputs.into_iter().map(|(key, entry)| (key, equipped(entry))).unzip();
         self.measure(session, &mut batch)?;
         if let Some(jvm) = self.backends.iter().find(|it| it.platform == Platform::Jvm) {
             for compiled in batch
@@ -125,8 +128,12 @@ impl Profiler {
             if compiled.is_accepted() {
                 let typed = compiled.entry.to_text();
                 self.cache.store_accepted(key, &typed, &Profile::of(compiled))?;
-            } else if compiled.is_rejected() && !compiled.entry.program.expectation().compiles {
-                // A false error is compiled again, so that each campaign reports it.
+            } else if compiled.is_rejected()
+                && !compiled.entry.program.expectation().compiles
+                && compiled.entry.program.flags().additions.is_empty()
+            {
+                // A false error is compiled again, so that each campaign reports it, and a library
+                // may have been mended by then.
                 self.cache.store_rejected(key)?;
             }
         }

@@ -43,6 +43,7 @@ impl Minimize {
         }
         let reproduce = Reproduce::new(config.clone(), backends.clone())?;
         let mut session = Session::new(&config)?;
+        let entry = session.equip(entry)?;
         let symptom = reproduce
             .symptom(&mut session, &entry, Some(&path))?
             .context("the input shows no bug")?;

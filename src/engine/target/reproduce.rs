@@ -163,8 +163,11 @@ impl Role for Files {
             return Ok(None);
         };
         let (reproduce, file) = (&self.reproduce, self.paths.get(&key).map(PathBuf::as_path));
-        // The session ends first, since libFuzzer exits without running destructors.
-        let symptom = reproduce.symptom(&mut Session::new(&reproduce.config)?, &entry, file)?;
+        let mut session = Session::new(&reproduce.config)?;
+        let entry = session.equip(entry)?;
+        let symptom = reproduce.symptom(&mut session, &entry, file)?;
+        // libFuzzer exits without running destructors.
+        drop(session);
         symptom.map_or(Ok(None), |symptom| fail(&libfuzzer_failure(&symptom)))
     }
 }

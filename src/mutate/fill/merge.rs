@@ -83,6 +83,7 @@ fn is_welcome(host: &Program, guest: Typed) -> bool {
         && disabled(host) == disabled(guest)
         && (&ours.language_version, &ours.api_version)
             == (&theirs.language_version, &theirs.api_version)
+        && theirs.set_up().iter().all(|directive| ours.set_up().contains(directive))
         && theirs.modes.iter().all(|(mode, value)| ours.modes.get(mode) == Some(value))
 }
 

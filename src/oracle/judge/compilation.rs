@@ -69,7 +69,7 @@ pub fn find_disagreements(report: &mut Report) {
 }
 
 fn peer(rejecting: &BackendInfo, accepting: &BackendInfo) -> Peer {
-    if rejecting.platform != accepting.platform {
+    if rejecting.platform != accepting.platform || accepting.has_additions {
         Peer::OtherPlatform
     } else if rejecting.version < accepting.version {
         Peer::NewerRelease

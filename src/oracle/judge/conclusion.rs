@@ -125,9 +125,24 @@ fn verdict_without_symptoms(
     // Two platforms that agree on a wrong result have not passed.
     let has_passed = !case.checks_itself() || ran.iter().any(|it| !report.explained.contains(it));
     let is_ok = has_passed && (compared || report.excuses.is_empty() && ran.iter().all(has_ended));
-    let remarks: Vec<String> = excuses.take(1).chain(unfinished.into_iter().take(1)).collect();
+    let remarks: Vec<String> =
+        excuses.take(1).chain(unfinished.into_iter().take(1)).chain(left_out(case)).collect();
     let reason = (!remarks.is_empty()).then(|| remarks.join(". "));
     (if is_ok { Verdict::Ok } else { Verdict::Inconclusive }, reason)
+}
+
+/// A sentence for each default backend that cannot take the program.
+fn left_out(case: &Case) -> Vec<String> {
+    let remark = |(backend, compilation): (usize, &Compilation)| match (
+        &case.backends[backend],
+        compilation,
+    ) {
+        (backend, Compilation::Unsupported(why)) if !backend.is_variant => {
+            Some(format!("{} is left out: {why}", backend.name))
+        }
+        _ => None,
+    };
+    case.compilations(Variant::Plain).filter_map(remark).collect()
 }
 
 /// Why a backend that was asked has no result to compare.

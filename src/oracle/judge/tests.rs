@@ -22,6 +22,7 @@ fn backends() -> [BackendInfo; 3] {
         reflects: false,
         version: Version(2, 4, 20),
         cannot_run: None,
+        has_additions: false,
     })
 }
 

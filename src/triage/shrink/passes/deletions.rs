@@ -182,7 +182,10 @@ fn dependent_statements(block: Node, changes: &mut Vec<Change>) {
 /// Those that say where and how the program may be judged stay.
 fn directives(outline: &Outline, changes: &mut Vec<Change>) {
     let program = outline.program;
-    let is_binding = |line: &str| ["TCE_", "_BACKEND"].iter().any(|part| line.contains(part));
+    let is_binding = |line: &str| {
+        let has_any = |parts: &[&str]| parts.iter().any(|part| line.contains(part));
+        has_any(&["TCE_", "_BACKEND"]) && !has_any(&["TCE_LIBRARY", "TCE_PLUGIN", "TCE_FLAGS"])
+    };
     let lines: Vec<Span> =
         directive_lines(program.text()).filter(|&line| !is_binding(program.slice(line))).collect();
     let divides = |line: Span| ["FILE", "MODULE"].iter().any(|n| program.slice(line).contains(n));
