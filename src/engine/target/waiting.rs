@@ -96,7 +96,7 @@ mod tests {
         assert_eq!(restore(&corpora, &next), 1);
         let program = std::fs::read_to_string(next.join(folder).join("original.kt")).unwrap();
         assert_eq!(program, "a\r\n\"é\"");
-        assert_eq!((files_in(&[next]).len(), files_in(&corpora).len()), (2, 1));
+        assert_eq!((files_in(&[next.join(folder)]).len(), files_in(&corpora).len()), (2, 1));
     }
 
     #[test]
