@@ -66,7 +66,7 @@ impl Triage {
         let finding = self.store.create(&filing::id(&symptom, &entry.program), record, &files)?;
         let (id, path) = (finding.id.clone(), finding.directory.clone());
         let title = finding.record.named_title();
-        state.queue.jobs.push(Job::new(Purpose::Reduce, finding.clone(), Some(symptom)));
+        state.enqueue(Job::new(Purpose::Reduce, finding.clone(), Some(symptom)));
         state.new.insert(id.clone());
         state.index.put(finding, features);
         state.charge(&id, session.cpu_time().saturating_sub(before).as_secs_f64(), false)?;
@@ -122,7 +122,7 @@ impl Triage {
         if !state.pending.contains(&id) {
             let pending = self.store.pending().create(&id, record, &programs(subject, symptom))?;
             state.pending.insert(pending.id.clone());
-            state.queue.jobs.push(Job::new(Purpose::Group, pending, Some(symptom.clone())));
+            state.enqueue(Job::new(Purpose::Group, pending, Some(symptom.clone())));
         }
         Ok(Some(Sighting::Queued))
     }

@@ -35,6 +35,8 @@ pub struct Job {
     spent: Duration,
     /// The CPU seconds that no finding has been charged yet.
     pub unpaid: f64,
+    /// Whether it has the steps and the symptom of a trophy. That counts until its cause is known.
+    pub resembles_a_trophy: bool,
     /// The finding that its program went to.
     pub fate: Option<String>,
 }
@@ -58,6 +60,7 @@ impl Job {
             started: None,
             spent: Duration::ZERO,
             unpaid: 0.0,
+            resembles_a_trophy: false,
             fate: None,
         }
     }

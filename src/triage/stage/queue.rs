@@ -20,6 +20,8 @@ enum Tier {
     Unexplained,
     /// It has the steps of a stored bug, or a guess about it deserves little trust.
     Doubtful,
+    /// Undoing its steps will probably name it, which costs far less than reducing a trophy.
+    LikelyTrophy,
     Trophy,
 }
 
@@ -59,6 +61,7 @@ fn tier(job: &Job, index: &Index) -> Tier {
     let guessed = record.placement.as_ref().and_then(|it| index.findings.get(&it.to));
     match job.purpose {
         Purpose::Reduce if record.trophy.is_some() => Tier::Trophy,
+        _ if job.resembles_a_trophy => Tier::LikelyTrophy,
         Purpose::Reduce => Tier::Stored,
         Purpose::Group if index.explains(record) => Tier::Doubtful,
         Purpose::Group => Tier::Unexplained,
@@ -85,7 +88,9 @@ impl Queue {
     fn open_jobs<'a>(&'a self, index: &'a Index) -> impl Iterator<Item = (usize, Tier)> + 'a {
         let has_time = self.allows(self.known_seconds, KNOWN_SHARE);
         let tiers = self.jobs.iter().map(|job| tier(job, index)).enumerate();
-        tiers.filter(move |(_, tier)| has_time || !matches!(tier, Tier::Sampled | Tier::Trophy))
+        tiers.filter(move |(_, tier)| {
+            has_time || !matches!(tier, Tier::Sampled | Tier::LikelyTrophy | Tier::Trophy)
+        })
     }
 
     fn has_spare_work(&self) -> bool {
@@ -158,6 +163,15 @@ mod tests {
         assert_eq!(queue.backlog(&index), None);
         queue.jobs.push(Job::new(Purpose::Reduce, folder(Record::default()), None));
         assert_eq!(queue.backlog(&index), Some(Backlog::LikelyNew));
+    }
+
+    #[test]
+    fn what_resembles_a_trophy_is_not_taken_for_a_new_bug() {
+        let (mut queue, index) = (Queue::default(), Index::default());
+        queue.jobs.push(Job::new(Purpose::Group, folder(Record::default()), None));
+        assert_eq!(queue.backlog(&index), Some(Backlog::LikelyNew));
+        queue.jobs[0].resembles_a_trophy = true;
+        assert_eq!(queue.backlog(&index), Some(Backlog::Routine));
     }
 
     #[test]

@@ -49,6 +49,12 @@ impl State {
         }
     }
 
+    /// For a program that has just been taken in.
+    pub fn enqueue(&mut self, mut job: Job) {
+        job.resembles_a_trophy = self.catalogue.guess(&job.folder.record).is_some();
+        self.queue.jobs.push(job);
+    }
+
     pub fn take_due_survey(&mut self) -> Vec<String> {
         let is_due = self.unsurveyed.len() >= FINDINGS_IN_A_SURVEY
             || !self.queue.has_likely_new(&self.index);

@@ -83,6 +83,7 @@ impl Triage {
             Progress::Going => return Ok(false),
             Progress::Finished => return self.conclude(session, job, &best, news).map(|()| true),
             Progress::Explained(explanation) => {
+                job.resembles_a_trophy = false;
                 job.folder.record.explain(&explanation);
                 self.update_finding(job, |record| record.explain(&explanation));
             }
