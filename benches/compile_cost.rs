@@ -29,16 +29,19 @@ struct Arguments {
     /// The batches that warm each backend, and then the batches that are measured
     #[arg(long, default_value_t = 4)]
     rounds: usize,
+    /// Only measure the floor: the stock compiler, warm, without probes
+    #[arg(long)]
+    floor: bool,
     /// Cargo passes this to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 fn main() -> Result<()> {
-    let Arguments { paths, batch, rounds, .. } = Arguments::parse();
+    let Arguments { paths, batch, rounds, floor, .. } = Arguments::parse();
     let config = Config::load()?;
     let backends = Backends::resolve(&config)?;
-    let mut session = Session::for_campaign(&config)?;
+    let mut session = if floor { Session::new(&config)? } else { Session::for_campaign(&config)? };
     let programs = valid_sample(&paths, batch * rounds * 2, &mut session, &backends.enabled[0])?;
     let programs: Vec<&Program> = programs.iter().collect();
     let (warm_up, measured) = programs.split_at(programs.len() / 2);
@@ -51,11 +54,11 @@ fn main() -> Result<()> {
             }
             Ok((session.cpu_time() - before) / programs.len() as u32)
         };
-        let run = Request { coverage: true, ..Request::to(Stage::Run) };
+        let run = Request { coverage: !floor, ..Request::to(Stage::Run) };
         cost(warm_up, batch, run)?;
         let running = cost(measured, batch, run)?;
         println!("{:<18} {running:>8.2?}  in batches of {batch}, linked and run", backend.name);
-        if backend.platform != Platform::Native || backend.is_variant {
+        if floor || backend.platform != Platform::Native || backend.is_variant {
             continue;
         }
         let few = &measured[..STOCK_RUNS.min(measured.len())];

@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --all-features --bench campaign -- --out DIR [PART...]
 
+mod against;
 mod inputs;
 mod run;
 #[path = "../stock/mod.rs"]
@@ -43,6 +44,12 @@ struct Arguments {
     /// The built fuzz target, for `reproduce`
     #[arg(long, default_value = "fuzz/target/x86_64-unknown-linux-gnu/release/tce")]
     target: PathBuf,
+    /// Another build of `tce`, for `against`
+    #[arg(long, value_name = "FILE")]
+    other: Option<PathBuf>,
+    /// In `against`, give the campaigns no time limit, and interrupt them
+    #[arg(long)]
+    unlimited: bool,
     /// C in seconds, if an earlier run has measured it
     #[arg(long)]
     unit: Option<f64>,
@@ -57,6 +64,8 @@ enum Part {
     Native,
     /// Compared mutants with the default backends
     Default,
+    /// `--strategy preserve` side by side with the build `--other`, a job each
+    Against,
     /// Two jobs against one
     Scaling,
     /// The probes added with feedback and without
@@ -88,6 +97,7 @@ fn main() -> Result<()> {
         match part {
             Part::Native => bench.native(),
             Part::Default => bench.default(),
+            Part::Against => bench.against(),
             Part::Scaling => bench.scaling(),
             Part::Feedback => bench.feedback(),
             Part::Endurance => bench.endurance(),
@@ -128,7 +138,17 @@ impl Bench {
     fn setting<'a>(&self, name: &str, seeds: &'a Path) -> Result<Setting<'a>> {
         let (out, Arguments { jobs, seconds, .. }) = (self.path(name), &self.arguments);
         ensure!(!out.exists(), "{} is there already; choose another --out", out.display());
-        Ok(Setting { out, seeds, backends: "", jobs: *jobs, feedback: true, seconds: *seconds })
+        let (program, seconds) = (Path::new(env!("CARGO_BIN_EXE_tce")), Some(*seconds));
+        Ok(Setting {
+            program,
+            strategy: "all",
+            out,
+            seeds,
+            backends: "",
+            jobs: *jobs,
+            feedback: true,
+            seconds,
+        })
     }
 
     fn unseen_seeds(&self, name: &str) -> Result<PathBuf> {
@@ -155,6 +175,10 @@ impl Bench {
             self.in_each_unit(stats.valid, end),
             self.in_each_unit(stats.compared, end)
         );
+        for (name, it) in &stats.by_backend {
+            let each = it.cpu_seconds / it.programs.max(1) as f64;
+            println!("  {name}: {} programs, {each:.2} s each", it.programs);
+        }
         println!("  workers' seconds: {:.0?}", stats.seconds_spent);
         let (all, own) = (most(|it| it.resident), most(|it| it.own_resident));
         println!("  at most {all:.1} GB in all, and {own:.2} GB in a process of ours");
@@ -219,12 +243,13 @@ impl Bench {
         let added = |trial: usize, feedback: bool| -> Result<f64> {
             let setting = self.setting(&format!("feedback-{feedback}-{trial}"), &seeds)?;
             let loaded_at = std::cell::Cell::new(0.0);
-            let moments = watch(&Setting { feedback, jobs: 1, seconds: 2400, ..setting }, |now| {
-                if now.stats.seed_coverage == 0 {
-                    loaded_at.set(now.cpu);
-                }
-                now.cpu - loaded_at.get() >= self.arguments.trial_cpu
-            })?;
+            let moments =
+                watch(&Setting { feedback, jobs: 1, seconds: Some(2400), ..setting }, |now| {
+                    if now.stats.seed_coverage == 0 {
+                        loaded_at.set(now.cpu);
+                    }
+                    now.cpu - loaded_at.get() >= self.arguments.trial_cpu
+                })?;
             let stats = &last(&moments)?.stats;
             println!("feedback {feedback}: {}", stats.status());
             Ok((stats.coverage - stats.seed_coverage) as f64)
@@ -241,7 +266,7 @@ impl Bench {
 
     fn endurance(&self) -> Result<()> {
         let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
-        let seconds = self.arguments.endurance_seconds;
+        let seconds = Some(self.arguments.endurance_seconds);
         let moments = watch(&Setting { seconds, ..self.setting("endurance", &seeds)? }, |_| false)?;
         self.summarise("endurance", &moments)?;
         for stretch in moments.chunks(moments.len().div_ceil(6)) {

@@ -10,14 +10,17 @@ use std::time::{Duration, Instant};
 use tce::internals::report::Stats;
 
 pub struct Setting<'a> {
+    /// The `tce` to run.
+    pub program: &'a Path,
+    pub strategy: &'a str,
     pub out: PathBuf,
     pub seeds: &'a Path,
     /// Empty for those of `TCE_BACKENDS`, or else the default ones.
     pub backends: &'a str,
     pub jobs: usize,
     pub feedback: bool,
-    /// What `--time` is told.
-    pub seconds: u64,
+    /// What `--time` is told, if anything.
+    pub seconds: Option<u64>,
 }
 
 /// The campaign at one moment.
@@ -35,12 +38,13 @@ pub struct Moment {
 
 /// A moment a second, until the campaign ends or `is_enough`.
 pub fn watch(setting: &Setting, is_enough: impl Fn(&Moment) -> bool) -> Result<Vec<Moment>> {
-    let Setting { out, seeds, backends, jobs, feedback, seconds } = setting;
+    let Setting { program, strategy, out, seeds, backends, jobs, feedback, seconds } = setting;
     std::fs::create_dir_all(out)?;
     let _ = std::fs::remove_file(out.join("stats.json"));
     std::fs::write(out.join("tce.toml"), format!("feedback = {feedback}\n"))?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tce"));
-    command.args(["fuzz", "--time", &seconds.to_string(), "--jobs", &jobs.to_string()]);
+    let mut command = Command::new(program);
+    command.args(["fuzz", "--strategy", strategy, "--jobs", &jobs.to_string()]);
+    command.args(seconds.map(|seconds| format!("--time={seconds}")));
     command.arg("--out").arg(out).arg("--seeds").arg(seeds);
     command.args(["--backends", backends].into_iter().filter(|_| !backends.is_empty()));
     command.env("TCE_CONFIG", out.join("tce.toml"));
