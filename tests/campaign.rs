@@ -109,6 +109,8 @@ struct Observed {
     corpus_verdicts: Vec<Value>,
     resumed_stats: Value,
     corpus_after_kill: Vec<PathBuf>,
+    /// What `tce coverage` prints for one class, and its LCOV.
+    listing: (String, String),
 }
 
 static CAMPAIGN: LazyLock<Observed> = LazyLock::new(|| {
@@ -134,7 +136,12 @@ static CAMPAIGN: LazyLock<Observed> = LazyLock::new(|| {
     let findings = findings.iter().map(with_text).collect();
     let checked = sandbox.tce(&["check", "--json", "--backends", "jvm", "out/corpus"]).json_lines();
 
-    let mut resumed = Running::start(&sandbox, &arguments);
+    let focus = ["--focus", "ForLoopsLowering", "--focus", "JvmDefaultArgumentStubGenerator"];
+    let listed =
+        sandbox.tce(&[&["coverage", "--out", "out", "--lcov", "info"][..], &focus].concat());
+    let listing = (listed.exits(0).stdout, sandbox.read("info"));
+
+    let mut resumed = Running::start(&sandbox, &[&arguments[..], &focus].concat());
     let resumed_stats = resumed.wait_until(|stats| count(stats, "seed_coverage") > 0);
     resumed.stop(Signal::KILL);
     Observed {
@@ -146,6 +153,7 @@ static CAMPAIGN: LazyLock<Observed> = LazyLock::new(|| {
         corpus,
         corpus_verdicts: checked.iter().map(|line| line["verdict"].clone()).collect(),
         resumed_stats,
+        listing,
         corpus_after_kill: sandbox.list("out/corpus"),
     }
 });
@@ -183,6 +191,25 @@ fn the_statistics_account_for_every_mutant_and_its_time() {
         );
     }
     assert_eq!(count(stats, "mutator_panics"), 0);
+}
+
+#[test]
+fn coverage_is_listed_by_method_and_line_and_the_focus_is_counted() {
+    let Observed { listing: (text, lcov), resumed_stats, stats, .. } = &*CAMPAIGN;
+    let file = "org/jetbrains/kotlin/backend/common/lower/loops/ForLoopsLowering.kt";
+    let state_of =
+        |method: &str| text.lines().find(|it| it.contains(method))?.split_whitespace().next();
+    assert!(
+        text.contains(file) && text.contains("  unreached ") && !text.contains("FirFile"),
+        "{text}"
+    );
+    assert!(
+        matches!(state_of("ForLoopsLowering.lower at line"), Some("reached" | "partly")),
+        "{text}"
+    );
+    assert!([&format!("SF:{file}\n"), ",0\n", ",1\n"].iter().all(|it| lcov.contains(it)), "{lcov}");
+    let focus = &resumed_stats["focus"];
+    assert!((1..count(focus, "probes")).contains(&count(focus, "hit")) && stats["focus"].is_null());
 }
 
 #[test]

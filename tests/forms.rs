@@ -7,7 +7,7 @@ use tce::internals::compiler::{Backend, Backends, Compilation, Ending, Outcome};
 use tce::internals::compiler::{Request, Session, Stage, typing};
 use tce::internals::config::Config;
 use tce::internals::mutate::{Forms, Guidance, Input, MAX_MUTANT_BYTES, Mutant, Random};
-use tce::internals::mutate::{Resources, Strategy, Typed};
+use tce::internals::mutate::{HelperLibrary, Resources, Strategy, Typed};
 use tce::internals::skeleton::Entry;
 use tce::internals::syntax::{Edit, Platform, Program, Span};
 
@@ -301,4 +301,38 @@ fn guidance_turns_away_from_what_is_tried_or_exhausted() {
 
     let unguided = uses(&Guidance::default());
     assert!(uses(&tried) * 2 < unguided && uses(&exhausted) * 4 < unguided, "{unguided}");
+}
+
+#[test]
+fn mutants_pass_with_their_helpers_in_a_library_on_every_platform() {
+    let resources = resources(VERSION);
+    let library = HelperLibrary::of(&resources.forms, VERSION);
+    let text = "fun box(): String { var n = 1; n += 2; return if (n == 3) \"OK\" else \"fail\" }";
+    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+    let mut all = mutants(&parent, &resources, &Guidance::default(), 8);
+    all.retain(|it| it.steps[0].mutator == "wrap" && it.program.flags() == parent.program.flags());
+    let size = |program: &Program| program.text().len();
+    let leans = Vec::from_iter(all.iter().map(|it| library.lean(&it.program).unwrap()));
+    let (whole, lean): (usize, usize) = (
+        all.iter().map(|it| size(&it.program)).sum(),
+        leans.iter().map(|it| size(&it.program)).sum(),
+    );
+    assert!(leans.len() >= 4 && lean * 3 < whole * 2, "{lean} of {whole} bytes");
+
+    let compilers = &mut *compilers();
+    let standalone = Program::parse(library.standalone(&leans[0])).unwrap();
+    assert_eq!(returned(&compilers.run(Platform::Jvm, &[standalone])[0]), Some("OK"));
+    for platform in Platform::ALL {
+        let backend = compilers.backend(platform);
+        let built = compilers.session.build(&backend, &library.program().unwrap(), &[]).unwrap();
+        let built = built.unwrap_or_else(|failure| panic!("{platform}: {failure:?}"));
+        let linked = backend.with_libraries(built.outputs()).unwrap();
+        let programs = Vec::from_iter(leans.iter().map(|it| &it.program));
+        let outcomes = compilers.session.compile(&linked, &programs, Request::to(Stage::Run));
+        let outcomes = outcomes.unwrap();
+        // A mutant may meet a bug of the compiler, but none may miss the library.
+        let passed = outcomes.iter().filter(|it| returned(it) == Some("OK")).count();
+        let is_rejected = |it: &Outcome| matches!(it.compilation, Compilation::Rejected(_));
+        assert!(!outcomes.iter().any(is_rejected) && passed * 2 > leans.len(), "{outcomes:?}");
+    }
 }

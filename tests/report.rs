@@ -22,6 +22,7 @@ fn campaign() -> Sandbox {
             "tce": { "programs": 4_000, "valid": 3_650, "kept": 120, "hits": 9, "findings": 2 },
             "unused": {},
         },
+        "focus": { "hit": 311, "probes": 1_402 },
         "by_backend": { "jvm": { "programs": 150_000, "cpu_seconds": 18_000.0, "new_probes": 7_100, "new_findings": 2 } },
         "sources": { "wrap": { "programs": 4_000, "cpu_seconds": 1_000.0, "new_probes": 310 } },
         "excused": { "float-text": 12 }, "unconfirmed": 7,
@@ -100,7 +101,15 @@ fn shows_findings_coverage_and_mutators() {
     let page = in_browser(&campaign());
     assert_in_order(
         &page,
-        &["2 findings in Kotlin 2.4.20", "8 h 1 min", "204,000", "93.5%", "13,250 new"],
+        &[
+            "2 findings in Kotlin 2.4.20",
+            "8 h 1 min",
+            "204,000",
+            "93.5%",
+            "13,250 new",
+            "311",
+            "of 1,402 probes in focus",
+        ],
     );
     assert_in_order(
         &page,

@@ -4,6 +4,7 @@ mod bisect;
 mod check;
 mod common;
 mod completions;
+mod coverage;
 mod doctor;
 mod evaluate;
 mod findings;
@@ -65,6 +66,7 @@ enum Command {
     Mark(mark::Arguments),
     Triage(triage::Arguments),
     Report(report::Arguments),
+    Coverage(coverage::Arguments),
     Evaluate(evaluate::Arguments),
     #[command(hide = true)]
     Trial(evaluate::TrialArguments),
@@ -118,6 +120,7 @@ fn run(cli: Cli) -> Result<Status> {
         Command::Mark(arguments) => mark::run(arguments, config),
         Command::Triage(arguments) => triage::run(arguments, config),
         Command::Report(arguments) => report::run(arguments, config),
+        Command::Coverage(arguments) => coverage::run(arguments, config),
         Command::Evaluate(arguments) => evaluate::run(arguments, config),
         Command::Trial(arguments) => evaluate::run_one_trial(arguments, config),
         Command::Completions(arguments) => completions::run(arguments, Cli::command()),

@@ -22,15 +22,11 @@ pub mod typing;
 
 pub use archive::archive_classes;
 pub use backend::{ASSERTIONS, Backend, Backends, VERIFICATION};
+pub use build::Artifact;
 pub use outcome::*;
 pub use plan::{TRACER, TRACER_PACKAGE};
 pub use probes::Probes;
 pub use request::{Request, Stage};
 pub use session::Session;
 #[cfg(feature = "internals")]
-pub use {
-    batch::CompiledCode,
-    build::{Artifact, Executable},
-    host::CompileReply,
-    run::RunReply,
-};
+pub use {batch::CompiledCode, build::Executable, host::CompileReply, run::RunReply};

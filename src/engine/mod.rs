@@ -22,6 +22,7 @@ mod workers;
 pub use campaign::supervisor::supervise;
 #[cfg(feature = "internals")]
 pub use coverage::Profiler;
+pub use coverage::{Regions, measure_reached, read_reached};
 pub use finish::finish_triage;
 pub use replay::replay;
 pub use resources::{load_resources, own_forms};

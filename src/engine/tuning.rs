@@ -21,6 +21,8 @@ pub const LINKED_BATCH: usize = 120;
 pub const MUTANT_PATIENCE: usize = 200;
 /// The same for a mutant with new coverage, which is lost if the campaign ends while it waits.
 pub const PROVISIONAL_PATIENCE: usize = 40;
+/// One mutant in so many keeps its helpers, since some bugs need them in the same module.
+pub const WHOLE_MUTANTS: usize = 5;
 /// Mutants made in one task: few, so that they steer the next ones and just fill a batch.
 pub const MUTANTS_AT_ONCE: usize = 4;
 /// After so many tries without a full batch, the parents have little more to give.
@@ -116,6 +118,11 @@ pub const RARITY_BOOST: f64 = 6.0;
 pub const HALF_BOOST_PROBES: f64 = 5.0;
 /// The weight of the parent that reaches least of the focus, against the one that reaches most.
 pub const OUT_OF_FOCUS: f64 = 0.01;
+/// The parents that reach most of the focus, and how many of them are among the rivals for each mutant.
+pub const NEAREST_TO_FOCUS: usize = 32;
+pub const FOCUSED_RIVALS: usize = 8;
+/// What is left of the weight of a backend that cannot reach the focus.
+pub const BACKEND_OUT_OF_FOCUS: f64 = 0.02;
 /// Useful mutants that are assumed beside the real ones, so that one wasted mutant ruins no parent.
 pub const PRIOR_USEFUL_MUTANTS: u32 = 2;
 /// The power to which shares of the focus and of useful mutants are raised, to part close rivals.

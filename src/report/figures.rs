@@ -17,6 +17,7 @@ pub fn view(stats: &Stats) -> Value {
         compared => percent(stats.compared, stats.programs),
         coverage => stats.coverage,
         gained => stats.coverage.saturating_sub(stats.seed_coverage),
+        focus => stats.focus.map(|it| context! { hit => it.hit, probes => it.probes }),
         packages => packages(stats),
         mutators => mutators(stats),
         source_yields => yields(&stats.sources),

@@ -3,11 +3,13 @@
 //! All markup is in the templates, which escape every value: this code hands them only text.
 
 mod chart;
+mod coverage;
 mod figures;
 mod finding;
 mod highlight;
 mod stats;
 
+pub use coverage::Coverage;
 pub use stats::{PackageCoverage, Sample, SourceStats, Stats, read_history};
 
 use crate::config::Config;

@@ -34,6 +34,8 @@ pub struct Stats {
     pub seed_coverage: usize,
     /// Probes in the compiler.
     pub probes: usize,
+    /// Of the packages and classes that the setting `focus` names.
+    pub focus: Option<PackageCoverage>,
     /// Mutants kept for their coverage.
     pub kept: u64,
     /// Runs of a corpus entry on a backend that are still to come.
@@ -142,8 +144,14 @@ impl Stats {
     /// One line in plain words.
     pub fn status(&self) -> String {
         let share = |part: u64| 100 * part / self.programs.max(1);
+        let focus = self.focus.map(|it| format!(", {} of {} in focus", it.hit, it.probes));
+        let gained = if self.seed_coverage == 0 {
+            0
+        } else {
+            self.coverage.saturating_sub(self.seed_coverage)
+        };
         format!(
-            "{}:{:02}:{:02}  {} programs ({:.1} a second), {}% valid, {}% compared; {} probes (+{}), {} kept; \
+            "{}:{:02}:{:02}  {} programs ({:.1} a second), {}% valid, {}% compared; {} probes (+{gained}){}, {} kept; \
              {} findings ({} new)",
             self.seconds / 3600,
             self.seconds / 60 % 60,
@@ -153,7 +161,7 @@ impl Stats {
             share(self.valid),
             share(self.compared),
             self.coverage,
-            self.coverage.saturating_sub(self.seed_coverage),
+            focus.unwrap_or_default(),
             self.kept,
             self.findings,
             self.new_findings,

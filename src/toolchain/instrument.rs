@@ -9,6 +9,7 @@ use std::process::Command;
 
 const JAR: &str = "compiler.jar";
 const CLASS_TABLE: &str = "classes.tsv";
+const LINE_TABLE: &str = "lines.tsv";
 const PROBE_COUNT: &str = "probes";
 
 #[derive(Debug, Clone)]
@@ -17,6 +18,7 @@ pub struct Instrumented {
     pub probes: usize,
     /// A line a class, in probe order: its first probe, a tab, its dotted name.
     pub class_table: PathBuf,
+    pub(super) line_table: PathBuf,
 }
 
 impl Instrumented {
@@ -55,8 +57,9 @@ impl Toolchain {
             let mut command = Command::new(java()?);
             command.args(["-XX:+UseSerialGC", "-cp"]).arg(std::env::join_paths(class_path)?);
             command.arg("tce.instrumenter.Main").arg(&self.class_path[0]);
-            let printed =
-                output_of(command.args([directory.join(JAR), directory.join(CLASS_TABLE)]))?;
+            let printed = output_of(
+                command.args([JAR, CLASS_TABLE, LINE_TABLE].map(|it| directory.join(it))),
+            )?;
             Ok(fs::write(directory.join(PROBE_COUNT), printed.lines().last().unwrap_or_default())?)
         })?;
         let probes = fs::read_to_string(directory.join(PROBE_COUNT))?.parse();
@@ -66,6 +69,7 @@ impl Toolchain {
             jar: directory.join(JAR),
             probes,
             class_table: directory.join(CLASS_TABLE),
+            line_table: directory.join(LINE_TABLE),
         })
     }
 }

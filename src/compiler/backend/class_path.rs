@@ -36,4 +36,12 @@ impl Backend {
     pub(in crate::compiler) fn flags_besides_libraries(&self) -> Vec<String> {
         split(self.platform, &self.flags).0
     }
+
+    /// The same backend with more libraries. `None` for old JS, whose libraries are two files each.
+    pub fn with_libraries(&self, paths: &[String]) -> Option<Self> {
+        let flag = flags_for_libraries(self.platform)[0];
+        let added = paths.iter().flat_map(|path| [flag.into(), path.clone()]);
+        let flags = self.flags.iter().cloned().chain(added).collect();
+        (!self.is_old_js()).then(|| Self { flags, ..self.clone() })
+    }
 }

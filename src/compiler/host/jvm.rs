@@ -54,6 +54,8 @@ impl CompilerHost {
             "-XX:SoftRefLRUPolicyMSPerMB=50",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-BytecodeVerificationRemote",
+            // Where it was written to be, the archive is shared between JVMs.
+            "-XX:ArchiveRelocationMode=0",
             "-XX:-OmitStackTraceInFastThrow",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "-Dkotlin.environment.keepalive=true",

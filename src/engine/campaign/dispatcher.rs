@@ -188,7 +188,7 @@ impl Dispatcher {
         for (key, candidate) in candidates {
             let (source, parent) = (candidate.origin.source, candidate.origin.parent);
             self.charge(source, elapsed / MUTANTS_AT_ONCE as u32, Duration::ZERO);
-            if !self.supply.add(key, candidate, &self.roles) {
+            if !self.supply.add(key, candidate) {
                 barren.extend(parent);
             }
         }

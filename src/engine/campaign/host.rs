@@ -4,19 +4,20 @@ use super::corpus::{Corpus, Delivery};
 use super::dispatcher::Dispatcher;
 use super::progress::{FILE_INTERVAL, NoMutant, Progress, Snapshot};
 use super::supply::Supply;
-use crate::compiler::{Backends, Session};
+use crate::compiler::{Backend, Backends, Session};
 use crate::config::Config;
 use crate::engine::coverage::{Profiler, Regions};
 use crate::engine::resources::load_resources;
 use crate::engine::schedule::scheduler::{Account, Scheduler, is_closing};
 use crate::engine::schedule::{checks::Checks, parents::Parents, role::Role};
-use crate::engine::stages::{self, Tools};
+use crate::engine::stages::{self, Helpers, Tools};
 use crate::engine::tuning::QUICK_JIT_TIME;
 use crate::engine::workers::{self, lock};
 use crate::files::ensure_room;
 use crate::interrupt::{self, Interrupted};
 use crate::mutate::Random;
 use crate::report::Stats;
+use crate::syntax::Platforms;
 use crate::triage::{Summary, Triage};
 use anyhow::Result;
 use rand::SeedableRng;
@@ -53,7 +54,7 @@ pub struct Ended {
 
 impl Campaign {
     pub fn start(
-        config: Config,
+        mut config: Config,
         backends: Backends,
         corpus_directory: PathBuf,
     ) -> Result<Arc<Self>> {
@@ -61,22 +62,33 @@ impl Campaign {
         let only_campaign = workers::claim_directory(&out)?;
         let instrumented = backends.toolchain.instrumented()?;
         let classes = instrumented.classes()?;
-        let parents = Parents::new(Regions::new(&classes, &config.focus)?, config.feedback);
+        let regions = Regions::new(&classes, &config.focus)?;
+        config.coverage.extend(regions.platforms.into_iter().flat_map(Platforms::iter));
+        let focused = regions.platforms.unwrap_or(Platforms::ALL);
+        let progress = Progress::new(&config, classes, instrumented.clone(), regions.focus.clone());
+        let parents = Parents::new(regions, config.feedback);
         let mut session = Session::for_campaign(&config)?;
         let profiler = Profiler::new(&config, &backends)?;
+        let resources = load_resources(&mut session, &backends, &config)?;
+        let primary = profiler.primary(&backends.enabled);
+        let role = |backend: &Backend| {
+            let is_primary = primary.iter().any(|it| it.name == backend.name);
+            Role::of(backend, is_primary, &backends.toolchain.fingerprint)
+        };
         let tools = Tools {
-            primary: profiler.primary(&backends.enabled),
+            roles: backends.enabled.iter().map(role).collect(),
+            primary,
             triage: Triage::open(&out, &config, &backends)?,
-            resources: load_resources(&mut session, &backends, &config)?,
+            helpers: Helpers::of(&resources),
+            resources,
             repeats: Default::default(),
             profiler,
             backends,
         };
         let Backends { enabled, toolchain, notices, .. } = &tools.backends;
-        let role = |it| Role::of(it, tools.is_primary(it), &toolchain.fingerprint);
-        let roles = Vec::from_iter(enabled.iter().map(role));
+        let roles = tools.roles.clone();
         let accounts =
-            enabled.iter().zip(&roles).map(|(backend, &role)| Account::of(backend, role));
+            enabled.iter().zip(&roles).map(|(backend, &role)| Account::of(backend, role, focused));
         let stats = Stats {
             kotlin: toolchain.build.clone(),
             backends: enabled.iter().map(|backend| backend.name.clone()).collect(),
@@ -103,7 +115,6 @@ impl Campaign {
             random: None,
             stats,
         };
-        let progress = Progress::new(&config, classes);
         let campaign = Arc::new(Self {
             config,
             triage_at_start: tools.triage.summary(),
@@ -223,9 +234,10 @@ impl Campaign {
         self.deadline.get().is_some_and(|&deadline| Instant::now() >= deadline)
     }
 
-    /// Lets the workers make mutants while the inputs load, before libFuzzer asks for any.
+    /// Lets the workers make mutants while the inputs load, before libFuzzer asks for any. With a
+    /// focus they wait, to start from the seeds that reach it.
     pub fn begin_early(&self) {
-        self.state().random.get_or_insert_with(Random::from_os_rng);
+        self.state().random = self.config.focus.is_empty().then(Random::from_os_rng);
     }
 
     /// Takes libFuzzer's offer, and waits for any mutant to be ready. `None` once time is up.

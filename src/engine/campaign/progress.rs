@@ -3,8 +3,10 @@
 use super::dispatcher::Dispatcher;
 use crate::compiler::Probes;
 use crate::config::Config;
+use crate::engine::coverage::{read_reached, write_reached};
 use crate::files::ensure_room;
 use crate::report::{self, PackageCoverage, Sample, Stats, read_history};
+use crate::toolchain::Instrumented;
 use crate::triage::Summary;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap};
@@ -95,12 +97,21 @@ pub struct Progress {
     config: Config,
     /// Runs of probes, in order, with their package.
     packages: Vec<(String, Range<usize>)>,
+    compiler: Instrumented,
+    focus: Probes,
+    /// By earlier campaigns on this compiler.
+    hit_earlier: Probes,
     earlier: Sample,
     status_at: Instant,
 }
 
 impl Progress {
-    pub fn new(config: &Config, classes: Vec<(String, Range<usize>)>) -> Self {
+    pub fn new(
+        config: &Config,
+        classes: Vec<(String, Range<usize>)>,
+        compiler: Instrumented,
+        focus: Probes,
+    ) -> Self {
         let mut packages: Vec<(String, Range<usize>)> = Vec::new();
         for (class, probes) in classes {
             let package = package_of(&class);
@@ -111,7 +122,17 @@ impl Progress {
         }
         let out = config.out();
         let earlier = read_history(&out).pop().unwrap_or_default();
-        Self { out, config: config.clone(), packages, earlier, status_at: Instant::now() }
+        let hit_earlier = read_reached(&out, &compiler).unwrap_or_default();
+        Self {
+            out,
+            config: config.clone(),
+            packages,
+            compiler,
+            focus,
+            hit_earlier,
+            earlier,
+            status_at: Instant::now(),
+        }
     }
 
     /// Keeps the files and the status line current.
@@ -129,8 +150,9 @@ impl Progress {
 
     /// The closing lines, and the report.
     pub fn conclude(&self, end: &mut Snapshot) -> Result<()> {
+        let written = self.write(end);
         eprintln!("tce: done: {}", end.stats.status());
-        self.write(end)?;
+        written?;
         if end.has_begun {
             end.stats.append_to_history(&self.out, self.earlier)?;
         }
@@ -156,7 +178,14 @@ impl Progress {
             package.probes += run.len();
             package.hit += std::iter::from_fn(|| hits.next_if(|&probe| probe < run.end)).count();
         }
+        let (in_focus, probes) = (self.focus.intersection(hit).count(), self.focus.count());
+        stats.focus = (probes > 0).then_some(PackageCoverage { hit: in_focus, probes });
         ensure_room(&self.out)?;
+        let mut reached = self.hit_earlier.clone();
+        reached.add_all(hit);
+        if !reached.is_empty() {
+            write_reached(&self.out, &self.compiler, &reached)?;
+        }
         stats.write(&self.out)
     }
 }

@@ -37,8 +37,7 @@ impl Supply {
         let is_exhausted =
             self.tries >= TRIES_FOR_A_BATCH || self.batcher.count() >= MOST_WAITING_MUTANTS;
         let mut take = |at: usize, is_urgent| {
-            let fits =
-                |key: &_, it: &Candidate| roles[at].takes(key, it.entry.program.platforms(), roles);
+            let fits = |_: &_, it: &Candidate| it.routes.contains(&at);
             let (key, batch) = self.batcher.take(roles[at].batch_sizes(), is_urgent, fits)?;
             Some(Next::Batch(at, key, batch))
         };
@@ -57,10 +56,8 @@ impl Supply {
     }
 
     /// Says whether the program is new, and for some backend. Any other is dropped.
-    pub fn add(&mut self, key: BatchKey, candidate: Candidate, roles: &[Role]) -> bool {
-        let program = &candidate.entry.program;
-        let is_new = roles.iter().any(|role| role.takes(&key, program.platforms(), roles))
-            && self.note(&program.hash());
+    pub fn add(&mut self, key: BatchKey, candidate: Candidate) -> bool {
+        let is_new = !candidate.routes.is_empty() && self.note(&candidate.entry.program.hash());
         if is_new {
             let tried = &mut Arc::make_mut(&mut self.guidance).tried;
             for step in &candidate.entry.lineage.steps {

@@ -21,6 +21,14 @@ impl Compiled {
         Self { entry, probes: Probes::default(), has_tried_typing, outcomes: vec![] }
     }
 
+    /// Takes in what a compile gave. A backend's first outcome stands.
+    pub fn add(&mut self, backend: &Backend, mut outcome: Outcome) {
+        self.probes.add_all(&outcome.coverage.take().unwrap_or_default());
+        if !self.has_met(backend) {
+            self.outcomes.push((backend.name.clone(), outcome));
+        }
+    }
+
     pub fn has_met(&self, backend: &Backend) -> bool {
         self.outcomes.iter().any(|(name, _)| *name == backend.name)
     }

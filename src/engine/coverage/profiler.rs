@@ -159,10 +159,7 @@ pub fn compile(
             compiled.entry.skeleton = (!is_rejected).then(build).flatten();
             compiled.has_tried_typing = true;
         }
-        compiled.probes.add_all(&outcome.coverage.take().unwrap_or_default());
-        if !compiled.has_met(backend) {
-            compiled.outcomes.push((backend.name.clone(), outcome));
-        }
+        compiled.add(backend, outcome);
     }
     Ok(())
 }

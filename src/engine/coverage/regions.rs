@@ -1,11 +1,19 @@
 //! The parts of the compiler whose probes make a parent worth more.
 
 use crate::compiler::Probes;
+use crate::syntax::{Platform, Platforms};
 use anyhow::{Result, ensure};
 use std::ops::Range;
 
 const KOTLIN: &str = "org.jetbrains.kotlin.";
 const BACKEND: [&str; 6] = ["backend", "codegen", "fir.backend", "ir", "js", "wasm"];
+/// The packages that only some platforms run. Wasm is built on the lowerings of JS.
+const PLATFORM_PACKAGES: [(&[&str], &[Platform]); 4] = [
+    (&["backend.jvm", "codegen", "fir.backend.jvm", "fir.java"], &[Platform::Jvm]),
+    (&["backend.konan"], &[Platform::Native]),
+    (&["ir.backend.js", "js"], &[Platform::Js, Platform::Wasm]),
+    (&["backend.wasm", "wasm"], &[Platform::Wasm]),
+];
 
 #[derive(Debug, Default)]
 pub struct Regions {
@@ -13,6 +21,8 @@ pub struct Regions {
     pub backend: Probes,
     /// What the setting `focus` names; empty without it.
     pub focus: Probes,
+    /// Those that can reach the focus, if all of it is in packages that only some do.
+    pub platforms: Option<Platforms>,
 }
 
 impl Regions {
@@ -23,7 +33,7 @@ impl Regions {
             wanted.flat_map(|(_, probes)| probes.clone()).collect()
         };
         let backend = probes_of(&|class| BACKEND.iter().any(|package| is_within(class, package)));
-        let mut regions = Self { backend, focus: Probes::default() };
+        let mut regions = Self { backend, ..Self::default() };
         for name in focus {
             let named = probes_of(&|class| is_named(class, name));
             ensure!(
@@ -32,6 +42,15 @@ impl Regions {
             );
             regions.focus.add_all(&named);
         }
+        let (mut platforms, mut shared) = (Platforms::NONE, regions.focus.clone());
+        for (packages, own) in PLATFORM_PACKAGES {
+            let probes = probes_of(&|class| packages.iter().any(|it| is_within(class, it)));
+            if !probes.intersection(&shared).is_empty() {
+                platforms = own.iter().fold(platforms, |all, &it| all.union(Platforms::only(it)));
+                shared = shared.without(&probes);
+            }
+        }
+        regions.platforms = (shared.is_empty() && !platforms.is_empty()).then_some(platforms);
         Ok(regions)
     }
 }
@@ -61,6 +80,15 @@ mod tests {
         let classes: Vec<_> =
             (0..).zip(names).map(|(at, name)| (format!("{KOTLIN}{name}"), at..at + 1)).collect();
         Ok(Regions::new(&classes, &[name.into()])?.focus.iter().collect())
+    }
+
+    #[test]
+    fn a_focus_on_one_platforms_code_names_that_platform() {
+        let names = ["backend.konan.Boxing", "backend.common.Tailrec"];
+        let classes = Vec::from_iter((0..).zip(names).map(|(at, it)| (it.into(), at..at + 1)));
+        let platforms = |name: &str| Regions::new(&classes, &[name.into()]).unwrap().platforms;
+        let native = Some(Platforms::only(Platform::Native));
+        assert_eq!(["Boxing", "Tailrec", "backend"].map(platforms), [native, None, None]);
     }
 
     #[test]

@@ -41,6 +41,8 @@ pub struct Parents {
     known: Vec<Key>,
     records: HashMap<Key, Parent>,
     probes_in_focus: Option<RangeInclusive<usize>>,
+    /// The few that reach most of the focus, the best first.
+    nearest_to_focus: Vec<(usize, Key)>,
     window: Vec<Offer>,
     offers: usize,
 }
@@ -71,6 +73,11 @@ impl Parents {
             is_seed: profile.generation == 0,
             ..Parent::default()
         };
+        if in_focus > 0 {
+            let rank = self.nearest_to_focus.partition_point(|&(other, _)| other >= in_focus);
+            self.nearest_to_focus.insert(rank, (in_focus, key));
+            self.nearest_to_focus.truncate(NEAREST_TO_FOCUS);
+        }
         self.records.insert(key, record);
         self.known.push(key);
     }
@@ -117,6 +124,13 @@ impl Parents {
                 },
             };
             rivals.push((offer, offer.parent.map_or(0.0, |key| self.weigh(&key, novelty))));
+        }
+        // Among hundreds of seeds, the few that reach a lowering would seldom be drawn.
+        let nearest = self.nearest_to_focus.choose_multiple(random, FOCUSED_RIVALS);
+        for (_, key) in Vec::from_iter(nearest.copied()) {
+            let offer =
+                Offer { parent: Some(key), partner: self.known.choose(random).copied(), seed: 0 };
+            rivals.push((offer, self.weigh(&key, novelty)));
         }
         let chosen = rivals.choose_weighted(random, |(_, weight)| *weight);
         let offer = chosen.map_or(Offer::default(), |&(offer, _)| offer);
@@ -210,5 +224,18 @@ mod tests {
     fn a_parent_that_reaches_the_focus_is_favoured() {
         let mut parents = parents(Regions { focus: (12..15).collect(), ..Regions::default() });
         assert!((900..1000).contains(&draws_of(&mut parents, &Novelty::default(), b"b")));
+    }
+
+    #[test]
+    fn the_one_seed_of_many_that_reaches_the_focus_gets_most_mutants() {
+        let mut parents = parents(Regions { focus: (12..15).collect(), ..Regions::default() });
+        for number in 0..500u32 {
+            parents.add(
+                blake3::hash(&number.to_le_bytes()),
+                &Profile::default(),
+                &Probes::default(),
+            );
+        }
+        assert!(draws_of(&mut parents, &Novelty::default(), b"b") > 700);
     }
 }

@@ -3,12 +3,10 @@
 use crate::compiler::Backend;
 use crate::engine::coverage::BatchKey;
 use crate::engine::tuning::{BATCH, LINKED_BATCH};
-use crate::syntax::{Platform, Platforms};
 use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Role {
-    pub platform: Platform,
     /// Every kept, failing or traced mutant meets it.
     pub is_primary: bool,
     /// It is given new mutants. An oracle or a reference gets only those that have passed elsewhere.
@@ -21,24 +19,44 @@ impl Role {
     pub fn of(backend: &Backend, is_primary: bool, fingerprint: &str) -> Self {
         let is_under_test = backend.toolchain.fingerprint == fingerprint;
         Self {
-            platform: backend.platform,
             is_primary,
             is_route: is_under_test && (is_primary || !backend.is_oracle()),
             has_expensive_link: backend.has_expensive_link(),
         }
     }
 
-    /// A mutant that does not check itself is traced on the primary backends, so it starts on one
-    /// if it is for any.
-    pub fn takes(&self, key: &BatchKey, platforms: Platforms, all: &[Self]) -> bool {
-        let is_traced = || all.iter().any(|it| it.is_primary && platforms.contains(it.platform));
-        self.is_route
-            && platforms.contains(self.platform)
-            && (key.returns_ok || self.is_primary || !is_traced())
+    /// The routes that a mutant may take, given the backends that it is for. One that does not
+    /// check itself is traced on the primary backends, so it starts on one if it can.
+    pub fn routes(all: &[Self], key: &BatchKey, is_for: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut routes =
+            Vec::from_iter((0..all.len()).filter(|&at| all[at].is_route && is_for(at)));
+        if !key.returns_ok && routes.iter().any(|&at| all[at].is_primary) {
+            routes.retain(|&at| all[at].is_primary);
+        }
+        routes
     }
 
     /// The least that is worth a compile, and a full batch.
     pub fn batch_sizes(&self) -> RangeInclusive<usize> {
         if self.has_expensive_link { BATCH / 2..=LINKED_BATCH } else { 1..=BATCH }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_self_check_takes_any_route_and_a_trace_a_primary_one_if_it_can() {
+        let role =
+            |(is_primary, is_route)| Role { is_primary, is_route, has_expensive_link: false };
+        let all = [(true, true), (false, true), (false, false)].map(role);
+        let routes = |returns_ok, first| {
+            Role::routes(&all, &BatchKey { returns_ok, ..BatchKey::default() }, |at| at >= first)
+        };
+        assert_eq!(
+            [routes(true, 0), routes(false, 0), routes(false, 1)],
+            [&[0, 1][..], &[0], &[1]]
+        );
     }
 }

@@ -5,7 +5,7 @@ use super::yields::Yield;
 use crate::compiler::Backend;
 use crate::engine::tuning::*;
 use crate::mutate::Weighted;
-use crate::syntax::Platform;
+use crate::syntax::{Platform, Platforms};
 use crate::triage::Backlog;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -54,7 +54,12 @@ pub struct Account {
 }
 
 impl Account {
-    pub fn of(backend: &Backend, Role { is_route, is_primary, .. }: Role) -> Self {
+    /// `focus` has the platforms that can reach it.
+    pub fn of(
+        backend: &Backend,
+        Role { is_route, is_primary, .. }: Role,
+        focus: Platforms,
+    ) -> Self {
         let weight = match backend.platform {
             _ if backend.is_oracle() => ORACLE_WEIGHT,
             _ if backend.is_variant => VARIANT_WEIGHT,
@@ -62,6 +67,8 @@ impl Account {
             Platform::Native => NATIVE_WEIGHT,
             Platform::Js | Platform::Wasm => LINKED_WEIGHT,
         };
+        let weight =
+            weight * if focus.contains(backend.platform) { 1.0 } else { BACKEND_OUT_OF_FOCUS };
         let check_share = if is_primary { PRIMARY_CHECK_SHARE } else { SECONDARY_CHECK_SHARE };
         Self { weight, is_route, check_share, ..Self::default() }
     }

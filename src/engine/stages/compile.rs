@@ -1,6 +1,7 @@
 //! The stages that compile a batch for its coverage: inputs, new mutants, and mutants to be kept.
 
 use super::assess::{Assessment, Assessor};
+use super::helpers;
 use super::produce::{Candidate, Origin};
 use super::tools::Tools;
 use crate::compiler::{Backend, Compilation, Probes, Request, Stage};
@@ -64,8 +65,15 @@ pub fn test(
         assessment: None,
     };
     let mut tested = Vec::from_iter(batch.into_iter().map(begin));
-    // Few mutants that check themselves are kept or fail, and only those need types.
-    advance(tested.iter_mut().collect(), backend, returns_ok, !returns_ok, tools, assessor)?;
+    let request = request(backend, returns_ok, tools);
+    if returns_ok {
+        // Few of these are kept or fail, and only those need types.
+        helpers::run(&mut tested, backend, Request { types: false, ..request }, tools, assessor)?;
+    } else {
+        let all = tested.iter_mut().map(|it| &mut it.compiled).collect();
+        coverage::compile(assessor.session, backend, all, request)?;
+    }
+    assess_failed(tested.iter_mut().collect(), returns_ok, tools, assessor)?;
     assess_rejected(&mut tested, backend, tools, assessor)?;
     // A lone trace is compared with nothing. On the JVM, loading it still verifies its classes.
     if !returns_ok && (tools.primary.len() > 1 || tools.primary[0].platform == Platform::Jvm) {
@@ -83,25 +91,26 @@ pub fn measure(
     assessor: &mut Assessor,
 ) -> Result<Vec<Provisional>> {
     let returns_ok = batch.iter().all(|it| it.returns_ok);
+    let all = batch.iter_mut().map(|it| &mut it.tested.compiled).collect();
+    coverage::compile(assessor.session, backend, all, request(backend, returns_ok, tools))?;
     let tested = batch.iter_mut().map(|it| &mut it.tested).collect();
-    advance(tested, backend, returns_ok, true, tools, assessor)?;
+    assess_failed(tested, returns_ok, tools, assessor)?;
     Ok(batch)
 }
 
-/// Compiles the batch on a backend, and runs it there if it must return `OK`. Only what fails
-/// needs the judge, and the primary backends as witnesses.
-fn advance(
-    mut batch: Vec<&mut Tested>,
-    backend: &Backend,
+/// A program that must return `OK` is run from the compile that gives its coverage.
+fn request(backend: &Backend, returns_ok: bool, tools: &Tools) -> Request {
+    let stage = if returns_ok { Stage::Run } else { Stage::Compile };
+    Request { coverage: tools.profiler.covers(backend), types: true, ..Request::to(stage) }
+}
+
+/// Only what fails needs the judge, and the primary backends as witnesses.
+fn assess_failed(
+    batch: Vec<&mut Tested>,
     returns_ok: bool,
-    types: bool,
     tools: &Tools,
     assessor: &mut Assessor,
 ) -> Result<()> {
-    let stage = if returns_ok { Stage::Run } else { Stage::Compile };
-    let request = Request { coverage: tools.profiler.covers(backend), types, ..Request::to(stage) };
-    let programs = batch.iter_mut().map(|it| &mut it.compiled).collect();
-    coverage::compile(assessor.session, backend, programs, request)?;
     let mut failed = Vec::new();
     for tested in batch {
         let Tested { compiled, origin, assessment } = &mut *tested;

@@ -6,7 +6,7 @@ pub mod compile;
 pub mod produce;
 
 use super::coverage::{BatchKey, Key};
-use super::schedule::checks::CheckBatch;
+use super::schedule::{checks::CheckBatch, role::Role};
 use super::tuning::TRIAGE_SLICE;
 use crate::compiler::Session;
 use crate::skeleton::Entry;
@@ -17,9 +17,10 @@ use compile::{Loaded, Provisional, Tested};
 use produce::{Candidate, Order, Produced};
 use std::time::{Duration, Instant};
 
+mod helpers;
 mod repeats;
 mod tools;
-pub use tools::Tools;
+pub use tools::{Helpers, Tools};
 
 /// How long a worker rests when there is nothing to mutate.
 const REST: Duration = Duration::from_millis(200);
@@ -62,7 +63,15 @@ pub fn run(task: Task, tools: &Tools, session: &mut Session) -> Result<Done> {
     let output = match task {
         Task::Load(inputs) => Output::Loaded(compile::load(inputs, tools, &mut assessor)?),
         Task::Produce(order) => {
-            Output::Produced(produce::produce(order, &tools.resources, &tools.profiler.cache))
+            let routes = |key: &_, program: &_| {
+                Role::routes(&tools.roles, key, |at| enabled[at].can_take(program))
+            };
+            Output::Produced(produce::produce(
+                order,
+                &tools.resources,
+                &tools.profiler.cache,
+                routes,
+            ))
         }
         Task::Test(at, key, batch) => {
             let tested = compile::test(batch, &enabled[at], key.returns_ok, tools, &mut assessor)?;

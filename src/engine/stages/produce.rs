@@ -4,6 +4,7 @@ use crate::engine::coverage::{BatchKey, Key, ProfileCache};
 use crate::engine::schedule::parents::Offer;
 use crate::mutate::{self, Descent, Guidance, Material, Random, Resources, Typed, Weighted};
 use crate::skeleton::{Entry, Lineage};
+use crate::syntax::Program;
 use rand::SeedableRng;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -18,6 +19,8 @@ pub struct Order {
 pub struct Candidate {
     pub entry: Entry,
     pub origin: Origin,
+    /// The enabled backends that may judge it, by index.
+    pub routes: Vec<usize>,
 }
 
 pub struct Origin {
@@ -43,7 +46,12 @@ pub struct Produced {
     pub panics: u64,
 }
 
-pub fn produce(order: Order, resources: &Resources, cache: &ProfileCache) -> Produced {
+pub fn produce(
+    order: Order,
+    resources: &Resources,
+    cache: &ProfileCache,
+    routes: impl Fn(&BatchKey, &Program) -> Vec<usize>,
+) -> Produced {
     let mut produced = Produced::default();
     for offer in &order.offers {
         let typed = |key: Option<Key>| cache.entry(&key?).filter(|entry| entry.skeleton.is_some());
@@ -74,7 +82,8 @@ pub fn produce(order: Order, resources: &Resources, cache: &ProfileCache) -> Pro
         };
         // A mutant has no types yet, but it does what its equivalent does.
         let key = BatchKey::new(&entry, origin.equivalent.as_ref().unwrap_or(&entry));
-        produced.candidates.push((key, Candidate { entry, origin }));
+        let routes = routes(&key, &entry.program);
+        produced.candidates.push((key, Candidate { entry, origin, routes }));
     }
     produced
 }
@@ -99,7 +108,7 @@ mod tests {
     fn without_seeds(source: &'static Generator) -> Produced {
         let offers = vec![Offer::default(); 2];
         let order = Order { offers, sources: vec![(source, 1)], guidance: Arc::default() };
-        produce(order, &Resources::default(), &ProfileCache("nowhere".into()))
+        produce(order, &Resources::default(), &ProfileCache("nowhere".into()), |_, _| vec![])
     }
 
     #[test]

@@ -23,7 +23,12 @@ import org.jetbrains.org.objectweb.asm.tree.TableSwitchInsnNode;
 final class Instrumenter {
     private static final int PROBE_STACK = 3;
 
+    private final StringBuilder lineTables = new StringBuilder();
     private int probeCount;
+
+    String lineTables() {
+        return lineTables.toString();
+    }
 
     int probeCount() {
         return probeCount;
@@ -33,11 +38,14 @@ final class Instrumenter {
         int first = probeCount;
         ClassNode owner = new ClassNode();
         new ClassReader(original).accept(owner, 0);
+        LineTable lines = new LineTable(owner);
         for (MethodNode method : owner.methods) {
             // Static initialisers run once a process, and bridges hold no logic.
             boolean isNoise = method.name.equals("<clinit>") || (method.access & Opcodes.ACC_BRIDGE) != 0;
             if (!isNoise && method.instructions.size() > 0) {
-                addProbes(method);
+                List<AbstractInsnNode> starts = blockStarts(method);
+                lines.add(method, starts, probeCount);
+                addProbes(method, starts);
                 FileHooks.addTo(owner, method);
                 method.maxStack += PROBE_STACK;
             }
@@ -45,15 +53,17 @@ final class Instrumenter {
         try {
             ClassWriter writer = new ClassWriter(0);
             owner.accept(writer);
-            return writer.toByteArray();
+            byte[] instrumented = writer.toByteArray();
+            lineTables.append(lines);
+            return instrumented;
         } catch (IndexOutOfBoundsException outgrewClassFileLimits) {
             probeCount = first;
             return original;
         }
     }
 
-    private void addProbes(MethodNode method) {
-        for (AbstractInsnNode start : blockStarts(method)) {
+    private void addProbes(MethodNode method, List<AbstractInsnNode> starts) {
+        for (AbstractInsnNode start : starts) {
             InsnList probe = new InsnList();
             probe.add(new FieldInsnNode(Opcodes.GETSTATIC, ProbesClass.NAME, ProbesClass.CURRENT, "[B"));
             probe.add(new LdcInsnNode(probeCount++));

@@ -17,7 +17,7 @@ import java.util.zip.ZipOutputStream;
 
 /**
  * Copies a compiler's jar with a probe in every basic block. Arguments: the jar, the copy, and the
- * class table to write. Prints the number of probes.
+ * class and line tables to write. Prints the number of probes.
  */
 public final class Main {
     private static final String COMPILER = "org/jetbrains/kotlin/";
@@ -60,6 +60,7 @@ public final class Main {
             add(copy, ProbesClass.NAME + ".class", ProbesClass.generate(instrumenter.probeCount()));
         }
         Files.writeString(Path.of(arguments[2]), table);
+        Files.writeString(Path.of(arguments[3]), instrumenter.lineTables());
         System.out.println(instrumenter.probeCount());
     }
 
