@@ -256,6 +256,18 @@ fn a_program_with_an_eager_initialiser_is_left_alone() {
 }
 
 #[test]
+fn no_parenthesis_comes_after_a_local_class_without_a_body() {
+    let text = "interface I\nfun box(): String {\n    class Bare : I\n    return \"OK\"\n}\n";
+    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+    let mutants = mutants(&parent, &resources(VERSION), &Guidance::default(), 200);
+    assert!(mutants.len() > 100);
+    for mutant in &mutants {
+        let (_, rest) = mutant.program.text().split_once("class Bare : I").unwrap();
+        assert!(!rest.trim_start().starts_with('('), "{}", mutant.program.text());
+    }
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

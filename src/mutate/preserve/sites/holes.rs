@@ -6,7 +6,7 @@ use crate::mutate::preserve::forms::form::{Brings, Need, Runs};
 use crate::mutate::preserve::words::{ends_with_dot, has_unlabelled, has_word, is_tight, labels};
 use crate::portable::has_stable_identity;
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target, VariableKind};
-use crate::syntax::Span;
+use crate::syntax::{Span, lex};
 use crate::types::{Modifier, Nullability, Type, TypeWriter};
 use std::collections::BTreeSet;
 
@@ -101,7 +101,19 @@ impl Survey<'_> {
             || hole.construct == Construct::Lambda && (hole.crossings.returns || text.contains('@'))
             || is_function && (is_default_of_inline() || hole.crossings.breaks || hole.crossings.suspends)
             || self.holds_tail_call(hole)
-            || self.is_restricted(hole))
+            || self.is_restricted(hole)
+            || self.follows_bodiless_class(hole))
+    }
+
+    /// A wrapper may start with a parenthesis, which would be read as a call of the class's supertype,
+    /// or as its constructor, even on the next line.
+    fn follows_bodiless_class(&self, hole: &Hole) -> bool {
+        let classes = self.skeleton.declarations.classes.iter().filter(|it| it.id.is_local());
+        let ends = classes.filter_map(|class| Some(class.span?.end));
+        let text = self.program.text();
+        ends.filter(|&end| end <= hole.span.start).max().is_some_and(|end| {
+            !text[..end].ends_with('}') && lex(text, Span::new(end, hole.span.start)).is_empty()
+        })
     }
 
     /// Whether the language asks more of the code there than its type.
