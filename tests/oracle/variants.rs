@@ -89,6 +89,9 @@ fn a_bug_between_modules_is_found_in_a_program_of_one() {
         (judged.verdict, &judged.symptoms[0].backends[..]),
         (Verdict::Crash, &["jvm-modules".into()][..])
     );
+    let modules = &backends("jvm-modules").enabled[0];
+    let split = session().as_compiled(modules, &entry(text).program).unwrap();
+    assert!(split.text().starts_with("// LANGUAGE"), "both modules need it:\n{}", split.text());
 }
 
 #[test]

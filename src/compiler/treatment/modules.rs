@@ -53,7 +53,9 @@ impl Split {
             edits.push(Edit::insert(file.span().end, START));
             client += STARTED;
         }
-        let before = format!("{LIBRARY}{}\n{client}", apply_edits(original.text(), &edits)?);
+        let library = apply_edits(original.text(), &edits)?;
+        let (preamble, library) = library.split_at(end_of_preamble(&library));
+        let before = format!("{preamble}{LIBRARY}{library}\n{client}");
         let moved = (entry.span().start, before.len());
         let program = Program::parse(before + original.slice(entry.code_span())).ok()?;
         Some(Self { program, moved })
@@ -69,6 +71,17 @@ impl Split {
         };
         errors.iter().map(in_original).collect()
     }
+}
+
+/// The compiler's own tests give a directive to every module only if it comes before the first.
+fn end_of_preamble(text: &str) -> usize {
+    let is_in_it = |line: &&str| {
+        let comment = line.trim().strip_prefix("//").map(str::trim_start);
+        comment.map_or(line.trim().is_empty(), |it| {
+            !it.starts_with("FILE:") && !it.starts_with("MODULE:")
+        })
+    };
+    text.split_inclusive('\n').take_while(is_in_it).map(str::len).sum()
 }
 
 fn is_entry_point(node: &Node) -> bool {

@@ -29,8 +29,9 @@ pub fn title(symptom: &Symptom, constructs: &[&str]) -> String {
 pub fn report(record: &Record, program: &str, script: Option<&str>) -> String {
     let is_ours =
         |line: &&str| line.starts_with("// TCE_") || line.starts_with("// TARGET_BACKEND");
-    // A difference is reported by its line.
-    let keeps_lines = record.difference.as_ref().is_some_and(|it| it.line.is_some());
+    // A difference or an error is reported by its line, and so is a failed check that was traced.
+    let keeps_lines = record.difference.as_ref().is_some_and(|it| it.line.is_some())
+        || record.detail.contains(" at line ");
     let lines = program.lines().filter(|line| keeps_lines || !is_ours(line));
     let mut text = format!("# {}\n\n", plain(&record.title));
     text += &fenced("kotlin", &Vec::from_iter(lines).join("\n"));
@@ -134,6 +135,16 @@ fn plain(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_line_is_left_out_where_the_symptom_counts_lines() {
+        let shows_directive = |detail: &str| {
+            let record = Record { detail: detail.into(), ..Record::default() };
+            report(&record, "// TCE_MUST_COMPILE\nval a = b", None).contains("TCE_")
+        };
+        assert!(shows_directive("UNRESOLVED_REFERENCE at line 2: b"));
+        assert!(!shows_directive("IllegalStateException"));
+    }
 
     #[test]
     fn program_text_and_messages_stay_text() {
