@@ -85,6 +85,9 @@ fn each_trophy_is_named_as_itself_and_as_nothing_without_its_essence() {
         assert_eq!(named(&catalogue.index.features[name]), Some(name));
         assert!(record.essence.is_empty() || named(&plain).is_none(), "{name}");
         if let Some(shape) = record.shape() {
+            let as_a_seed = Record { explanation: Default::default(), ..record.clone() };
+            let named = catalogue.identify(&as_a_seed, &catalogue.index.features[name]);
+            assert_eq!(named.map(|it| &it.id), Some(name));
             let words =
                 record.causes.iter().map(|it| it.iter().filter(|word| *word != "hierarchy"));
             assert!(words.into_iter().any(|mut it| it.all(|word| shape.contains(word))), "{name}");

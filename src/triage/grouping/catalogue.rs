@@ -62,7 +62,11 @@ impl Catalogue {
     /// The entry that there is evidence for. `features` are those of the sighting's smallest program.
     pub fn identify(&self, record: &Record, features: &Features) -> Option<&Finding> {
         let index = &self.index;
+        let is_its_program = |entry: &&Finding| {
+            features.trigger.is_some() && features.trigger == index.features[&entry.id].trigger
+        };
         let proved = (index.with_stack(&record.signature, features))
+            .or_else(|| index.peers(record).find(is_its_program))
             .or_else(|| index.open().find(|entry| have_one_cause(&entry.record, record)));
         if proved.is_some() {
             return proved;

@@ -1,6 +1,6 @@
 //! What a compiler team asks of a bug before it decides how much the bug matters.
 
-use crate::toolchain::Version;
+use crate::toolchain::age;
 use std::fmt;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -56,11 +56,6 @@ impl fmt::Display for Need {
             Self::Feature(name) => write!(f, "feature {name}"),
         }
     }
-}
-
-/// Orders builds from old to new, with a preview before its release.
-pub fn age(build: &str) -> impl Ord + use<> {
-    (Version::parse(build), !build.contains('-'), build.to_owned())
 }
 
 impl Assessment {

@@ -10,7 +10,8 @@ mod notation;
 mod record;
 mod samples;
 
-pub use assessment::{Need, Release, age};
+pub use crate::toolchain::age;
+pub use assessment::{Need, Release};
 pub use directory::{Listing, Store, Unreadable};
 pub use entries::{now, short_hash};
 pub use finding::{EQUIVALENT, Files, Finding, ORIGINAL, RECORD, REDUCED, read_entry};
