@@ -8,7 +8,7 @@ const readline = require("node:readline");
 const v8 = require("node:v8");
 const { Worker } = require("node:worker_threads");
 
-// The exception handling of -Xwasm-use-new-exception-proposal, which Node 22 and 24 have switched off.
+// The exception handling of -Xwasm-use-new-exception-proposal, which some releases of Node have switched off.
 // Unlike an option, this does not stop a Node that no longer knows the flag.
 v8.setFlagsFromString("--experimental-wasm-exnref");
 

@@ -28,7 +28,7 @@ fn each_platform_takes_its_own_file_and_each_run_has_the_library_afresh() {
     let backends = ["native", "jvm", "js", "wasm"].map(backend);
     let libraries = backends.each_ref().map(|backend| library(backend, COUNTER, &[]));
     let text = libraries.iter().fold(COUNTS.to_owned(), |text, library| naming(library, &text));
-    // Only Wasm has the flag, and Node runs its output only when asked to.
+    // Only Wasm has the flag, and some releases of Node run its output only when asked to.
     let text = format!("// TCE_FLAGS: -Xwasm-use-new-exception-proposal\n{text}");
     backends.iter().for_each(|backend| check(backend, &[(&text, "1"), (&text, "1")]));
     let only_for_jvm = naming(&libraries[1], COUNTS);
