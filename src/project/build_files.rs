@@ -18,6 +18,8 @@ const FEATURES: [(&str, &str); 9] = [
 ];
 /// The words of an artifact's name that its packages leave out.
 const FILLER: [&str; 4] = ["core", "api", "jvm", "common"];
+/// The standard library brings this one on the JVM, so no build names it.
+const ANNOTATIONS: &str = "org.jetbrains:annotations:13.0";
 
 macro_rules! pattern {
     ($text:literal) => {{
@@ -70,6 +72,14 @@ impl Build {
 
     /// The library whose name has the most words of this dotted name, and no others.
     pub fn library_of(&self, name: &str) -> Option<&str> {
+        if name.starts_with("org.intellij.lang.") || name.starts_with("org.jetbrains.annotations") {
+            return Some(
+                self.libraries
+                    .get("annotations")
+                    .filter(|it| it.starts_with("org.jetbrains:"))
+                    .map_or(ANNOTATIONS, String::as_str),
+            );
+        }
         let rank = |artifact: &str| {
             let words = Vec::from_iter(artifact.split('-').filter(|it| !FILLER.contains(it)));
             let fits = words.iter().all(|word| name.split('.').any(|part| part == *word));
@@ -138,6 +148,7 @@ mod tests {
             ("kotlinx.coroutines.test.runTest", Some("k:kotlinx-coroutines-test:1.3")),
             ("okio.Buffer", Some("s:okio:3.0")),
             ("org.junit.Assert", Some("junit:junit:4.13")),
+            ("org.intellij.lang.annotations.Language", Some(ANNOTATIONS)),
             ("a.gone.A", None),
             ("a.b.A", None),
         ] {
