@@ -31,8 +31,7 @@ pub fn check(cache: &Cache, plugin: &Item, class_path: &[PathBuf]) -> Result<Ite
     match Vec::from_iter(missing.lines())[..] {
         [] => Ok(verdict),
         ref kinds => bail!(
-            "the type plugin misses {} kinds of fact on this compiler, such as {}",
-            kinds.len(),
+            "the type plugin misses facts on this compiler, such as {}",
             kinds[..kinds.len().min(3)].join(", ")
         ),
     }
