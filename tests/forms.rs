@@ -346,5 +346,7 @@ fn mutants_pass_with_their_helpers_in_a_library_on_every_platform() {
         let passed = outcomes.iter().filter(|it| returned(it) == Some("OK")).count();
         let is_rejected = |it: &Outcome| matches!(it.compilation, Compilation::Rejected(_));
         assert!(!outcomes.iter().any(is_rejected) && passed * 2 > leans.len(), "{outcomes:?}");
+        let costs = BTreeSet::from_iter(outcomes.iter().map(|it| it.cost));
+        assert!(costs.len() * 2 <= leans.len(), "they did not share a compile: {costs:?}");
     }
 }

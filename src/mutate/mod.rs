@@ -14,7 +14,7 @@ mod swap;
 mod tuning;
 mod tweak;
 
-pub use preserve::{Forms, HelperLibrary, Lean, introspection};
+pub use preserve::{Forms, HELPERS_PACKAGE, HelperLibrary, Lean, introspection};
 pub use source::*;
 pub use strategy::{Strategy, mutate};
 pub use tuning::{MAX_LARGE_MUTANT_BYTES, MAX_MUTANT_BYTES, size_limit};

@@ -1,12 +1,23 @@
 //! What one file's tokens say of its package, its `box` and the names that move with it.
 
+use crate::mutate::HELPERS_PACKAGE;
 use crate::syntax::{Token, dotted_name, tokenize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// The first words of packages that are not a program's own.
-const LIBRARY_ROOTS: [&str; 11] = [
-    "kotlin", "kotlinx", "java", "javax", "jdk", "sun", "com", "org", "platform", "helpers",
+const LIBRARY_ROOTS: [&str; 12] = [
+    HELPERS_PACKAGE,
+    "kotlin",
+    "kotlinx",
+    "java",
+    "javax",
+    "jdk",
+    "sun",
+    "com",
+    "org",
+    "platform",
+    "helpers",
     "cnames",
 ];
 

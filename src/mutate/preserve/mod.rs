@@ -21,7 +21,7 @@ mod split;
 mod wrap;
 
 pub use forms::format::Forms;
-pub use forms::library::{HelperLibrary, Lean};
+pub use forms::library::{HELPERS_PACKAGE, HelperLibrary, Lean};
 pub use sites::survey::introspection;
 
 use super::Weighted;

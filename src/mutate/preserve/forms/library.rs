@@ -8,7 +8,7 @@ use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-const PACKAGE: &str = "tceforms";
+pub const HELPERS_PACKAGE: &str = "tceforms";
 
 struct Member {
     helper: Arc<Helper>,
@@ -82,7 +82,9 @@ impl HelperLibrary {
         let imports = String::from_iter(imports.iter().map(|line| format!("{line}\n")));
         let code = members.map(|it| expand(&it.helper.code, |name, _| it.names[name].clone()));
         let code = String::from_iter(code);
-        format!("// MODULE: {PACKAGE}\n// FILE: {PACKAGE}.kt\npackage {PACKAGE}\n{imports}\n{code}")
+        format!(
+            "// MODULE: {HELPERS_PACKAGE}\n// FILE: {HELPERS_PACKAGE}.kt\npackage {HELPERS_PACKAGE}\n{imports}\n{code}"
+        )
     }
 
     /// The whole library.
@@ -120,7 +122,7 @@ impl HelperLibrary {
             copied = span.end;
         }
         rest += &text[copied..];
-        let (mut lean, mut copied) = (format!("import {PACKAGE}.*\n"), 0);
+        let (mut lean, mut copied) = (format!("import {HELPERS_PACKAGE}.*\n"), 0);
         for word in words(&rest) {
             if let Some(new_name) = renamed.get(word.text) {
                 lean.extend([&word.before[copied..], new_name]);
@@ -134,7 +136,10 @@ impl HelperLibrary {
     /// A program of two modules, which needs nothing else.
     pub fn standalone(&self, lean: &Lean) -> String {
         let library = self.text_of(lean.helpers.iter().copied());
-        format!("{library}\n// MODULE: main({PACKAGE})\n// FILE: main.kt\n{}", lean.program.text())
+        format!(
+            "{library}\n// MODULE: main({HELPERS_PACKAGE})\n// FILE: main.kt\n{}",
+            lean.program.text()
+        )
     }
 }
 
