@@ -350,3 +350,17 @@ fn mutants_pass_with_their_helpers_in_a_library_on_every_platform() {
         assert!(costs.len() * 2 <= leans.len(), "they did not share a compile: {costs:?}");
     }
 }
+
+#[test]
+fn no_form_declares_a_member_against_the_variance_of_a_class() {
+    let text =
+        "class Source<out V>(val v: V) { fun get(): V = v; fun all(): List<V> = listOf(v, get()) }";
+    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+    let mut all = mutants(&parent, &resources(VERSION), &Guidance::default(), 12);
+    all.retain(|it| it.steps[0].mutator == "wrap");
+    let compilers = &mut *compilers();
+    let (jvm, programs) =
+        (compilers.backend(Platform::Jvm), Vec::from_iter(all.iter().map(|it| &it.program)));
+    let outcomes = compilers.session.compile(&jvm, &programs, Request::to(Stage::Check)).unwrap();
+    assert!(all.len() >= 10 && !format!("{outcomes:?}").contains("VARIANCE"), "{outcomes:?}");
+}

@@ -41,6 +41,9 @@ pub enum Brings {
     Suspend,
     /// The body of an inline function.
     Inline,
+    /// A class or an object, whose members may have the type of the code.
+    #[value(skip)]
+    Members,
 }
 
 /// What a form asks of a hole.

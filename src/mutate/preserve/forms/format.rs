@@ -1,7 +1,7 @@
 //! Reading files of forms. `docs/forms.md` describes the format.
 
 use super::form::{ARGUMENTS, CODE, PARAMETERS, TYPE, placeholders};
-use super::form::{Form, Helper, Need, Runs, Slot, Version, Vocabulary};
+use super::form::{Brings, Form, Helper, Need, Runs, Slot, Version, Vocabulary};
 use crate::mutate::preserve::words::words;
 use crate::syntax::is_name_part;
 use crate::syntax::{Platform, Platforms};
@@ -237,6 +237,9 @@ impl Section {
         }
         if words(template).any(|word| ["var", "by"].contains(&word.text)) {
             form.needs.insert(Need::Variables);
+        }
+        if words(template).any(|word| ["class", "object", "interface"].contains(&word.text)) {
+            form.brings.insert(Brings::Members);
         }
         Ok(form)
     }

@@ -7,7 +7,7 @@ use crate::mutate::preserve::words::{ends_with_dot, has_unlabelled, has_word, is
 use crate::portable::has_stable_identity;
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target, VariableKind};
 use crate::syntax::{Span, lex};
-use crate::types::{Modifier, Nullability, Type, TypeWriter};
+use crate::types::{Modifier, Nullability, Type, TypeWriter, Variance};
 use std::collections::BTreeSet;
 
 /// `break` and `continue` may leave an inlined lambda from this version on.
@@ -50,7 +50,9 @@ impl Survey<'_> {
         ];
         let crossings = hole.crossings;
         let has_plain_break = has_unlabelled(text, "break") || has_unlabelled(text, "continue");
+        let written = writer.write(&ty)?;
         let refuses = [
+            (Brings::Members, self.names_a_variant_parameter(hole, &written)),
             (Brings::This, crossings.uses_field || self.is_receiver_sensitive(hole.span)),
             (Brings::It, has_word(text, "it")),
             (Brings::Loop, crossings.breaks && has_plain_break),
@@ -60,7 +62,7 @@ impl Survey<'_> {
         Some(Site {
             span: hole.span,
             place: place_name(hole),
-            ty: writer.write(&ty)?,
+            ty: written,
             code,
             offers: those_that_hold(offers),
             reach: self.reach(hole)?,
@@ -69,6 +71,14 @@ impl Survey<'_> {
             has_jump: hole.ty.is_nothing() || crossings.returns || crossings.breaks,
             needs_parentheses: next.starts_with(['(', '{', '<']) || hole.place == Place::Delegate,
         })
+    }
+
+    /// The variance of a class's parameter also binds the members of the local classes inside it.
+    fn names_a_variant_parameter(&self, hole: &Hole, ty: &str) -> bool {
+        let classes = self.skeleton.declarations.classes.iter();
+        let outer = classes.filter(|class| class.span.is_some_and(|it| it.contains(hole.span)));
+        (outer.flat_map(|class| &class.type_parameters))
+            .any(|it| it.variance != Variance::Invariant && has_word(ty, &it.id.name))
     }
 
     /// Whether another expression of its type can stand there.
