@@ -21,7 +21,16 @@ pub fn program_of(parts: &[Part], build: &Build) -> Result<Program, SyntaxError>
     }
     let (common, platform) = parts.split_at(parts.partition_point(|part| part.is_common));
     let mut names = BTreeSet::new();
-    for (module, parts) in [("common", common), ("main()()(common)", platform)] {
+    // The last module is no common one, so a platform's files that need one stand before it.
+    let modules = match platform.iter().any(|part| uses(part, &OPTIONAL)) {
+        true => vec![
+            ("common", common),
+            ("platform()()(common)", platform),
+            ("main()()(platform)", &[]),
+        ],
+        false => vec![("common", common), ("main()()(common)", platform)],
+    };
+    for (module, parts) in modules {
         if is_multiplatform {
             text += &format!("// MODULE: {module}\n");
         }
