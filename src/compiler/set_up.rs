@@ -2,7 +2,7 @@
 
 use super::backend::Backend;
 use super::outcome::Compilation;
-use crate::syntax::{Configuration, Platform, Program};
+use crate::syntax::{Configuration, Platform, Program, tokenize};
 use crate::toolchain::java_version;
 
 impl Backend {
@@ -17,6 +17,10 @@ pub fn obstacle(backend: &Backend, program: &Program) -> Option<String> {
     let (flags, toolchain) = (program.flags(), &backend.toolchain);
     if configuration(backend, program).is_some_and(|it| program.excludes(it)) {
         return Some("its directives exclude this configuration".into());
+    }
+    let has_main = || tokenize(program.text()).iter().any(|it| it.depth == 0 && it.is("main"));
+    if backend.always_runs_main() && has_main() {
+        return Some(format!("Wasm of Kotlin {} would run its `main` twice", toolchain.build));
     }
     let is_too_new = |&wanted: &u32| java_version().is_ok_and(|own| own < wanted);
     if let Some(jdk) =

@@ -8,6 +8,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 const FIRST_WITH_JS_IR_BY_DEFAULT: Version = Version(1, 9, 0);
+/// Earlier Wasm linkers cannot be told to leave out the phase that calls `main`.
+const FIRST_WITH_WASM_PHASES: Version = Version(2, 2, 0);
 pub const FIRST_K2: Version = Version(2, 0, 0);
 pub const RELEASE_CACHE: &str = "-Xbinary=enableReleaseBinaryCache";
 /// The flag of the compiler's JVM that makes its own assertions crashes too.
@@ -93,6 +95,11 @@ impl Backend {
     /// Whether it is the JS backend from before the IR, which has no klibs.
     pub(in crate::compiler) fn is_old_js(&self) -> bool {
         self.platform == Platform::Js && self.toolchain.version < FIRST_WITH_JS_IR_BY_DEFAULT
+    }
+
+    /// Whether any `main` of a batch runs as the batch loads.
+    pub(in crate::compiler) fn always_runs_main(&self) -> bool {
+        self.platform == Platform::Wasm && self.toolchain.version < FIRST_WITH_WASM_PHASES
     }
 
     /// Whether a language feature is on, by this compiler's default or by the backend's flags.

@@ -45,7 +45,10 @@ impl LinkPlan {
                 let checks = ["-Xwasm-enable-array-range-checks", "-Xwasm-enable-asserts"];
                 call.add(flags::known(backend, &checks));
                 // Wasm ignores `noCall`, and would run a program's `main` as the batch loads.
-                call.add(["-Xdisable-phases=GenerateMainFunctionWrappers"]);
+                call.add(
+                    (!backend.always_runs_main())
+                        .then_some("-Xdisable-phases=GenerateMainFunctionWrappers"),
+                );
                 "mjs"
             }
             Platform::Js | Platform::Jvm => {
