@@ -10,7 +10,7 @@ pub const PATIENCE: u32 = 20;
 pub const START_LIMIT: Duration = Duration::from_secs(60);
 
 /// The most programs in one compile with coverage, each of which takes a map of all probes.
-pub const MAX_BATCH: usize = 48;
+pub const MAX_BATCH: usize = 96;
 /// No map bounds these, and a link for JS or Wasm costs seconds however small the batch is.
 pub const MAX_BATCH_WITHOUT_COVERAGE: usize = 250;
 /// Keeps a batch of large programs within the time and memory of one compile.

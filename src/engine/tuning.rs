@@ -15,6 +15,10 @@ pub const QUICK_JIT_TIME: Duration = Duration::from_secs(20 * 60);
 
 /// Past this, a batch's fixed cost is small beside its programs'.
 pub const BATCH: usize = 40;
+/// What fails in a batch takes several small compiles, which a larger batch of mutants shares.
+pub const LARGE_BATCH: usize = 80;
+/// So many batches of mutants are small, so that a campaign soon has verdicts and new parents.
+pub const SMALL_BATCHES: usize = 8;
 /// A JS or Wasm link costs seconds however small it is.
 pub const LINKED_BATCH: usize = 120;
 /// How many batches a lone mutant waits for others with its flags. No mutant is in a hurry.
@@ -26,7 +30,7 @@ pub const WHOLE_MUTANTS: usize = 5;
 /// Mutants made in one task: few, so that they steer the next ones and just fill a batch.
 pub const MUTANTS_AT_ONCE: usize = 4;
 /// After so many tries without a full batch, the parents have little more to give.
-pub const TRIES_FOR_A_BATCH: usize = 10 * BATCH;
+pub const TRIES_FOR_A_BATCH: usize = 6 * LARGE_BATCH;
 /// With so many mutants waiting for other backends, no more are made for the one whose turn it is.
 pub const MOST_WAITING_MUTANTS: usize = 15 * BATCH;
 /// Judged mutants for each job that may wait for libFuzzer. More would come from stale offers.

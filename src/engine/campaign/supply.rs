@@ -4,7 +4,7 @@ use crate::engine::coverage::{BatchKey, Key};
 use crate::engine::schedule::{batcher::Batcher, role::Role};
 use crate::engine::stages::produce::Candidate;
 use crate::engine::tuning::{
-    MOST_WAITING_MUTANTS, MUTANT_PATIENCE, MUTANTS_AT_ONCE, TRIES_FOR_A_BATCH,
+    MOST_WAITING_MUTANTS, MUTANT_PATIENCE, MUTANTS_AT_ONCE, SMALL_BATCHES, TRIES_FOR_A_BATCH,
 };
 use crate::mutate::Guidance;
 use std::collections::HashSet;
@@ -17,6 +17,7 @@ pub struct Supply {
     /// The first bytes of the hash of each mutant and input.
     seen: HashSet<[u8; 8]>,
     tries: usize,
+    batches: usize,
 }
 
 pub enum Next {
@@ -29,7 +30,7 @@ pub enum Next {
 impl Supply {
     pub fn new() -> Self {
         let (guidance, seen) = Default::default();
-        Self { guidance, batcher: Batcher::new(MUTANT_PATIENCE), seen, tries: 0 }
+        Self { guidance, batcher: Batcher::new(MUTANT_PATIENCE), seen, tries: 0, batches: 0 }
     }
 
     /// A batch for `backend`, or for another if the sources make nothing for that one.
@@ -38,7 +39,11 @@ impl Supply {
             self.tries >= TRIES_FOR_A_BATCH || self.batcher.count() >= MOST_WAITING_MUTANTS;
         let mut take = |at: usize, is_urgent| {
             let fits = |_: &_, it: &Candidate| it.routes.contains(&at);
-            let (key, batch) = self.batcher.take(roles[at].batch_sizes(), is_urgent, fits)?;
+            let (key, batch) = self.batcher.take(
+                roles[at].batch_sizes(self.batches < SMALL_BATCHES),
+                is_urgent,
+                fits,
+            )?;
             Some(Next::Batch(at, key, batch))
         };
         let all = || [backend].into_iter().chain(0..roles.len());
@@ -51,6 +56,7 @@ impl Supply {
             return Next::ProduceMore;
         }
         self.tries = 0;
+        self.batches += 1;
         self.batcher.age();
         batch.unwrap_or(Next::Nothing)
     }

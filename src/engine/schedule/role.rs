@@ -2,7 +2,7 @@
 
 use crate::compiler::Backend;
 use crate::engine::coverage::BatchKey;
-use crate::engine::tuning::{BATCH, LINKED_BATCH};
+use crate::engine::tuning::{BATCH, LARGE_BATCH, LINKED_BATCH};
 use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, Copy)]
@@ -37,8 +37,11 @@ impl Role {
     }
 
     /// The least that is worth a compile, and a full batch.
-    pub fn batch_sizes(&self) -> RangeInclusive<usize> {
-        if self.has_expensive_link { BATCH / 2..=LINKED_BATCH } else { 1..=BATCH }
+    pub fn batch_sizes(&self, is_early: bool) -> RangeInclusive<usize> {
+        match self.has_expensive_link {
+            true => BATCH / 2..=LINKED_BATCH,
+            false => 1..=if is_early { BATCH } else { LARGE_BATCH },
+        }
     }
 }
 
