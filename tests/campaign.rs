@@ -136,7 +136,7 @@ static CAMPAIGN: LazyLock<Observed> = LazyLock::new(|| {
     let findings = findings.iter().map(with_text).collect();
     let checked = sandbox.tce(&["check", "--json", "--backends", "jvm", "out/corpus"]).json_lines();
 
-    let focus = ["--focus", "ForLoopsLowering", "--focus", "JvmDefaultArgumentStubGenerator"];
+    let focus = ["--focus", "ForLoopsLowering", "--focus", "JsDefaultArgumentStubGenerator"];
     let listed =
         sandbox.tce(&[&["coverage", "--out", "out", "--lcov", "info"][..], &focus].concat());
     let listing = (listed.exits(0).stdout, sandbox.read("info"));

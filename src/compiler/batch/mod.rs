@@ -5,7 +5,7 @@ mod grouping;
 mod queue;
 mod slow;
 
+#[cfg(feature = "internals")]
 pub use queue::CompiledCode;
 pub use queue::{BatchQueue, Proven, TRIVIAL_PROGRAM, Tamper};
-#[cfg(feature = "internals")]
 pub use slow::ordinary_code;
