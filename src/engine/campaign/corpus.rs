@@ -3,7 +3,7 @@
 use crate::compiler::Probes;
 use crate::engine::coverage::{BatchKey, Key, Novelty, Profile, Profiler};
 use crate::engine::schedule::{batcher::Batcher, checks::Checks, parents::Parents};
-use crate::engine::stages::compile::{Provisional, Tested};
+use crate::engine::stages::tested::{Provisional, Tested};
 use crate::engine::tuning::*;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! Entering the results of tasks in a campaign's statistics.
 
-use crate::engine::stages::compile::Tested;
+use crate::engine::stages::tested::Tested;
 use crate::engine::stages::{Done, Output};
 use crate::report::{SourceStats, Stats};
 use std::time::Duration;

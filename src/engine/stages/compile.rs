@@ -2,9 +2,10 @@
 
 use super::assess::{Assessment, Assessor};
 use super::helpers;
-use super::produce::{Candidate, Origin};
+use super::produce::Candidate;
+use super::tested::{Provisional, Tested};
 use super::tools::Tools;
-use crate::compiler::{Backend, Compilation, Probes, Request, Stage};
+use crate::compiler::{Backend, Compilation, Request, Stage};
 use crate::engine::coverage::{self, Compiled, Key, Profile};
 use crate::oracle::Tracing;
 use crate::skeleton::Entry;
@@ -13,27 +14,6 @@ use anyhow::Result;
 
 /// An input, with its profile if the compiler accepts it.
 pub type Loaded = (Key, Option<Profile>);
-
-/// A mutant that has met at least one backend.
-pub struct Tested {
-    pub compiled: Compiled,
-    pub origin: Origin,
-    /// `None` if it was rejected with nothing to vouch for it, or there was nothing to compare its run with.
-    pub assessment: Option<Assessment>,
-}
-
-impl Tested {
-    pub fn is_fit_parent(&self) -> bool {
-        self.compiled.is_sound() && !self.assessment.unwrap_or_default().is_unfit_parent()
-    }
-}
-
-/// A sound mutant that hit new probes, and is kept once it is typed and measured on the covering backends.
-pub struct Provisional {
-    pub tested: Tested,
-    pub new_probes: Probes,
-    pub returns_ok: bool,
-}
 
 pub fn load(
     inputs: Vec<(Key, Entry)>,

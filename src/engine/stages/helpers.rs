@@ -1,7 +1,7 @@
 //! Running mutants against their helpers as a library, which is built once for each backend.
 
 use super::assess::Assessor;
-use super::compile::Tested;
+use super::tested::Tested;
 use super::tools::Tools;
 use crate::compiler::{Backend, Compilation, Request};
 use crate::engine::coverage::{self, passes};

@@ -4,6 +4,7 @@ pub mod assess;
 pub mod check;
 pub mod compile;
 pub mod produce;
+pub mod tested;
 
 use super::coverage::{BatchKey, Key};
 use super::schedule::{checks::CheckBatch, role::Role};
@@ -13,9 +14,10 @@ use crate::skeleton::Entry;
 use anyhow::Result;
 use assess::{Assessor, Excuses};
 use check::Checked;
-use compile::{Loaded, Provisional, Tested};
+use compile::Loaded;
 use produce::{Candidate, Order, Produced};
 use std::time::{Duration, Instant};
+use tested::{Provisional, Tested};
 
 mod helpers;
 mod repeats;
