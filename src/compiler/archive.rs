@@ -16,7 +16,7 @@ use anyhow::Result;
 /// what one compile on each platform loads, and save each later JVM about two seconds.
 pub fn archive_classes(Backends { toolchain, enabled, .. }: &Backends) -> Result<()> {
     let class_paths = [toolchain.class_path.clone(), toolchain.instrumented_class_path()?];
-    if class_paths.iter().all(|it| toolchain.archive_option(it).is_some()) {
+    if class_paths.iter().all(|it| !toolchain.archive_options(it).is_empty()) {
         return Ok(());
     }
     let _task = Task::start(format!("archiving the classes of Kotlin {}", toolchain.build));

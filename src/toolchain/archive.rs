@@ -23,11 +23,15 @@ fn option(name: &str, path: &Path) -> OsString {
 }
 
 impl Toolchain {
-    /// The JVM's option for the archive of a class path that starts with these jars, if there is one.
-    pub fn archive_option(&self, class_path: &[PathBuf]) -> Option<OsString> {
-        let name = item_name(class_path).ok().filter(|name| self.cache.contains(name))?;
-        let item = self.cache.item(&name, |_| bail!("it has been evicted")).ok()?;
-        Some(option("SharedArchiveFile", &item.path.join(ARCHIVE)))
+    /// The JVM's options for the archive of a class path that starts with these jars, if there is one.
+    pub fn archive_options(&self, class_path: &[PathBuf]) -> Vec<OsString> {
+        let name = item_name(class_path).ok().filter(|name| self.cache.contains(name));
+        let item = name.and_then(|it| self.cache.item(&it, |_| bail!("it is evicted")).ok());
+        let Some(item) = item else { return Vec::new() };
+        // At the address for which it was written, the archive is shared between JVMs.
+        let in_place = ["-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"];
+        let file = option("SharedArchiveFile", &item.path.join(ARCHIVE));
+        in_place.map(OsString::from).into_iter().chain([file]).collect()
     }
 
     /// Archives the classes of `list`, as `-XX:DumpLoadedClassList` writes it.

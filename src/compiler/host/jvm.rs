@@ -54,8 +54,6 @@ impl CompilerHost {
             "-XX:SoftRefLRUPolicyMSPerMB=50",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-BytecodeVerificationRemote",
-            // Where it was written to be, the archive is shared between JVMs.
-            "-XX:ArchiveRelocationMode=0",
             "-XX:-OmitStackTraceInFastThrow",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "-Dkotlin.environment.keepalive=true",
@@ -87,9 +85,10 @@ impl CompilerHost {
             clock = Some(Clock::create(&path, MAX_BATCH_WITHOUT_COVERAGE)?);
             command.arg(property("tce.clock", &path));
         }
-        let listing =
-            class_list.map(|it| format!("-XX:DumpLoadedClassList={}", it.display()).into());
-        command.args(listing.or_else(|| toolchain.archive_option(&class_path)));
+        match class_list {
+            Some(list) => command.arg(format!("-XX:DumpLoadedClassList={}", list.display())),
+            None => command.args(toolchain.archive_options(&class_path)),
+        };
         class_path.push(toolchain.host_jar.clone());
         // From here the plugin is loaded once, not anew for each compile. It stays off until named.
         class_path.extend(toolchain.plugin_jar.clone());

@@ -64,7 +64,8 @@ impl Parser {
         let toolchain = self.toolchain.get_or_init(|| toolchain);
         let directory = self.workspace.subdirectory()?;
         let mut command = java_command(directory.path())?;
-        command.args(["-Xms16m", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp"]);
+        command.args(["-Xms16m", "-Xmx512m", "-XX:TieredStopAtLevel=1"]);
+        command.args(toolchain.archive_options(&toolchain.class_path)).arg("-cp");
         let class_path = toolchain.class_path.iter().chain([&toolchain.host_jar]);
         command.arg(std::env::join_paths(class_path)?).arg("tce.host.Parser");
         Server::start(command, directory, &self.workspace.meter)
