@@ -268,6 +268,16 @@ fn no_parenthesis_comes_after_a_local_class_without_a_body() {
 }
 
 #[test]
+fn a_function_that_returns_an_anonymous_type_is_not_made_inline() {
+    let text = "private fun held() = object { val n = 1 }\nprivate fun plain() = 2\nfun box() = held().n + plain()";
+    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+    let mutants = mutants(&parent, &resources(VERSION), &Guidance::default(), 10);
+    let is_inlined =
+        |name| mutants.iter().any(|it| it.program.text().contains(&format!("inline fun {name}(")));
+    assert_eq!(["held", "plain"].map(is_inlined), [false, true]);
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

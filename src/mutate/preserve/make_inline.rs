@@ -71,6 +71,8 @@ fn can_be_inline(survey: &Survey, function: &Function) -> bool {
         && function.callable.owner.as_ref().is_none_or(|class| !class.is_local())
         && !function.has_any(&[Modifier::Inline, Modifier::Tailrec])
         && !function.has_local_declarations
+        // The callers of an inline function see only the supertype of an anonymous object.
+        && !function.callable.result.contains(&|it| it.class_id().is_some_and(|id| id.is_local()))
         && !has_word(survey.program.slice(function.span), "super")
         && !function.uses.iter().any(|u| function.span.contains(*u) || is_in_inline_function(u))
         && (is_private || !survey.references_in(function.span).any(|r| is_hidden(&r.target)))
