@@ -278,6 +278,19 @@ fn a_function_that_returns_an_anonymous_type_is_not_made_inline() {
 }
 
 #[test]
+fn a_type_with_a_recursive_bound_is_not_reified() {
+    let is_reified = |bound: &str| {
+        let text = format!("class Held<T>\nfun <T : {bound}> pass(held: Held<T>): Held<T> = held");
+        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+        let boosts = [("reified-type-of".into(), 1e12)].into();
+        let all =
+            mutants(&parent, &resources(VERSION), &Guidance { boosts, ..Guidance::default() }, 5);
+        all.iter().any(|mutant| kinds(mutant).any(|kind| kind == "reified-type-of"))
+    };
+    assert_eq!(["Comparable<T>", "Any"].map(is_reified), [false, true]);
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

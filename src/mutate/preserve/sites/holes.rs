@@ -272,7 +272,13 @@ impl Survey<'_> {
     fn is_safely_reifiable(&self, ty: &Type, writer: &TypeWriter) -> bool {
         // Type tests of function objects and of arrays differ between platforms.
         let is_reflective = ty.class_id().is_some_and(|id| id.package() == "kotlin.reflect");
+        // `typeOf` refuses a type parameter whose bound leads back to it.
+        let all = &self.skeleton.declarations;
+        let parameters = (all.classes.iter().flat_map(|it| &it.type_parameters))
+            .chain(all.callables.iter().flat_map(|it| &it.type_parameters));
+        let mut recursive = parameters.filter(|it| it.bounds.iter().any(Type::mentions_parameters));
         writer.is_reifiable(ty)
+            && !recursive.any(|it| ty.contains(&|part| part.as_parameter() == Some(&it.id)))
             && ty.as_function().is_none()
             && !is_reflective
             && !ty.non_null().is_class("kotlin/Array")
