@@ -98,3 +98,21 @@ fn the_stock_script_needs_only_a_kotlin_home() {
         stock::with_kotlin_home(&backend, std::process::Command::new("sh").args(["-c", &script]));
     assert_eq!(String::from_utf8_lossy(&output.stdout), "'`!\n", "{output:?}");
 }
+
+#[test]
+fn a_long_campaign_goes_on_with_the_optimising_jit() {
+    let optimising_hosts = || {
+        let threads = std::fs::read_dir("/proc/self/task").unwrap().flatten();
+        let children = threads.flat_map(|it| std::fs::read_to_string(it.path().join("children")));
+        let children = Vec::from_iter(children).join(" ");
+        let commands = children.split_whitespace().map(|pid| format!("/proc/{pid}/cmdline"));
+        let commands = commands.flat_map(std::fs::read_to_string);
+        commands.filter(|it| it.contains("tce.host.Main") && !it.contains("TieredStop")).count()
+    };
+    let mut session = Session::for_campaign(&config("jvm")).unwrap();
+    for expected in [0, 1] {
+        let outcomes = compile_in(&mut session, &backend("jvm"), &[OK], Request::to(Stage::Run));
+        assert_eq!((summary(&outcomes[0]).as_str(), optimising_hosts()), ("OK", expected));
+        session.share().use_optimising_jit();
+    }
+}
