@@ -35,6 +35,8 @@ pub const TRIES_FOR_A_BATCH: usize = 6 * LARGE_BATCH;
 pub const MOST_WAITING_MUTANTS: usize = 15 * BATCH;
 /// Judged mutants for each job that may wait for libFuzzer. More would come from stale offers.
 pub const READY_PER_JOB: usize = 2 * LINKED_BATCH;
+/// Inputs that are measured together outside a campaign: several batches of each common set of flags.
+pub const INPUTS_AT_ONCE: usize = 400;
 /// Inputs for each job that wait to be loaded: enough to form batches, without the whole corpus.
 pub const UNLOADED_PER_JOB: usize = 500;
 

@@ -5,6 +5,7 @@ use crate::compiler::typing::as_given_in;
 use crate::compiler::{Backends, Probes, Session};
 use crate::config::Config;
 use crate::engine::seeds::files_in;
+use crate::engine::tuning::INPUTS_AT_ONCE;
 use crate::files::write_atomically;
 use crate::skeleton::Entry;
 use crate::toolchain::Instrumented;
@@ -12,8 +13,6 @@ use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
 const FILE: &str = ".coverage";
-/// Enough for several batches of each common set of flags.
-const INPUTS_AT_ONCE: usize = 400;
 
 /// Probes are numbered anew for each compiler and instrumenter, as the jar's folder is named.
 fn numbering(compiler: &Instrumented) -> String {
@@ -42,10 +41,13 @@ pub fn measure_reached(config: &Config, backends: &Backends, paths: &[PathBuf]) 
             let bytes = std::fs::read(&file.path)
                 .with_context(|| format!("cannot read {}", file.path.display()))?;
             let key = blake3::hash(&bytes);
-            match (profiler.cache.profile(&key), Entry::from_bytes(&bytes)) {
-                (Some(known), _) => known.iter().for_each(|it| hit.add_all(&it.probes)),
-                (None, Ok(entry)) => unknown.push((key, as_given_in(&file.path, entry)?)),
-                (None, Err(error)) => eprintln!("tce: skipping {}: {error}", file.path.display()),
+            if let Some(known) = profiler.cache.profile(&key) {
+                known.iter().for_each(|it| hit.add_all(&it.probes));
+                continue;
+            }
+            match Entry::from_bytes(&bytes) {
+                Ok(entry) => unknown.push((key, as_given_in(&file.path, entry)?)),
+                Err(error) => eprintln!("tce: skipping {}: {error}", file.path.display()),
             }
         }
         let loaded = profiler.load(&mut session, unknown)?;

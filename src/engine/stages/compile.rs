@@ -140,7 +140,7 @@ fn assess_rejected(
     }
     rejected.retain(|it| it.compiled.entry.program.expectation().compiles);
     let subjects = Vec::from_iter(rejected.iter().map(|it| it.compiled.subject(None)));
-    let asked = tools.backends_where(|it| tools.is_primary(it) || it.name == backend.name);
+    let asked = tools.primary_and(backend);
     let assessments = assessor.assess(&subjects, &asked, Tracing::Off)?;
     rejected.into_iter().zip(assessments).for_each(|(it, found)| it.assessment = Some(found));
     Ok(())

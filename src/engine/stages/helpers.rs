@@ -21,7 +21,7 @@ pub fn run(
 ) -> Result<()> {
     let library = &tools.helpers.library;
     let lean = |(position, it): (usize, &Tested)| {
-        library.lean(&it.compiled.entry.program).filter(|_| position % WHOLE_MUTANTS != 0)
+        (position % WHOLE_MUTANTS != 0).then(|| library.lean(&it.compiled.entry.program))?
     };
     let leans = Vec::from_iter(batch.iter().enumerate().map(lean));
     let linked = match leans.iter().any(Option::is_some) {
@@ -56,7 +56,7 @@ pub fn run(
         Some(mutant.into_entry(&it.compiled.entry.lineage))
     });
     let split = Vec::from_iter(split);
-    let asked = tools.backends_where(|it| tools.is_primary(it) || it.name == backend.name);
+    let asked = tools.primary_and(backend);
     assessor.assess(&Vec::from_iter(split.iter().map(Subject::new)), &asked, Tracing::Off)?;
     Ok(())
 }

@@ -29,6 +29,11 @@ impl Tools {
         self.primary.iter().any(|it| it.name == backend.name)
     }
 
+    /// The backends that judge what has failed on this one.
+    pub fn primary_and(&self, backend: &Backend) -> Vec<Backend> {
+        self.backends_where(|it| self.is_primary(it) || it.name == backend.name)
+    }
+
     /// In the order in which they were enabled.
     pub fn backends_where(&self, is_wanted: impl Fn(&Backend) -> bool) -> Vec<Backend> {
         self.backends.enabled.iter().filter(|backend| is_wanted(backend)).cloned().collect()

@@ -10,12 +10,11 @@ use crate::compiler::{Backends, Probes, Session};
 use crate::config::Config;
 use crate::engine::coverage::Profiler;
 use crate::engine::seeds::files_in;
+use crate::engine::tuning::INPUTS_AT_ONCE;
 use crate::skeleton::Entry;
 use anyhow::{Context, Result, ensure};
 use std::time::{Duration, Instant};
 
-/// Enough for several batches of each common set of flags.
-const INPUTS_AT_ONCE: usize = 400;
 /// No such chunk begins with less time left.
 const TIME_FOR_A_CHUNK: Duration = Duration::from_secs(300);
 /// ClusterFuzz keeps nothing of a merge that is late. It allows 30 minutes for the two steps of the
