@@ -19,6 +19,7 @@ mod oracle;
 mod portable;
 mod project;
 mod report;
+mod routine;
 mod skeleton;
 mod syntax;
 mod toolchain;
@@ -39,6 +40,6 @@ pub mod internals {
     macro_rules! open {
         ($($layer:ident),*) => { $(pub mod $layer { pub use crate::$layer::*; })* };
     }
-    open!(syntax, types, skeleton, portable, generate, hierarchy, mutate, files, config);
-    open!(toolchain, compiler, oracle, triage, engine, report);
+    open!(syntax, types, skeleton, portable, generate, hierarchy, routine, mutate);
+    open!(files, config, toolchain, compiler, oracle, triage, engine, report);
 }

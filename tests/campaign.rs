@@ -126,8 +126,9 @@ static CAMPAIGN: LazyLock<Observed> = LazyLock::new(|| {
     let arguments = ["--backends", "native,jvm", "--seeds", SEEDS, "--seeds", "more"];
 
     let mut campaign = Running::start(&sandbox, &arguments);
-    let stats =
-        campaign.wait_until(|it| count(it, "kept") > 0 && !sandbox.list("out/corpus").is_empty());
+    let stats = campaign.wait_until(|it| {
+        count(it, "kept") > 0 && count(it, "compared") > 0 && !sandbox.list("out/corpus").is_empty()
+    });
     let rival = sandbox.tce(&["fuzz", "--out", "out", "--backends", "jvm"]);
     let ended = campaign.stop(Signal::INT);
     let (scratch_files, corpus) = (sandbox.list("tmp").len(), sandbox.list("out/corpus"));

@@ -3,6 +3,8 @@
 mod common;
 #[path = "generate/hierarchies.rs"]
 mod hierarchies;
+#[path = "generate/routines.rs"]
+mod routines;
 
 use common::{Sandbox, in_repository};
 use rand::SeedableRng;

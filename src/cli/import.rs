@@ -102,7 +102,7 @@ fn import_project(
     let mut summary = Summary::new("tests", &backends);
     project.import(&mut session, &backends, filter, |tests, files| {
         progress.inc(files as u64);
-        for Imported { file, name, seeds, suspects } in tests {
+        for Imported { file, name, seeds, gaps, suspects } in tests {
             // With the class's path, and without what a shell would need quotes for.
             let file_name = name.replace(|c: char| !c.is_alphanumeric() && c != '.', "_") + ".kt";
             let test = format!("{name} in {}", file.display());
@@ -115,6 +115,9 @@ fn import_project(
             match seeds {
                 Ok(seeds) => {
                     summary.count(&seeds);
+                    for (platform, failure) in gaps {
+                        say(&progress, format!("not for {}: {test}: {failure}", platform.name()));
+                    }
                     for mut entry in seeds {
                         entry.lineage.seed = Some(format!("{}#{name}", file.display()));
                         write_atomically(&destination(out, &file_name, &entry), entry.to_text())?;

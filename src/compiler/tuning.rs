@@ -44,7 +44,7 @@ pub const OUTPUT_BYTES: u64 = 1 << 20;
 /// A runner's resident memory: four times the heap of a JVM or Node.
 pub const RUN_MEMORY_BYTES: u64 = 2 << 30;
 /// Class loaders and JavaScript contexts are collected late.
-pub const RECYCLE_RUNNER_AT_BYTES: u64 = 600 << 20;
+pub const RECYCLE_RUNNER_AT_BYTES: u64 = 300 << 20;
 /// What a JVM or Node may take to load a program, besides `run_timeout`.
 pub const LOADING: Duration = Duration::from_secs(1);
 /// Loading both of kotlin-reflect's implementations takes seconds, and walking a program far less.

@@ -21,6 +21,8 @@ pub const LARGE_BATCH: usize = 80;
 pub const SMALL_BATCHES: usize = 8;
 /// A JS or Wasm link costs seconds however small it is.
 pub const LINKED_BATCH: usize = 120;
+/// An export is compiled several times before its link, and must not hold a lone job up for a minute.
+pub const LINKED_ORACLE_BATCH: usize = 50;
 /// How many batches a lone mutant waits for others with its flags. No mutant is in a hurry.
 pub const MUTANT_PATIENCE: usize = 200;
 /// The same for a mutant with new coverage, which is lost if the campaign ends while it waits.

@@ -4,25 +4,15 @@ use super::model::Hierarchy;
 use super::resolve::Resolved;
 use super::tuning::MOST_ISOLATED;
 use super::write::failed_calls;
-use crate::skeleton::{Entry, Lineage, Step};
-use crate::syntax::Program;
+use crate::skeleton::Entry;
 use std::collections::BTreeSet;
 
 /// The name of the source, which each of a hierarchy's steps has.
 pub const SOURCE: &str = "hierarchy";
 
 impl Resolved {
-    /// Each word of the shape is a step, so that triage treats it as it does a mutation's.
     pub fn to_entry(&self) -> Option<Entry> {
-        let step =
-            |kind| Step { mutator: SOURCE.into(), kind, place: "model".into(), ..Step::default() };
-        let lineage = Lineage {
-            steps: [SOURCE.to_owned()].into_iter().chain(self.shape()).map(step).collect(),
-            generation: 1,
-            model: serde_json::to_string(&self.model).ok(),
-            seed: None,
-        };
-        Some(Entry { program: Program::parse(self.text()).ok()?, skeleton: None, lineage })
+        Entry::modelled(SOURCE, self.text(), self.shape(), &self.model)
     }
 
     /// `None` unless the entry has a model that still gives its very text.

@@ -1,7 +1,7 @@
 //! Generated class hierarchies as a source of programs.
 
 use super::source::{Material, Mutant, ProgramSource, Random};
-use super::tuning::{HIERARCHY_TRIES, KNOWN_SHAPE_PERCENT};
+use super::tuning::{DRAWS_OF_A_MODEL, KNOWN_SHAPE_PERCENT};
 use crate::hierarchy::{SOURCE, USUAL_SIZE, sample};
 use rand::Rng;
 
@@ -21,11 +21,6 @@ impl ProgramSource for Hierarchies {
             (!is_known || random.random_ratio(KNOWN_SHAPE_PERCENT, 100))
                 .then(|| model.to_entry())?
         };
-        let entry = (0..HIERARCHY_TRIES).find_map(draw)?;
-        Some(Mutant {
-            program: entry.program,
-            steps: entry.lineage.steps,
-            model: entry.lineage.model,
-        })
+        (0..DRAWS_OF_A_MODEL).find_map(draw).map(Mutant::of_entry)
     }
 }

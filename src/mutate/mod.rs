@@ -1,13 +1,16 @@
 //! Mutators and generators, and the strategies that mix them. No I/O.
 
+mod anonymize;
 mod enumerate;
 mod fill;
 mod grammar;
 mod hierarchy;
 mod hybrid;
+mod merge;
 mod part;
 mod preserve;
 mod revision;
+mod routine;
 mod source;
 mod strategy;
 mod swap;

@@ -4,6 +4,7 @@ use super::enumerate::Enumerate;
 use super::grammar::Derive;
 use super::hierarchy::Hierarchies;
 use super::hybrid::FillAndTweak;
+use super::routine::Routines;
 use super::source::{Descent, Input, Mutant, Random, Weighted, produce};
 use super::swap::Swap;
 use super::{fill, preserve, tweak};
@@ -23,6 +24,7 @@ const SOURCES: &[(&[Strategy], &[Weighted])] = &[
     (&[Spe], &[(&Enumerate, 1)]),
     (&[G], &[(&Derive, 1)]),
     (&[Hierarchy, All], &[(&Hierarchies, 60)]),
+    (&[Routine, All], &[(&Routines, 30)]),
 ];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
@@ -46,7 +48,9 @@ pub enum Strategy {
     Preserve,
     /// Generate class hierarchies that check themselves
     Hierarchy,
-    /// `tce`, `preserve` and `hierarchy`
+    /// Generate loops, jumps, suspensions and arithmetic whose result is known
+    Routine,
+    /// `tce`, `preserve`, `hierarchy` and `routine`
     #[default]
     All,
 }

@@ -46,6 +46,9 @@ pub const RETRY_SHARE: f64 = 0.05;
 pub const RARE_FORM_BOOST: f64 = 6.0;
 /// Constants changed in one mutant, which leaves room for wrappers.
 pub const MAX_CONSTANTS: usize = 5;
+/// Forms put a graft into inline lambdas, default arguments and coroutines, which few holes are in.
+pub const FORMS_ROUND_A_GRAFT: RangeInclusive<usize> = 1..=3;
+pub const HOLES_BESIDE_A_GRAFT: RangeInclusive<usize> = 0..=2;
 
 // What a hole's chance of being wrapped is multiplied by
 
@@ -76,9 +79,9 @@ pub const FEW_HOLES: usize = 3;
 /// A draw may give the program's own filling again.
 pub const FILLING_TRIES: usize = 8;
 
-// Hierarchies
+// Hierarchies and routines
 
-/// How often a hierarchy with the shape of a stored bug is still tried, since that is only a guess.
+/// How often a model with the shape of a stored bug is still tried, since that is only a guess.
 pub const KNOWN_SHAPE_PERCENT: u32 = 8;
 /// A draw takes far less time than a compile, even when most shapes are known.
-pub const HIERARCHY_TRIES: usize = 30;
+pub const DRAWS_OF_A_MODEL: usize = 30;

@@ -44,6 +44,8 @@ pub struct Imported {
     pub name: String,
     /// More than one if no platform's `actual` declarations serve all the others.
     pub seeds: Result<Vec<Entry>, Failure>,
+    /// The platforms that its seeds leave out although they were tried there, each with the cause.
+    pub gaps: Vec<(Platform, Failure)>,
     /// Programs that may show a bug of the compiler as they are.
     pub suspects: Vec<(Program, Failure)>,
 }
@@ -144,8 +146,8 @@ impl Project {
                 try_suites(session, backends, &suites, platform, &mut tests)?;
             }
             let conclude = |((file, name), test): ((&Path, _), Test)| {
-                let (suspects, seeds) = (test.suspects(), test.seeds(enabled));
-                Imported { file: file.into(), name, seeds, suspects }
+                let (suspects, gaps) = (test.suspects(), test.gaps(enabled));
+                Imported { file: file.into(), name, seeds: test.seeds(enabled), gaps, suspects }
             };
             take(tests.into_iter().map(conclude).collect(), members.len())?;
         }
@@ -311,6 +313,18 @@ impl Test {
             Some((trial.entry.program.clone(), failure.clone()))
         };
         self.trials.iter().filter_map(of_trial).collect()
+    }
+
+    fn gaps(&self, enabled: Platforms) -> Vec<(Platform, Failure)> {
+        let trials = || self.trials.iter().map(|it| &it.1);
+        let covered = trials().fold(Platforms::NONE, |all, it| all.union(it.passes));
+        let gap = |platform| {
+            let mut failures =
+                trials().filter(|it| it.home.contains(platform)).flat_map(|it| &it.failures);
+            let (_, failure) = failures.find(|it| it.0.is_none_or(|it| it == platform))?;
+            Some((platform, failure.clone()))
+        };
+        enabled.without(covered).iter().filter_map(gap).collect()
     }
 
     /// The slice that passes on the most platforms, then those that add one.

@@ -5,8 +5,8 @@ use super::slice::Part;
 use crate::syntax::{Program, SyntaxError, is_name_part};
 use std::collections::BTreeSet;
 
-/// The annotations in these packages exist on other platforms only in a common module.
-const OPTIONAL: [&str; 3] = ["kotlin.jvm", "kotlin.js", "kotlin.native"];
+/// The annotations with these names, or in these packages, exist on some platforms only in a common module.
+const OPTIONAL: [&str; 4] = ["kotlin.jvm", "kotlin.js", "kotlin.native", "kotlin.Throws"];
 const OF_THE_JVM: [&str; 3] = ["java", "javax", "org.junit"];
 /// On JS and Wasm such a test returns before it has run, so that it would always pass.
 const ASYNCHRONOUS: [&str; 2] = ["kotlinx.coroutines.test", "kotlin.js.Promise"];

@@ -247,12 +247,14 @@ impl<'a> Slicer<'a> {
             self.along(path).is_empty() && self.files.iter().all(|it| it.source.package != **path)
         };
         let foreign = kept.iter().map(|it| &it.path).chain(spelled).filter(is_foreign);
+        // Of the annotations that some platforms lack, this one alone needs no import.
+        let throws = self.used[&file].contains("Throws").then(|| "kotlin.Throws".to_owned());
         Part {
             name: name.clone(),
             is_common: *is_common,
             has_expect: live().any(|it| it.is_expect),
             text: code_of(&source.text, is_kept),
-            foreign_names: foreign.map(|path| path.join(".")).collect(),
+            foreign_names: foreign.map(|path| path.join(".")).chain(throws).collect(),
         }
     }
 }

@@ -3,10 +3,12 @@
 mod lineage;
 mod trailer;
 
-pub use lineage::{Lineage, Step};
+pub use lineage::{Lineage, MODEL, Step};
 
 use super::Skeleton;
 use crate::syntax::{Expectation, MAX_PROGRAM_BYTES, Program, SyntaxError, decode};
+use serde::Serialize;
+use std::collections::BTreeSet;
 use trailer::Trailer;
 
 /// The largest file that can be an entry: the largest program with its trailer, in UTF-16.
@@ -23,6 +25,25 @@ pub struct Entry {
 impl Entry {
     pub fn untyped(program: Program) -> Self {
         Self { program, skeleton: None, lineage: Lineage::default() }
+    }
+
+    /// A generator's program with its model. Each word of the model's shape is a step, so that triage
+    /// treats it as it does a mutation's.
+    pub fn modelled(
+        source: &str,
+        text: String,
+        shape: BTreeSet<String>,
+        model: &impl Serialize,
+    ) -> Option<Self> {
+        let step =
+            |kind| Step { mutator: source.into(), kind, place: MODEL.into(), ..Step::default() };
+        let lineage = Lineage {
+            steps: [source.to_owned()].into_iter().chain(shape).map(step).collect(),
+            generation: 1,
+            model: serde_json::to_string(model).ok(),
+            seed: None,
+        };
+        Some(Self { program: Program::parse(text).ok()?, skeleton: None, lineage })
     }
 
     /// Reads a plain Kotlin file or a stored entry. A stale or damaged trailer is dropped.

@@ -9,7 +9,7 @@ mod outside_world;
 mod query;
 mod validate;
 
-pub use entry::{Entry, Lineage, MAX_ENTRY_BYTES, Step};
+pub use entry::{Entry, Lineage, MAX_ENTRY_BYTES, MODEL, Step};
 pub use facts::FileFacts;
 pub use model::*;
 pub use outside_world::{outside_world_use, touches_outside_world, unvouched_use};

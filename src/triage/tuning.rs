@@ -64,5 +64,8 @@ pub const FIXED_COST_OF_KLIB: usize = 4_000;
 pub const FIXED_COST_OF_LINK: usize = 8_000;
 pub const FIXED_COST_OF_SLOW_LINK: usize = 30_000;
 
+/// A large model has hundreds, and the first few that work take most of the others away.
+pub const SIMPLIFICATIONS_AT_ONCE: usize = 40;
+
 /// Each round mends one place, and a reduced program has few.
 pub const NATURAL_ROUNDS: usize = 3;

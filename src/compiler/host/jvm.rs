@@ -49,6 +49,10 @@ impl CompilerHost {
         command.args([
             if kind.lacks_assertions { "-da" } else { "-ea" },
             "-Xmx2g",
+            // After a large batch, the heap shrinks again.
+            "-XX:MinHeapFreeRatio=20",
+            "-XX:MaxHeapFreeRatio=40",
+            "-XX:-ShrinkHeapInSteps",
             "-XX:ReservedCodeCacheSize=512m",
             "-XX:+UseTransparentHugePages",
             "-XX:SoftRefLRUPolicyMSPerMB=50",
@@ -60,8 +64,8 @@ impl CompilerHost {
         ]);
         // A young generation that outlasts most of a batch copies little.
         command.args(match kind.is_instrumented {
-            true => ["-Xms900m", "-Xmn600m"],
-            false => ["-Xms400m", "-Xmn300m"],
+            true => ["-Xms500m", "-Xmn350m"],
+            false => ["-Xms220m", "-Xmn140m"],
         });
         if !kind.is_long_lived {
             command.arg("-XX:TieredStopAtLevel=1");

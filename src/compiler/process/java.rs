@@ -21,6 +21,8 @@ pub fn java_command(directory: &Path) -> Result<Command> {
     ]);
     // Class files are named after classes, whose names need not be ASCII.
     command.env("LC_ALL", "C.UTF-8");
+    // glibc gives each thread an arena of its own, and seldom returns what LLVM has freed there.
+    command.env("MALLOC_ARENA_MAX", "2");
     // These could choose a second garbage collector, which the JVM refuses.
     for variable in ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"] {
         command.env_remove(variable);

@@ -7,6 +7,7 @@ use super::tally;
 use crate::engine::coverage::{BatchKey, Key, Profiler};
 use crate::engine::schedule::scheduler::{Activity, Demand, Scheduler};
 use crate::engine::schedule::{credit::Credit, role::Role};
+use crate::engine::stages::compile::Measured;
 use crate::engine::stages::produce::{Order, Produced};
 use crate::engine::stages::tested::Tested;
 use crate::engine::stages::{Done, Output, Task};
@@ -157,8 +158,9 @@ impl Dispatcher {
                     Arc::make_mut(&mut self.supply.guidance).boosts = self.credit.boosts();
                 }
             }
-            Output::Measured(backend, batch) => {
+            Output::Measured(backend, Measured { batch, newly_compared }) => {
                 self.count_batch(backend, batch.len(), cpu);
+                self.stats.compared += newly_compared as u64;
                 for provisional in batch {
                     let hit = self.corpus.novelty.hit();
                     let new_probes = provisional.tested.compiled.probes.without(hit);
@@ -207,8 +209,14 @@ impl Dispatcher {
         own.cpu_seconds += cpu.as_secs_f64();
     }
 
+    /// Without feedback, probes are counted for the user and steer nothing.
+    fn as_feedback(&self, new_probes: usize) -> usize {
+        if self.corpus.has_feedback { new_probes } else { 0 }
+    }
+
     fn credit_probes(&mut self, backend: usize, new_probes: usize) {
-        self.scheduler.backend(backend).add_probes(new_probes);
+        let reward = self.as_feedback(new_probes);
+        self.scheduler.backend(backend).add_probes(reward);
         tally::of_backend(&mut self.stats, backend).new_probes += new_probes as u64;
     }
 
@@ -221,7 +229,8 @@ impl Dispatcher {
             self.credit.count(&compiled.entry.lineage.steps, new_probes > 0);
         }
         self.credit_probes(backend, new_probes);
-        self.scheduler.source(origin.source).add_probes(new_probes);
+        let reward = self.as_feedback(new_probes);
+        self.scheduler.source(origin.source).add_probes(reward);
         tally::count_mutant(&mut self.stats, tested, new_probes);
     }
 }

@@ -33,6 +33,10 @@ impl Compiled {
         self.outcomes.iter().any(|(name, _)| *name == backend.name)
     }
 
+    pub fn has_run_on(&self, backend: &Backend) -> bool {
+        self.outcomes.iter().any(|(name, outcome)| *name == backend.name && outcome.run.is_some())
+    }
+
     pub fn is_for(&self, backend: &Backend) -> bool {
         backend.can_take(&self.entry.program)
     }

@@ -4,7 +4,7 @@
 use super::role::Role;
 use crate::compiler::Backend;
 use crate::engine::coverage::{BatchKey, Key, Profile};
-use crate::engine::tuning::{BATCH, LINKED_BATCH};
+use crate::engine::tuning::{BATCH, LINKED_BATCH, LINKED_ORACLE_BATCH};
 use crate::skeleton::Entry;
 use crate::syntax::Platform;
 use anyhow::{Context, Result};
@@ -85,8 +85,11 @@ impl Checks {
             let setting = (&backend.name, &backend.flags, &backend.toolchain.fingerprint);
             let name = blake3::hash(format!("{setting:?}").as_bytes());
             let is_oracle = backend.is_oracle();
-            let batch_size =
-                if backend.has_expensive_link() || is_oracle { LINKED_BATCH } else { BATCH };
+            let batch_size = match (backend.has_expensive_link(), is_oracle) {
+                (true, true) => LINKED_ORACLE_BATCH,
+                (false, false) => BATCH,
+                _ => LINKED_BATCH,
+            };
             let log = out.join(".checked").join(&name.to_hex()[..16]);
             let (name, is_variant) = (backend.name.clone(), backend.is_variant);
             Queue {

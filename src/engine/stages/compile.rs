@@ -9,11 +9,17 @@ use crate::compiler::{Backend, Compilation, Request, Stage};
 use crate::engine::coverage::{self, Compiled, Key, Profile};
 use crate::oracle::Tracing;
 use crate::skeleton::Entry;
-use crate::syntax::Platform;
+use crate::syntax::{Platform, Platforms};
 use anyhow::Result;
 
 /// An input, with its profile if the compiler accepts it.
 pub type Loaded = (Key, Option<Profile>);
+
+pub struct Measured {
+    pub batch: Vec<Provisional>,
+    /// How many of them have now met their second platform.
+    pub newly_compared: usize,
+}
 
 pub fn load(
     inputs: Vec<(Key, Entry)>,
@@ -69,13 +75,22 @@ pub fn measure(
     backend: &Backend,
     tools: &Tools,
     assessor: &mut Assessor,
-) -> Result<Vec<Provisional>> {
+) -> Result<Measured> {
+    let is_compared = |it: &&Provisional| {
+        let has_run = |backend: &&Backend| it.tested.compiled.has_run_on(backend);
+        let platforms = tools.backends.enabled.iter().filter(has_run).map(|it| it.platform);
+        Platforms::from_iter(platforms).iter().count() > 1
+    };
+    let compared_before = batch.iter().filter(is_compared).count();
     let returns_ok = batch.iter().all(|it| it.returns_ok);
     let all = batch.iter_mut().map(|it| &mut it.tested.compiled).collect();
     coverage::compile(assessor.session, backend, all, request(backend, returns_ok, tools))?;
     let tested = batch.iter_mut().map(|it| &mut it.tested).collect();
     assess_failed(tested, returns_ok, tools, assessor)?;
-    Ok(batch)
+    Ok(Measured {
+        newly_compared: batch.iter().filter(is_compared).count() - compared_before,
+        batch,
+    })
 }
 
 /// A program that must return `OK` is run from the compile that gives its coverage.

@@ -14,7 +14,7 @@ use crate::skeleton::Entry;
 use anyhow::Result;
 use assess::{Assessor, Excuses};
 use check::Checked;
-use compile::Loaded;
+use compile::{Loaded, Measured};
 use produce::{Candidate, Order, Produced};
 use std::time::{Duration, Instant};
 use tested::{Provisional, Tested};
@@ -42,7 +42,7 @@ pub enum Output {
     Loaded(Vec<Loaded>),
     Produced(Produced),
     Tested(usize, BatchKey, Vec<Tested>),
-    Measured(usize, Vec<Provisional>),
+    Measured(usize, Measured),
     Checked(Checked),
     Triaged,
     Rested,

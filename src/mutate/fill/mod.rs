@@ -1,15 +1,13 @@
 //! Type-Centric Enumeration: holes get other expressions of their type.
 
-mod anonymize;
 mod checks;
 mod failure;
 mod fragile;
 mod holes;
-mod merge;
 mod rounds;
 
-use super::{Input, Mutant, Mutator, Random, Typed, Weighted};
-use crate::skeleton::Step;
+use super::{Input, Mutant, Mutator, Random, Typed, Weighted, merge};
+use crate::skeleton::{MODEL, Step};
 
 /// The weights add up to 30.
 pub const MUTATORS: &[Weighted] = &[(&Fill, 12), (&MergeAndFill, 18)];
@@ -46,7 +44,6 @@ impl Mutator for MergeAndFill {
 impl Step {
     /// Whether the step put new code in a hole, rather than prepared for that.
     pub fn is_fill(&self) -> bool {
-        ![rounds::MERGE, checks::KEEP_ALIVE].contains(&self.kind.as_str())
-            && self.mutator != crate::hierarchy::SOURCE
+        ![rounds::MERGE, checks::KEEP_ALIVE].contains(&self.kind.as_str()) && self.place != MODEL
     }
 }

@@ -4,8 +4,8 @@
 
 use super::checks::{self, KEEP_ALIVE};
 use super::holes::{Holes, Opening, binding_of};
-use super::merge::Guest;
 use crate::generate::{Binding, Code, Generator, Goal, Kind, World, take_weighted};
+use crate::mutate::merge::Guest;
 use crate::mutate::revision::{Patch, apply_patches};
 use crate::mutate::tuning::{FIRST_ROUND, MAX_FILL_BYTES, STATEMENT_PERCENT, TRIES_PER_FILL};
 use crate::mutate::{Mutant, Random, Typed, size_limit};

@@ -66,6 +66,12 @@ impl<'a> MutantBuilder<'a> {
         self.patches.iter().filter_map(|patch| Some(patch.step.as_ref()?.0.clone())).collect()
     }
 
+    /// Says that the steps of this kind cannot be undone alone.
+    pub fn entangle(&mut self, kind: &str) {
+        let is_one = |it: &&mut Patch| it.step.as_ref().is_some_and(|(own, _)| own == kind);
+        self.patches.iter_mut().filter(is_one).for_each(|it| *it = it.clone().entangled());
+    }
+
     /// Whether `span` lies in text that is gone.
     pub fn has_replaced(&self, span: Span) -> bool {
         self.patches

@@ -6,11 +6,13 @@
 mod builder;
 mod forms;
 mod function;
+mod localise;
 mod rewrite;
 mod sites;
 mod words;
 
 mod constants;
+mod graft;
 mod make_extension;
 mod make_generic;
 mod make_inline;
@@ -26,7 +28,7 @@ pub use sites::survey::introspection;
 
 use super::Weighted;
 
-/// The weights add up to 76.
+/// The weights add up to 106.
 pub const MUTATORS: &[Weighted] = &[
     (&wrap::Wrap, 39),
     (&move_body::MoveBody, 12),
@@ -37,4 +39,5 @@ pub const MUTATORS: &[Weighted] = &[
     (&constants::Constants, 3),
     (&split::Split, 3),
     (&reorder::Reorder, 6),
+    (&graft::Graft, 30),
 ];

@@ -74,7 +74,11 @@ impl<'a> Rewrite<'a> {
     }
 
     pub fn site(&self, hole: &Hole) -> Option<Site> {
-        if self.builder.has_replaced(hole.span) || self.inlined_uses.contains(&hole.span) {
+        let is_wrapped = self.regions.iter().any(|region| region.span == hole.span);
+        if self.builder.has_replaced(hole.span)
+            || self.inlined_uses.contains(&hole.span)
+            || is_wrapped && hole.place == Place::ShortTemplateEntry
+        {
             return None;
         }
         let mut site = self.survey.site(hole, &self.regions)?;

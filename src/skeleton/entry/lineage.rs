@@ -3,6 +3,9 @@
 use crate::syntax::{Program, Span};
 use serde::{Deserialize, Serialize};
 
+/// The place of a step that is a word of a model's shape.
+pub const MODEL: &str = "model";
+
 /// Where an entry came from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lineage {

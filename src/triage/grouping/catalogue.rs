@@ -4,7 +4,8 @@ use super::cause::{are_shapes_alike, have_one_cause};
 use super::features::Features;
 use super::index::{Index, is_proof};
 use crate::config::Config;
-use crate::hierarchy::{SOURCE, mechanism};
+use crate::hierarchy::{self, mechanism};
+use crate::routine;
 use crate::skeleton::Entry;
 use crate::syntax::Platform;
 use crate::toolchain::{Toolchain, Version};
@@ -135,7 +136,10 @@ impl Catalogue {
 fn has_shape_of(entry: &Record, sighting: &Record) -> bool {
     let Some((own, other)) = entry.shape().zip(sighting.shape()) else { return false };
     let is_needed = |cause: &BTreeSet<String>| {
-        cause.len() > 1 && cause.iter().all(|word| word == SOURCE || other.contains(word))
+        cause.len() > 1
+            && cause.iter().all(|word| {
+                [hierarchy::SOURCE, routine::SOURCE].contains(&&**word) || other.contains(word)
+            })
     };
     are_shapes_alike(own, other)
         || mechanism(own) == mechanism(other) && entry.causes.iter().any(is_needed)

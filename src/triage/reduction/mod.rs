@@ -2,6 +2,7 @@
 
 mod history;
 mod interestingness;
+mod model;
 mod natural;
 mod on_model;
 mod reducer;

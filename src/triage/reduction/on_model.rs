@@ -1,17 +1,19 @@
-//! Reducing a generated hierarchy on its model. Every candidate is valid and expects the right
+//! Reducing a generated program on its model. Every candidate is valid and expects the right
 //! thing, so only the failing backend is asked.
 
+use super::model::{Model, Simplification};
 use super::screen;
 use crate::compiler::{Backend, Compilation, Outcome, Request, Session, Stage};
-use crate::hierarchy::{Resolved, Simplification, Words};
+use crate::hierarchy::Words;
 use crate::oracle::{Evidence, FalseError, Symptom};
 use crate::skeleton::Entry;
 use crate::syntax::Program;
+use crate::triage::tuning::SIMPLIFICATIONS_AT_ONCE;
 use anyhow::Result;
 use std::collections::HashSet;
 
 pub struct ModelSearch {
-    best: Resolved,
+    best: Model,
     /// The words that every model so far has had.
     needed: Words,
     /// Each kept the bug alone. They are tried together next.
@@ -28,7 +30,7 @@ pub struct ModelSearch {
 
 impl ModelSearch {
     pub fn new(entry: &Entry) -> Option<Self> {
-        let best = Resolved::of_entry(entry)?;
+        let best = Model::of_entry(entry)?;
         Some(Self {
             needed: best.shape(),
             best,
@@ -129,8 +131,8 @@ impl ModelSearch {
         };
         changes.retain(|change| !self.harmful.contains(change));
         let best = self.best.clone();
-        let mut all =
-            Vec::from_iter(changes.into_iter().filter_map(|it| self.candidate(&best, it)));
+        let candidates = changes.into_iter().filter_map(|it| self.candidate(&best, it));
+        let mut all = Vec::from_iter(candidates.take(SIMPLIFICATIONS_AT_ONCE));
         if self.shape.is_some() {
             all.retain(|it| it.program.text().len() < text.len());
         }
@@ -150,7 +152,7 @@ impl ModelSearch {
         all
     }
 
-    fn candidate(&mut self, base: &Resolved, change: Simplification) -> Option<Candidate> {
+    fn candidate(&mut self, base: &Model, change: Simplification) -> Option<Candidate> {
         let model = base.simplified(&change)?;
         let program = Program::parse(model.text()).ok()?;
         self.tried.insert(program.hash()).then_some(Candidate { change, model, program })
@@ -159,7 +161,7 @@ impl ModelSearch {
 
 struct Candidate {
     change: Simplification,
-    model: Resolved,
+    model: Model,
     program: Program,
 }
 

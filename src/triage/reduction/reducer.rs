@@ -7,7 +7,7 @@ use super::on_model::ModelSearch;
 use super::screen::{is_valid, returns_ok};
 use super::setup::seeks_witness;
 use crate::compiler::{Backends, Outcome, Request, Session, Stage};
-use crate::hierarchy::{SOURCE, Words};
+use crate::hierarchy::Words;
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::{Entry, Step};
 use crate::syntax::{NOT_SELF_CHECKING, Platform, Program, Span, Tree};
@@ -108,14 +108,15 @@ impl Reducer {
     /// The steps without which the bug goes, once they are known.
     pub fn needed_steps(&self) -> Option<Vec<&Step>> {
         (!matches!(self.phase, Phase::Undoing)).then(|| match &self.model {
-            Some((model, all)) => {
-                all.iter().filter(|step| step.kind == SOURCE || model.needs(&step.kind)).collect()
-            }
+            Some((model, all)) => all
+                .iter()
+                .filter(|step| step.kind == step.mutator || model.needs(&step.kind))
+                .collect(),
             None => self.steps.kept(),
         })
     }
 
-    /// What a generated hierarchy has left once its model is as simple as it gets.
+    /// What a generated program has left once its model is as simple as it gets.
     pub fn shape(&self) -> Option<&Words> {
         self.model.as_ref()?.0.shape()
     }

@@ -1,9 +1,9 @@
 //! Choosing the fewest and cheapest backends that can tell whether a candidate shows a bug.
 
 use super::interestingness::{InterestingnessTest, fixed_cost};
+use super::model::Model;
 use super::screen::{is_the_crash, is_valid, returns_ok};
 use crate::compiler::{Backend, Backends, Request, Session, Stage};
-use crate::hierarchy::Resolved;
 use crate::oracle::{Evidence, Symptom};
 use crate::skeleton::Entry;
 use crate::syntax::{Platform, Program};
@@ -35,8 +35,8 @@ impl InterestingnessTest {
             rules: BTreeSet::new(),
             wants_same_words: false,
         };
-        // A hierarchy's model is the witness of each candidate.
-        if Resolved::of_entry(entry).is_some() {
+        // A generator's model is the witness of each candidate.
+        if Model::of_entry(entry).is_some() {
             if matches!(symptom.evidence, Evidence::Crash(_)) {
                 test.find_cheapest_crash(session, backends, program)?;
             }

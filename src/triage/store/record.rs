@@ -183,10 +183,9 @@ impl Record {
         matches!(trigger, Trigger::Steps(steps) if steps.iter().all(has))
     }
 
-    /// Whether it comes from a hierarchy, whose steps are the words of its shape.
+    /// Whether it comes from a model, whose steps are the words of its shape.
     pub fn is_modelled(&self) -> bool {
-        self.shape().is_some()
-            || self.steps.iter().any(|step| step.mutator == crate::hierarchy::SOURCE)
+        self.shape().is_some() || self.steps.iter().any(|step| step.place == crate::skeleton::MODEL)
     }
 
     pub fn shape(&self) -> Option<&BTreeSet<String>> {

@@ -78,7 +78,7 @@ pub fn top_level_names(skeleton: &Skeleton) -> BTreeSet<&str> {
     classes.map(ClassId::simple_name).chain(callables.map(|callable| &*callable.name)).collect()
 }
 
-fn library_names(skeleton: &Skeleton) -> BTreeSet<&str> {
+pub fn library_names(skeleton: &Skeleton) -> BTreeSet<&str> {
     skeleton
         .library_names()
         .filter_map(|dotted| dotted.rsplit('.').next())

@@ -1,0 +1,79 @@
+//! A routine's shape: the words for what it has. Those that reduction cannot take away say what a
+//! bug needs.
+
+use super::iteration::{Adapter, Source};
+use super::model::*;
+use super::operator::{Arithmetic, Operator};
+use super::value::{Holder, Integer, Type};
+use std::collections::BTreeSet;
+
+pub fn shape(root: &Node) -> BTreeSet<String> {
+    let words = |node: &Node| kind_words(&node.kind).into_iter().chain(type_word(&node.ty));
+    root.all().into_iter().flat_map(words).map(String::from).collect()
+}
+
+/// Nearly every routine has conditions, variables and sums, so those have no word.
+fn kind_words(kind: &Kind) -> Vec<&'static str> {
+    let word = match kind {
+        Kind::Declare(Storage::Property) => "generic property",
+        Kind::Declare(Storage::Element) => "array element",
+        Kind::Declare(Storage::Delegated) => "local delegated property",
+        Kind::Assign(_, Some(_)) => "compound assignment",
+        Kind::Apply(operator) => return Vec::from_iter(operator_word(operator)),
+        Kind::Later => "suspension",
+        Kind::IfIs(..) | Kind::Arm(Test::Is(..)) => "type test",
+        Kind::When => "when",
+        Kind::Catch(_) | Kind::Lambda(Caller::Retried) => "catch",
+        Kind::Finally | Kind::Lambda(Caller::Guarded) => "finally",
+        Kind::For { iteration, .. } => {
+            let adapters = iteration.adapters.iter().filter_map(|adapter| match adapter {
+                Adapter::Step(_) => Some("step"),
+                Adapter::Reversed => Some("reversed"),
+                Adapter::WithIndex => Some("withIndex"),
+                Adapter::Hidden => None,
+            });
+            let source = (!matches!(iteration.source, Source::Range(_))).then_some("collection");
+            return adapters.chain(source).chain(["loop"]).collect();
+        }
+        Kind::While { is_do: true } => return vec!["loop", "do-while"],
+        Kind::While { .. } | Kind::Lambda(Caller::Twice) => "loop",
+        Kind::Lambda(Caller::Drive | Caller::Relay) => "coroutine",
+        Kind::Lambda(Caller::Checked) => "reified",
+        Kind::Lambda(Caller::Nested) => "crossinline",
+        Kind::Lambda(Caller::Run) | Kind::Function(Signature { home: Home::Inline, .. }) => {
+            "inlining"
+        }
+        Kind::Lambda(_) | Kind::Function(Signature { home: Home::Local, .. }) => "closure",
+        Kind::Defer => "stored closure",
+        Kind::Break(_) | Kind::Continue(_) | Kind::Return(_) => "jump",
+        _ => return vec![],
+    };
+    vec![word]
+}
+
+fn operator_word(operator: &Operator) -> Option<&'static str> {
+    use Arithmetic::{Div, FloorDiv, Mod, Rem, RotateLeft, Shl, Shr, Ushr};
+    Some(match operator {
+        Operator::Arithmetic(Div | Rem | FloorDiv | Mod) => "division",
+        Operator::Arithmetic(Shl | Shr | Ushr | RotateLeft) => "shift",
+        Operator::Convert => "conversion",
+        Operator::In { .. } => "range check",
+        Operator::Template => "string template",
+        Operator::Is(_) | Operator::SafeCast | Operator::Cast => "type test",
+        _ => return None,
+    })
+}
+
+fn type_word(ty: &Type) -> Option<&'static str> {
+    Some(match ty.non_null() {
+        Type::Integer(Integer::Int) => return None,
+        Type::Integer(Integer::Long) => "Long",
+        Type::Integer(Integer::Char) => "Char",
+        Type::Integer(integer) if integer.is_signed() => "narrow integer",
+        Type::Integer(_) => "unsigned",
+        Type::Double => "Double",
+        Type::Mode => "enum",
+        Type::Holder(holder) if *holder != Holder::Item => "value class",
+        _ => return None,
+    })
+}
