@@ -6,7 +6,7 @@ use crate::compiler::{Backend, Outcome, Request, Stage};
 use crate::config::Treatment;
 use crate::engine::coverage::{Key, passes};
 use crate::engine::schedule::checks::CheckBatch;
-use crate::oracle::{Subject, Symptom, Tracing};
+use crate::oracle::{Evidence, Subject, Symptom, Tracing};
 use crate::skeleton::Entry;
 use crate::syntax::Platform;
 use crate::triage::signature;
@@ -87,6 +87,9 @@ pub fn check(batch: CheckBatch, tools: &Tools, assessor: &mut Assessor) -> Resul
             return true;
         } else if !reflects {
             tools.repeats.note_failure(&backend.name, &subject.entry.lineage);
+        } else if !matches!(symptom.evidence, Evidence::Reflection(_)) {
+            // Its code is the JVM's, where any other failure shows and gets its right name.
+            return false;
         }
         // What other backends show too is found there.
         symptom.backends == [backend.name.as_str()] && tools.repeats.admit(signature(symptom))

@@ -1,0 +1,1 @@
+object A { const val T = 0 }

@@ -1,0 +1,1 @@
+fun <T> f() { class A(x: T) }

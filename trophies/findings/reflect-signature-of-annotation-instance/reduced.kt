@@ -1,0 +1,2 @@
+annotation class A<T>
+fun f(x: (A<Int>) -> String) = x(A())

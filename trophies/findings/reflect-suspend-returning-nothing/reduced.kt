@@ -1,0 +1,1 @@
+suspend fun f(): Nothing = TODO()
