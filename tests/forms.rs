@@ -1,5 +1,8 @@
 //! Forms and the mutators of the strategy `preserve`, against the real compiler.
 
+#[path = "forms/grafts.rs"]
+mod grafts;
+
 use rand::{Rng, SeedableRng};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{LazyLock, Mutex, MutexGuard};
@@ -197,6 +200,7 @@ fn a_probe_names_what_is_wrong_with_a_form() {
 fn mutants_keep_the_meaning_also_when_mutated_again_or_partly_undone() {
     let resources = resources(VERSION);
     let mut all = mutants(delicate(), &resources, &Guidance::default(), 3);
+    all.extend(grafts::grafts(DELICATE, grafts::GUEST, 3));
     let mutators: BTreeSet<_> = all.iter().map(|mutant| mutant.steps[0].mutator.as_str()).collect();
     assert_eq!(mutators.len(), Strategy::Preserve.sources().len(), "{mutators:?}");
     let child = all.iter().find_map(|mutant| compilers().typed(mutant.program.clone())).unwrap();

@@ -5,7 +5,7 @@ use super::batch::ordinary_code;
 use super::build::{Compilers, Options};
 use super::host::{CompilerHost, HostKind};
 use super::plan::Prepared;
-use super::process::{Pool, Workspace};
+use super::process::Workspace;
 use super::request::{Request, Stage};
 use super::tuning::COLD_START;
 use crate::syntax::Program;
@@ -25,15 +25,9 @@ pub fn archive_classes(Backends { toolchain, enabled, .. }: &Backends) -> Result
     let list = directory.path().join("classes");
     let fingerprint = toolchain.fingerprint.clone();
     let kind = HostKind { fingerprint, is_instrumented: true, ..HostKind::default() };
-    let hosts = Pool::default();
-    hosts.put(CompilerHost::start(toolchain, kind, &workspace, Some(&list))?);
-    let compilers = Compilers {
-        campaign_on: Some(toolchain.spec.clone()),
-        optimises: Default::default(),
-        timeout: COLD_START,
-        hosts,
-        workspace: workspace.clone(),
-    };
+    let mut compilers = Compilers::new(COLD_START, workspace.clone());
+    compilers.campaign_on = Some(toolchain.spec.clone());
+    compilers.hosts.put(CompilerHost::start(toolchain, kind, &workspace, Some(&list))?);
     let program = Program::parse(ordinary_code(100))?;
     let prepared = Prepared::new(&program);
     for backend in enabled.iter().filter(|it| !it.is_variant && it.toolchain.spec == toolchain.spec)

@@ -50,13 +50,7 @@ impl Session {
     pub fn new(config: &Config) -> Result<Self> {
         let workspace = Workspace::new()?;
         let timeout = Duration::from_secs(config.compile_timeout);
-        let compilers = Compilers {
-            campaign_on: None,
-            optimises: Default::default(),
-            timeout,
-            hosts: Pool::default(),
-            workspace: workspace.clone(),
-        };
+        let compilers = Compilers::new(timeout, workspace.clone());
         let timeout = Duration::from_secs(config.run_timeout);
         let runners = Runners { timeout, servers: Pool::default(), workspace: workspace.clone() };
         let parser = Parser::new(&config.kotlin, workspace);
@@ -334,13 +328,8 @@ impl Session {
         if directives.is_empty() || self.tried_set_ups.contains_key(&set_up) {
             return Ok(self.tried_set_ups.get(&set_up).cloned().flatten());
         }
-        let program = Program::parse(format!("{directives}{TRIVIAL_PROGRAM}"))?;
-        let (prepared, options) =
-            (Prepared::new(&program), Options::new(backend, Request::to(*stage)));
-        let ((artifact, _), effort) =
-            self.compilers.build_and_link(options, &[(&prepared).into()])?;
-        let fault = effort.failure.map(|failure| {
-            let verdict = artifact.verdict(failure);
+        let failure = self.queue(backend, Request::to(*stage)).try_trivial_program(directives)?;
+        let fault = failure.map(|verdict| {
             format!("with its libraries, plugins and flags even a trivial program {verdict}")
         });
         self.tried_set_ups.insert(set_up, fault.clone());

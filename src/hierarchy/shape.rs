@@ -45,6 +45,11 @@ pub fn mechanism(shape: &Words) -> Words {
         "var",
     ];
     const OVER_OBJECT: [&str; 3] = ["Result", "generic value class", "value class over Any"];
+    // On the JVM such a getter returns nothing, which spoils its bridges in any hierarchy.
+    const OF_A_VOID_GETTER: [&str; 3] = ["Unit as result", "generic input", "property"];
+    if OF_A_VOID_GETTER.iter().all(|&word| shape.contains(word)) {
+        return OF_A_VOID_GETTER.map(String::from).into();
+    }
     let mut words = Words::new();
     for word in shape {
         words.extend(match word.split_once(" as ") {
@@ -265,5 +270,7 @@ mod tests {
         assert_eq!(of(&[&in_a_map[..], &boxed].concat()), ["bound", "value class over Object"]);
         assert_eq!(of(&["bound", "value class as result", "var"]), ["bound", "value class"]);
         assert_eq!(of(&in_a_map), ["type-safe member"]);
+        let getter = ["Unit as result", "generic input", "property"];
+        assert_eq!(of(&[&getter[..], &["extension", "several supertypes"]].concat()), getter);
     }
 }

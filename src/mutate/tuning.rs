@@ -49,6 +49,8 @@ pub const MAX_CONSTANTS: usize = 5;
 /// Forms put a graft into inline lambdas, default arguments and coroutines, which few holes are in.
 pub const FORMS_ROUND_A_GRAFT: RangeInclusive<usize> = 1..=3;
 pub const HOLES_BESIDE_A_GRAFT: RangeInclusive<usize> = 0..=2;
+/// In bytes. If no backend gets a graft right, little of the guest can be reduced away.
+pub const LARGEST_GUEST: usize = 2_000;
 
 // What a hole's chance of being wrapped is multiplied by
 

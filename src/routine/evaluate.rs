@@ -1,7 +1,7 @@
 //! Running a model, to learn what its program must log.
 
 use super::model::*;
-use super::operator::{Arithmetic, Trouble};
+use super::operator::{Arithmetic, Operator, Trouble};
 use super::tuning::FUEL;
 use super::value::{Type, Value};
 use std::cell::RefCell;
@@ -73,12 +73,7 @@ impl<'a> Machine<'a> {
                 let new = self.update(variable, operator, &old, &Value::int(1))?;
                 Ok(if is_prefix { new } else { old })
             }
-            (Kind::Apply(operator), operands) => {
-                operator.apply(&node.ty, &self.values(operands)?).map_err(|trouble| match trouble {
-                    Trouble::Throws(exception) => Exit::Throw(exception),
-                    Trouble::Undefined => Exit::Undefined,
-                })
-            }
+            (Kind::Apply(operator), operands) => self.apply(operator, &node.ty, operands),
             (Kind::Note, [it]) => self.value(it).and_then(|it| self.note(it)),
             (Kind::Later | Kind::Catch(_) | Kind::Finally, [it]) => self.value(it),
             (Kind::And, [a, b]) => Ok(Value::Boolean(self.holds(a)? && self.holds(b)?)),
@@ -125,7 +120,13 @@ impl<'a> Machine<'a> {
                 self.functions.insert(node.id, node);
                 Ok(Value::Unit)
             }
-            (Kind::Call(id), arguments) => self.call(*id, arguments),
+            (&Kind::Call { function, is_backwards }, arguments) => {
+                let mut arguments = self.values(arguments)?;
+                if is_backwards {
+                    arguments.reverse();
+                }
+                self.call(function, arguments)
+            }
             (Kind::Break(id), []) => Err(Exit::Break(*id)),
             (Kind::Continue(id), []) => Err(Exit::Continue(*id)),
             (Kind::Return(id), result) => {
@@ -138,6 +139,17 @@ impl<'a> Machine<'a> {
 
     fn values(&mut self, nodes: &'a [Node]) -> Outcome<Vec<Value>> {
         nodes.iter().map(|node| self.value(node)).collect()
+    }
+
+    fn apply(&mut self, operator: &Operator, result: &Type, operands: &'a [Node]) -> Outcome {
+        // `a in b` is `b.contains(a)`, so the range comes first.
+        let (late, early) = operands
+            .split_at(usize::from(matches!(operator, Operator::In { .. })).min(operands.len()));
+        let (early, late) = (self.values(early)?, self.values(late)?);
+        operator.apply(result, &[late, early].concat()).map_err(|trouble| match trouble {
+            Trouble::Throws(exception) => Exit::Throw(exception),
+            Trouble::Undefined => Exit::Undefined,
+        })
     }
 
     fn holds(&mut self, condition: &'a Node) -> Outcome<bool> {
@@ -236,8 +248,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn call(&mut self, id: Id, arguments: &'a [Node]) -> Outcome {
-        let (function, arguments) = (*defined(self.functions.get(&id))?, self.values(arguments)?);
+    fn call(&mut self, id: Id, arguments: Vec<Value>) -> Outcome {
+        let function = *defined(self.functions.get(&id))?;
         let Kind::Function(signature) = &function.kind else { return Err(Exit::Undefined) };
         for ((parameter, _), argument) in signature.parameters.iter().zip(arguments) {
             self.bind(*parameter, argument);

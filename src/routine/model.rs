@@ -70,8 +70,11 @@ pub enum Kind {
     Defer,
     /// The body.
     Function(Signature),
-    /// The arguments.
-    Call(Id),
+    /// The arguments as they are written: with `is_backwards`, by name and the last first.
+    Call {
+        function: Id,
+        is_backwards: bool,
+    },
     Break(Id),
     Continue(Id),
     /// The value, unless it is `Unit`.
@@ -187,7 +190,7 @@ impl Node {
     pub fn target(&self) -> Option<Id> {
         match self.kind {
             Kind::Read(id) | Kind::Assign(id, _) | Kind::Increment { variable: id, .. } => Some(id),
-            Kind::IfIs(id, _) | Kind::Call(id) => Some(id),
+            Kind::IfIs(id, _) | Kind::Call { function: id, .. } => Some(id),
             Kind::Break(id) | Kind::Continue(id) | Kind::Return(id) => Some(id),
             _ => None,
         }

@@ -122,7 +122,7 @@ impl Scope {
             Kind::Function(signature) => {
                 signature.home != Home::Local || !self.is_in_inline_function
             }
-            Kind::Call(id) => self
+            Kind::Call { function: id, .. } => self
                 .functions
                 .iter()
                 .any(|(own, signature)| own == id && (self.may_suspend || !signature.is_suspend)),

@@ -9,7 +9,26 @@ use std::collections::BTreeSet;
 
 pub fn shape(root: &Node) -> BTreeSet<String> {
     let words = |node: &Node| kind_words(&node.kind).into_iter().chain(type_word(&node.ty));
-    root.all().into_iter().flat_map(words).map(String::from).collect()
+    let all = root.all();
+    let race = all.iter().any(|it| writes_what_it_has_read(it)).then_some("write after read");
+    all.into_iter().flat_map(words).chain(race).map(String::from).collect()
+}
+
+/// Whether an operand assigns a variable whose value an earlier one has given.
+fn writes_what_it_has_read(node: &Node) -> bool {
+    let writes = |operands: &[Node], id| {
+        let mut inside = operands.iter().flat_map(Node::all);
+        inside.any(|it| {
+            matches!(it.kind, Kind::Assign(..) | Kind::Increment { .. }) && it.target() == Some(id)
+        })
+    };
+    match node.kind {
+        Kind::Assign(id, Some(_)) => writes(&node.children, id),
+        Kind::Apply(_) | Kind::Call { .. } | Kind::For { .. } => node.children.iter().enumerate().any(
+            |(at, it)| matches!(it.kind, Kind::Read(id) if writes(&node.children[at + 1..], id)),
+        ),
+        _ => false,
+    }
 }
 
 /// Nearly every routine has conditions, variables and sums, so those have no word.
@@ -18,7 +37,6 @@ fn kind_words(kind: &Kind) -> Vec<&'static str> {
         Kind::Declare(Storage::Property) => "generic property",
         Kind::Declare(Storage::Element) => "array element",
         Kind::Declare(Storage::Delegated) => "local delegated property",
-        Kind::Assign(_, Some(_)) => "compound assignment",
         Kind::Apply(operator) => return Vec::from_iter(operator_word(operator)),
         Kind::Later => "suspension",
         Kind::IfIs(..) | Kind::Arm(Test::Is(..)) => "type test",
@@ -44,6 +62,7 @@ fn kind_words(kind: &Kind) -> Vec<&'static str> {
             "inlining"
         }
         Kind::Lambda(_) | Kind::Function(Signature { home: Home::Local, .. }) => "closure",
+        Kind::Call { is_backwards: true, .. } => "named argument",
         Kind::Defer => "stored closure",
         Kind::Break(_) | Kind::Continue(_) | Kind::Return(_) => "jump",
         _ => return vec![],

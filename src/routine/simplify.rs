@@ -140,22 +140,30 @@ fn can_replace(part: &Node, whole: &Node) -> bool {
     let is_plain = matches!(part.kind, Kind::Literal(_) | Kind::Read(_));
     !part.is_clause()
         && whole.kind != Kind::Block
+        // That would only give the same again.
+        && !(part.kind == Kind::Block && whole.kind == Kind::Lambda(Caller::Run) && whole.ty != Type::Unit)
+        && !(whole.kind == Kind::Note && whole.ty == Type::Unit && whole.children.contains(part))
         && (part.ty == whole.ty || whole.ty == Type::Unit && part.ty.is_printable() && !is_plain)
 }
 
 fn in_place_of(old: &Node, mut part: Node) -> Node {
-    let id = old.id;
-    if part.kind == Kind::Block && part.ty != Type::Unit {
-        part = Node {
-            id: part.id + Id::MAX / 2,
+    let noted =
+        |value| Node { id: old.id, kind: Kind::Note, ty: Type::Unit, children: vec![value] };
+    match (&part.kind, &part.ty, &old.ty) {
+        (Kind::Block, Type::Unit, _) => part,
+        (Kind::Block, _, Type::Unit) => {
+            let last = part.children.pop().map(|it| if it.completes() { noted(it) } else { it });
+            part.children.extend(last);
+            Node { ty: Type::Unit, ..part }
+        }
+        (Kind::Block, ..) => Node {
+            id: old.id,
             kind: Kind::Lambda(Caller::Run),
             ty: part.ty.clone(),
             children: vec![part],
-        };
-    }
-    match part.ty == old.ty {
-        true => part,
-        false => Node { id, kind: Kind::Note, ty: Type::Unit, children: vec![part] },
+        },
+        (_, own, wanted) if own == wanted => part,
+        _ => noted(part),
     }
 }
 

@@ -1,5 +1,6 @@
 use super::iteration::{Adapter, Iteration, RangeForm, Source};
-use super::operator::Arithmetic;
+use super::model::{Kind, Node};
+use super::operator::{Arithmetic, Operator};
 use super::value::{Integer, Type, Value};
 use super::{Routine, sample};
 use rand::SeedableRng;
@@ -58,6 +59,20 @@ fn arithmetic_wraps_and_rounds_as_kotlin_does() {
         assert_eq!(apply(operator, a, b), Some(Value::int(result)), "{operator:?}");
     }
     assert_eq!(apply(Div, 1, 0), None);
+}
+
+#[test]
+fn a_range_is_evaluated_before_what_is_looked_for_in_it() {
+    let node = |id, kind, ty, children| Node { id, kind, ty, children };
+    let noted = |it: u32| {
+        let literal = node(it, Kind::Literal(Value::int(it.into())), Type::INT, vec![]);
+        node(10 + it, Kind::Note, Type::INT, vec![literal])
+    };
+    let check = Kind::Apply(Operator::In { form: RangeForm::RangeTo, is_negated: false });
+    let check = node(20, check, Type::Boolean, [2, 1, 3].map(noted).into());
+    let root =
+        node(22, Kind::Block, Type::Unit, vec![node(21, Kind::Note, Type::Unit, vec![check])]);
+    assert_eq!(Routine::new(root).unwrap().run.log, "1 3 2 true ");
 }
 
 #[test]

@@ -105,7 +105,7 @@ impl Writer<'_> {
     fn operand(&mut self, node: &Node) -> Option<String> {
         let code = self.code(node)?;
         Some(match &node.kind {
-            Kind::Read(_) | Kind::Note | Kind::Later | Kind::Lambda(_) | Kind::Call(_) => code,
+            Kind::Read(_) | Kind::Note | Kind::Later | Kind::Lambda(_) | Kind::Call { .. } => code,
             Kind::Apply(Operator::Pass | Operator::Unwrap) => code,
             Kind::Apply(Operator::SafeCast) => format!("({code})"),
             _ if node.ty.is_wide() => format!("pass<{}>({code})", node.ty),
@@ -187,10 +187,8 @@ impl Writer<'_> {
             }
             (Kind::Defer, [body]) => format!("deferred.add {}", self.body(body)?),
             (Kind::Function(signature), [body]) => self.function(node.id, signature, body)?,
-            (Kind::Call(id), arguments) => {
-                let arguments: Vec<_> =
-                    arguments.iter().map(|it| self.code(it)).collect::<Option<_>>()?;
-                format!("{}({})", self.name('f', *id), arguments.join(", "))
+            (&Kind::Call { function, is_backwards }, all) => {
+                self.call(function, is_backwards, all)?
             }
             (Kind::Break(id), []) => format!("break@{}", self.name('l', *id)),
             (Kind::Continue(id), []) => format!("continue@{}", self.name('l', *id)),
@@ -207,6 +205,19 @@ impl Writer<'_> {
             (Kind::Throw(class), []) => format!("throw {class:?}()"),
             _ => return None,
         })
+    }
+
+    fn call(&mut self, function: Id, is_backwards: bool, arguments: &[Node]) -> Option<String> {
+        let Kind::Function(signature) = &self.nodes.get(&function).copied()?.kind else {
+            return None;
+        };
+        let mut written = Vec::new();
+        for (argument, (parameter, _)) in arguments.iter().zip(signature.parameters.iter().rev()) {
+            let name =
+                if is_backwards { self.name('v', *parameter) + " = " } else { String::new() };
+            written.push(name + &self.code(argument)?);
+        }
+        Some(format!("{}({})", self.name('f', function), written.join(", ")))
     }
 
     fn generic_call(&mut self, name: &str, argument: &Node) -> Option<String> {

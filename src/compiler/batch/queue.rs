@@ -9,7 +9,7 @@ use crate::compiler::plan::{Member, Prepared, without_prefixes};
 use crate::compiler::run::Runners;
 use crate::compiler::{Backend, Compilation, Outcome, Probes, ReflectionFault, Request, Stage};
 use crate::syntax::{Platform, Program};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -165,19 +165,22 @@ impl BatchQueue<'_> {
         if self.proven.contains(&self.proof()) {
             return Ok(());
         }
+        if let Some(verdict) = self.try_trivial_program("")? {
+            let name = &self.options.backend.name;
+            bail!("the backend `{name}` cannot build even a trivial program, which {verdict}");
+        }
+        self.proven.insert(self.proof());
+        Ok(())
+    }
+
+    /// How a trivial program with these directives fails, if it does.
+    pub fn try_trivial_program(&self, directives: &str) -> Result<Option<Compilation>> {
         let Options { backend, request, .. } = self.options;
         let options = Options::new(backend, Request { types: false, ..request });
-        let program = Program::parse(TRIVIAL_PROGRAM)?;
+        let program = Program::parse(format!("{directives}{TRIVIAL_PROGRAM}"))?;
         let prepared = Prepared::new(&program);
         let ((artifact, _), effort) =
             self.compilers.build_and_link(options, &[(&prepared).into()])?;
-        let verdict = effort.failure.map_or(Compilation::Accepted, |it| artifact.verdict(it));
-        ensure!(
-            verdict == Compilation::Accepted,
-            "the backend `{}` cannot build even a trivial program, which {verdict}",
-            backend.name
-        );
-        self.proven.insert(self.proof());
-        Ok(())
+        Ok(effort.failure.map(|it| artifact.verdict(it)))
     }
 }

@@ -77,6 +77,12 @@ pub struct Lease<'a> {
 }
 
 impl Compilers {
+    /// Without any host yet, and for no campaign.
+    pub fn new(timeout: Duration, workspace: Workspace) -> Self {
+        let (optimises, hosts) = Default::default();
+        Self { campaign_on: None, optimises, timeout, hosts, workspace }
+    }
+
     /// Takes `steps` on one compiler, and once more on another if that one is killed.
     pub fn with_lease<T>(
         &self,

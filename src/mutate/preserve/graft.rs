@@ -8,13 +8,14 @@ use super::sites::survey::Survey;
 use crate::mutate::anonymize::{library_names, top_level_names, words};
 use crate::mutate::merge::{Guest, merge};
 use crate::mutate::revision::Patch;
-use crate::mutate::tuning::{FORMS_ROUND_A_GRAFT, HOLES_BESIDE_A_GRAFT};
+use crate::mutate::tuning::{FORMS_ROUND_A_GRAFT, HOLES_BESIDE_A_GRAFT, LARGEST_GUEST};
 use crate::mutate::{Input, Mutant, Mutator, Random, Typed};
 use crate::skeleton::{Hole, Target};
 use crate::syntax::{Platforms, Span};
 use crate::types::{Callable, CallableKind, Type, Visibility};
 use rand::Rng;
 use rand::seq::IndexedRandom;
+use std::collections::BTreeSet;
 
 pub struct Graft;
 
@@ -88,7 +89,8 @@ fn suit_each_other(host: Typed, guest: Typed) -> bool {
             && guest_words.contains(name)
             && guest.program.text().matches(name).count() > selected(name)
     };
-    checks_itself(host)
+    guest.program.text().len() <= LARGEST_GUEST
+        && checks_itself(host)
         && checks_itself(guest)
         && (guest.program.expectation().is_portable || !host.program.expectation().is_portable)
         && !host_names.any(is_captured)
@@ -150,12 +152,17 @@ fn as_form(
     })
 }
 
-/// The host's holes, in the guest's file, where no implicit receiver has members from the library.
+/// The host's holes, in the guest's file, where nothing takes over a name of the guest.
 fn places<'a>(survey: &Survey<'a>, guest: Span) -> Vec<&'a Hole> {
     let Survey { program, skeleton, .. } = *survey;
     let is_own = |ty: &Type| {
         ty.is_class("kotlin/Any") || ty.class_id().is_some_and(|id| skeleton.class(id).is_some())
     };
+    let all = &skeleton.declarations.callables;
+    let is_guests = |it: &&Callable| it.span.is_some_and(|it| guest.contains(it));
+    let members = BTreeSet::from_iter(
+        all.iter().filter(is_guests).filter(|it| it.owner.is_some()).map(|it| &it.name),
+    );
     let is_fit = |&(index, hole): &(usize, &Hole)| {
         let mut receivers = skeleton.receivers(index).into_iter();
         let is_top_level_property = |it: &Callable| {
@@ -166,7 +173,10 @@ fn places<'a>(survey: &Survey<'a>, guest: Span) -> Vec<&'a Hole> {
         hole.span.end <= guest.start
             && program.file_at(hole.span.start) == program.file_at(guest.start)
             && receivers.all(|it| survey.classes.ancestors(&it.ty).iter().all(is_own))
-            && !skeleton.declarations.callables.iter().any(is_top_level_property)
+            && !all.iter().any(is_top_level_property)
+            // A local name wins over a member of an implicit receiver.
+            && skeleton.variables_in_scope(index).iter().all(|&at| !members.contains(&skeleton.variables[at].name))
+            && !all.iter().filter(|it| !is_guests(it)).any(|it| it.owner.is_none() && members.contains(&it.name))
     };
     skeleton.holes.iter().enumerate().filter(is_fit).map(|(_, hole)| hole).collect()
 }

@@ -6,7 +6,7 @@ use crate::routine::model::{Kind, Node};
 use crate::routine::operator::Arithmetic::*;
 use crate::routine::operator::{Comparison, Operator};
 use crate::routine::scope::Scope;
-use crate::routine::value::{Integer, Type};
+use crate::routine::value::{Integer, Type, Value};
 
 impl<'r> Sampler<'r> {
     pub fn expression(&mut self, ty: &Type, scope: &Scope) -> Node {
@@ -62,8 +62,32 @@ impl<'r> Sampler<'r> {
         operands: &[&Type],
         scope: &Scope,
     ) -> Option<Node> {
-        let operands = operands.iter().map(|it| self.expression(it, scope)).collect();
+        let operands = self.operands(operands, scope);
         Some(self.node(Kind::Apply(operator), ty, operands))
+    }
+
+    /// One may assign a variable that the one before it has read, which tests their order.
+    pub fn operands(&mut self, types: &[&Type], scope: &Scope) -> Vec<Node> {
+        let mut all: Vec<Node> = Vec::new();
+        for ty in types {
+            let read =
+                all.last().filter(|it| matches!(it.kind, Kind::Read(_))).and_then(Node::target);
+            let variable = read.and_then(|id| scope.variable(id)).filter(|it| it.is_assignable);
+            let mut operand = self.expression(ty, scope);
+            if let Some(variable) =
+                variable.filter(|_| self.has(Feature::Nesting) && self.percent(30))
+            {
+                let new = self.literal(&variable.ty);
+                let write = self.node(Kind::Assign(variable.id, None), &Type::Unit, vec![new]);
+                let branches =
+                    vec![self.node(Kind::Block, ty, vec![write, operand]), self.literal(ty)];
+                let holds = self.node(Kind::Literal(Value::Boolean(true)), &Type::Boolean, vec![]);
+                let condition = self.node(Kind::Apply(Operator::Pass), &Type::Boolean, vec![holds]);
+                operand = self.node(Kind::If, ty, [vec![condition], branches].concat());
+            }
+            all.push(operand);
+        }
+        all
     }
 
     fn operation(&mut self, ty: &Type, scope: &Scope) -> Option<Node> {
@@ -229,9 +253,14 @@ impl<'r> Sampler<'r> {
                 && (scope.may_suspend || !signature.is_suspend)
         });
         let (id, signature) = self.pick(&Vec::from_iter(fitting))?;
-        let arguments =
-            signature.parameters.iter().map(|(_, ty)| self.expression(ty, scope)).collect();
-        let call = self.node(Kind::Call(*id), &signature.result, arguments);
+        let mut types = Vec::from_iter(signature.parameters.iter().map(|(_, ty)| ty));
+        let is_backwards = types.len() > 1 && self.percent(30);
+        if is_backwards {
+            types.reverse();
+        }
+        let arguments = self.operands(&types, scope);
+        let call =
+            self.node(Kind::Call { function: *id, is_backwards }, &signature.result, arguments);
         Some(if signature.result == *ty { call } else { self.observed(call) })
     }
 

@@ -268,7 +268,7 @@ impl<'r> Sampler<'r> {
         }
         let element = if source == Source::Indices { Type::INT } else { self.pick_type(|_| true)? };
         let count = self.random.random_range(1..=3);
-        let operands = (0..count).map(|_| self.expression(&element, scope)).collect();
+        let operands = self.operands(&vec![&element; count], scope);
         Some((source, element, operands))
     }
 }

@@ -209,6 +209,7 @@ fn id(finding: &Finding) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::skeleton::MODEL;
     use crate::triage::store::{Explanation, MutationStep, parse_signature};
 
     const WRONG: &str = "wrong result on jvm";
@@ -264,7 +265,7 @@ mod tests {
     }
 
     fn hierarchy(signature: &str, words: &[&str]) -> Record {
-        let steps = Vec::from_iter(words.iter().chain(&["hierarchy"]).map(|&word| (word, "")));
+        let steps = Vec::from_iter(words.iter().chain(&["hierarchy"]).map(|&word| (word, MODEL)));
         let mut record = mutant(signature, &steps);
         record.steps.iter_mut().for_each(|step| step.mutator = "hierarchy".into());
         record

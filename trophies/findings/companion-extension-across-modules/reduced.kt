@@ -1,0 +1,7 @@
+// LANGUAGE: +CompanionBlocksAndExtensions
+class A
+companion fun A.f() = 0
+fun box(): String {
+    A.f()
+    return "OK"
+}

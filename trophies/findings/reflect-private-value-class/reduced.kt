@@ -1,0 +1,1 @@
+@JvmInline private value class A(val x: Long)

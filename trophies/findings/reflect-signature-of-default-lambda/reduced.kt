@@ -1,0 +1,1 @@
+inline fun <V> f(x: V, y: (V) -> V = { it }) = x

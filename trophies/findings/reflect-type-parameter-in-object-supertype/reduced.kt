@@ -1,0 +1,2 @@
+interface I<T>
+fun <T> f() = object : I<T> {}

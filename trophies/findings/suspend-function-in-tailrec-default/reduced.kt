@@ -1,0 +1,4 @@
+tailrec fun f(x: () -> String = {
+    suspend fun g() = "OK"
+    ""
+}): String = f()
