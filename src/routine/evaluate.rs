@@ -3,7 +3,7 @@
 use super::model::*;
 use super::operator::{Arithmetic, Operator, Trouble};
 use super::tuning::FUEL;
-use super::value::{Type, Value};
+use super::value::{Exception, Type, Value};
 use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;

@@ -2,7 +2,7 @@
 
 use super::iteration::Iteration;
 use super::operator::{Arithmetic, Operator};
-use super::value::{Type, Value};
+use super::value::{Exception, Type, Value};
 use serde::{Deserialize, Serialize};
 
 /// A variable, a function or a label has the id of the node that declares it.
@@ -99,21 +99,6 @@ pub enum Test {
     Between(Value, Value),
     /// It smart casts the subject of this `when`.
     Is(Id, Type),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Exception {
-    Stop,
-    /// A subclass of `Stop`.
-    Halt,
-    /// Thrown, that of a failed cast, whose class differs between platforms. Caught, any exception.
-    Library,
-}
-
-impl Exception {
-    pub fn catches(self, thrown: Self) -> bool {
-        self == thrown || self == Self::Library || (self, thrown) == (Self::Stop, Self::Halt)
-    }
 }
 
 /// The helper that calls a lambda.

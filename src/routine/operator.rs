@@ -1,9 +1,8 @@
 //! Operators and library functions: how each is written, and what it gives.
 
 use super::iteration::RangeForm;
-use super::model::Exception;
 use super::tuning::{FUEL, LONGEST_STRING};
-use super::value::{Integer, Type, Value};
+use super::value::{Exception, Integer, Type, Value};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering::{Equal, Greater, Less};
 

@@ -5,7 +5,7 @@ use super::entry::Routine;
 use super::iteration::{Iteration, RangeForm, Source};
 use super::model::*;
 use super::operator::Operator;
-use super::value::{Type, Value};
+use super::value::{Exception, Type, Value};
 
 /// It names its place by ids, so it still applies after others.
 #[derive(Debug, Clone, PartialEq)]

@@ -154,6 +154,21 @@ impl std::fmt::Display for Type {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exception {
+    Stop,
+    /// A subclass of `Stop`.
+    Halt,
+    /// Thrown, that of a failed cast, whose class differs between platforms. Caught, any exception.
+    Library,
+}
+
+impl Exception {
+    pub fn catches(self, thrown: Self) -> bool {
+        self == thrown || self == Self::Library || (self, thrown) == (Self::Stop, Self::Halt)
+    }
+}
+
 pub const MODES: [&str; 3] = ["LOW", "MID", "HIGH"];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use super::helpers::with_helpers;
 use super::iteration::array_of;
 use super::model::*;
 use super::operator::Operator;
-use super::value::{Type, Value, quoted};
+use super::value::{Exception, Type, Value, quoted};
 use crate::syntax::{MUST_COMPILE, PORTABLE};
 use std::collections::HashMap;
 

@@ -37,7 +37,7 @@ impl Sampler<'_> {
         if !self.random.random_bool(BOUNDARY_SHARE) {
             let base = if integer == Integer::Char { 'a' as i128 } else { 0 };
             return integer
-                .wrap(base + self.random.random_range(i128::from(integer.is_signed()) * -1..5));
+                .wrap(base + self.random.random_range(-i128::from(integer.is_signed())..5));
         }
         let other = self.pick(&Integer::NUMBERS).filter(|_| self.percent(50)).unwrap_or(integer);
         let edge = if self.percent(50) { other.min() } else { other.max() };

@@ -3,7 +3,7 @@
 use super::sampler::{Feature, Sampler, Way};
 use crate::routine::model::*;
 use crate::routine::scope::Scope;
-use crate::routine::value::{Type, Value};
+use crate::routine::value::{Exception, Type, Value};
 use rand::Rng;
 
 impl<'r> Sampler<'r> {

@@ -5,7 +5,7 @@ use crate::routine::iteration::{Adapter, Iteration, RangeForm, Source};
 use crate::routine::model::*;
 use crate::routine::operator::{Arithmetic, Comparison, Operator};
 use crate::routine::scope::Scope;
-use crate::routine::value::{Integer, Type, Value};
+use crate::routine::value::{Exception, Integer, Type, Value};
 use rand::Rng;
 
 const UNIT: &Type = &Type::Unit;

@@ -64,7 +64,9 @@ impl Catalogue {
     pub fn identify(&self, record: &Record, features: &Features) -> Option<&Finding> {
         let index = &self.index;
         let is_its_program = |entry: &&Finding| {
-            features.trigger.is_some() && features.trigger == index.features[&entry.id].trigger
+            let [own, its] = [features, &index.features[&entry.id]]
+                .map(|it| it.trigger(&record.signature.failure));
+            own.is_some() && own == its
         };
         let proved = (index.with_stack(&record.signature, features))
             .or_else(|| index.peers(record).find(is_its_program))

@@ -2,7 +2,7 @@
 
 use super::cause::{are_shapes_alike, have_one_cause};
 use crate::compiler::Session;
-use crate::syntax::Program;
+use crate::syntax::{Program, tokenize};
 use crate::triage::ask::parse;
 use crate::triage::constructs::{Makeup, SAME_BUG, constructs, misread};
 use crate::triage::outline::live_text;
@@ -18,18 +18,19 @@ pub struct Features {
     pub constructs: Vec<&'static str>,
     /// Further names that a signature of format 1 may list for this program.
     pub(super) misread: Vec<&'static str>,
-    /// The same for all programs that differ only in layout and in what `box()` never reaches.
-    pub trigger: Option<Trigger>,
+    /// Of all its tokens, and of those that `box()` leads to.
+    triggers: Option<[Trigger; 2]>,
     makeup: Option<Makeup>,
     pub lines: usize,
 }
 
 impl Features {
     pub fn of(session: &mut Session, program: &Program) -> Result<Self> {
+        let whole = String::from_iter(tokenize(program.text()).iter().map(|it| it.text));
         Ok(parse(session, program)?.map_or_else(Self::default, |tree| Self {
             constructs: constructs(&tree),
             misread: misread(&tree),
-            trigger: Some(Trigger::Program(short_hash(&live_text(&tree)))),
+            triggers: Some([&whole, &live_text(&tree)].map(|it| Trigger::Program(short_hash(it)))),
             makeup: Some(Makeup::of(&tree)),
             lines: program.text().lines().count(),
         }))
@@ -39,6 +40,14 @@ impl Features {
     pub fn of_finding(session: &mut Session, finding: &Finding) -> Result<Self> {
         read_entry(&finding.smallest_file())
             .map_or(Ok(Self::default()), |it| Self::of(session, &it.program))
+    }
+
+    /// The same for all programs that differ only in layout and, if the failure takes a run, in what
+    /// `box()` never reaches.
+    pub fn trigger(&self, failure: &Failure) -> Option<&Trigger> {
+        self.triggers
+            .as_ref()
+            .map(|[whole, live]| if failure.shows_in_compiling() { whole } else { live })
     }
 
     /// From 0 to 1.

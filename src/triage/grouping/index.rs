@@ -51,7 +51,12 @@ impl Index {
         let named = || self.open().find(|it| it.record.trophy == record.trophy).map(id);
         by(Basis::Stack, self.with_stack(&record.signature, features).map(id))
             .or_else(|| by(Basis::Trophy, record.trophy.as_ref().and_then(|_| named())))
-            .or_else(|| by(Basis::Program, self.with_trigger(record, features.trigger.as_ref()?)))
+            .or_else(|| {
+                by(
+                    Basis::Program,
+                    self.with_trigger(record, features.trigger(&record.signature.failure)?),
+                )
+            })
             .or_else(|| by(Basis::Program, self.found_by(record)))
             .or_else(|| by(Basis::Trigger, self.explained_alike(record)))
             .or_else(|| by(Basis::Trigger, self.with_cause(record)))

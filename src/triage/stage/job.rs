@@ -87,7 +87,8 @@ impl Job {
         self.spent += session.cpu_time().saturating_sub(before);
         Ok(match reducer.needed_steps() {
             Some(steps) if !was_explained && steps.is_empty() => {
-                let trigger = Features::of(session, &reducer.best().program)?.trigger;
+                let features = Features::of(session, &reducer.best().program)?;
+                let trigger = features.trigger(&self.folder.record.signature.failure).cloned();
                 Progress::Explained(Explanation { cause: None, trigger })
             }
             Some(steps) if !was_explained => {
