@@ -11,7 +11,7 @@ use tce::internals::compiler::{Request, Session, Stage, typing};
 use tce::internals::config::Config;
 use tce::internals::mutate::{Forms, Guidance, Input, MAX_MUTANT_BYTES, Mutant, Random};
 use tce::internals::mutate::{HelperLibrary, Resources, Strategy, Typed};
-use tce::internals::skeleton::Entry;
+use tce::internals::skeleton::{Entry, Step};
 use tce::internals::syntax::{Edit, Platform, Program, Span};
 
 const VERSION: (u32, u32) = (2, 4);
@@ -279,6 +279,27 @@ fn a_function_that_returns_an_anonymous_type_is_not_made_inline() {
     let is_inlined =
         |name| mutants.iter().any(|it| it.program.text().contains(&format!("inline fun {name}(")));
     assert_eq!(["held", "plain"].map(is_inlined), [false, true]);
+}
+
+#[test]
+fn a_lateinit_check_stays_out_of_inline_code_and_an_adapted_reference_stays_bare() {
+    let text = "lateinit var late: String\nfun isSet() = ::late.isInitialized\n\
+        fun framed(left: Int, right: Int = 1) = left\nval adapted: (Int) -> Int = ::framed\n\
+        fun box() = if (isSet()) \"set\" else \"OK\"\n";
+    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+    let mutants = mutants(&parent, &resources(VERSION), &Guidance::default(), 60);
+    assert!(mutants.len() > 200);
+    for Mutant { program, steps, .. } in &mutants {
+        let inlines_it = |step: &Step| {
+            step.kind.contains("body-inline") && program.slice(step.span).contains("isInitialized")
+        };
+        let text = program.text();
+        assert!(!steps.iter().any(inlines_it) && !text.contains("inline fun isSet"), "{text}");
+        assert!(
+            steps.iter().all(|it| it.inner.is_none_or(|it| program.slice(it) != "::framed")),
+            "{text}"
+        );
+    }
 }
 
 #[test]

@@ -166,6 +166,11 @@ impl Node {
         matches!(self.kind, Kind::Break(_) | Kind::Continue(_) | Kind::Return(_) | Kind::Throw(_))
     }
 
+    /// Whether a jump inside it leads to it.
+    pub fn is_labelled(&self) -> bool {
+        self.all().iter().any(|it| it.is_jump() && it.target() == Some(self.id))
+    }
+
     /// Whether it can only stand as a child of its own parent.
     pub fn is_clause(&self) -> bool {
         matches!(self.kind, Kind::Arm(_) | Kind::Catch(_) | Kind::Finally)

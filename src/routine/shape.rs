@@ -11,7 +11,17 @@ pub fn shape(root: &Node) -> BTreeSet<String> {
     let words = |node: &Node| kind_words(&node.kind).into_iter().chain(type_word(&node.ty));
     let all = root.all();
     let race = all.iter().any(|it| writes_what_it_has_read(it)).then_some("write after read");
-    all.into_iter().flat_map(words).chain(race).map(String::from).collect()
+    let label = all.iter().any(|it| has_label_in_header(it)).then_some("label in loop header");
+    all.into_iter().flat_map(words).chain(race).chain(label).map(String::from).collect()
+}
+
+fn has_label_in_header(node: &Node) -> bool {
+    let (Kind::For { .. } | Kind::While { .. }, [header @ .., _]) =
+        (&node.kind, &node.children[..])
+    else {
+        return false;
+    };
+    header.iter().flat_map(Node::all).any(Node::is_labelled)
 }
 
 /// Whether an operand assigns a variable whose value an earlier one has given.

@@ -67,10 +67,7 @@ impl Writer<'_> {
     }
 
     fn label(&mut self, node: &Node) -> String {
-        match node.all().iter().any(|it| it.is_jump() && it.target() == Some(node.id)) {
-            true => self.name('l', node.id) + "@",
-            false => String::new(),
-        }
+        if node.is_labelled() { self.name('l', node.id) + "@" } else { String::new() }
     }
 
     fn statements(&mut self, block: &Node, returns: bool) -> Option<Vec<String>> {

@@ -17,8 +17,8 @@ pub struct Function<'a> {
     pub result: Option<Span>,
     /// A block, or `=` and an expression.
     pub body: Span,
-    /// It has a local function or a local class, which an inline function may not.
-    pub has_local_declarations: bool,
+    /// It has a local function, a local class or `isInitialized`, which an inline function may not.
+    pub cannot_be_inlined: bool,
     /// Where the program names it, apart from its declaration.
     pub uses: Vec<Span>,
 }
@@ -87,7 +87,9 @@ impl<'a> Survey<'a> {
             parameters,
             result,
             body,
-            has_local_declarations: has_local_class || has_local_function,
+            cannot_be_inlined: has_local_class
+                || has_local_function
+                || tokens.iter().any(|it| it.is("isInitialized")),
             uses: uses.filter(|r| r.target == Target::Callable(index)).map(|r| r.span).collect(),
         })
     }

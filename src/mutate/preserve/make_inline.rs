@@ -70,7 +70,7 @@ fn can_be_inline(survey: &Survey, function: &Function) -> bool {
     function.callable.visibility != Visibility::Local
         && function.callable.owner.as_ref().is_none_or(|class| !class.is_local())
         && !function.has_any(&[Modifier::Inline, Modifier::Tailrec])
-        && !function.has_local_declarations
+        && !function.cannot_be_inlined
         // The callers of an inline function see only the supertype of an anonymous object.
         && !function.callable.result.contains(&|it| it.class_id().is_some_and(|id| id.is_local()))
         && !has_word(survey.program.slice(function.span), "super")

@@ -83,7 +83,7 @@ fn site(survey: &Survey, function: &Function) -> Option<Site> {
         reach: Runs::Body,
         refuses: those_that_hold([
             (Brings::This, survey.is_receiver_sensitive(body)),
-            (Brings::Inline, function.has_local_declarations || takes_lambda),
+            (Brings::Inline, function.cannot_be_inlined || takes_lambda),
         ]),
         labels: labels(survey.program.slice(body)),
         has_jump: false,

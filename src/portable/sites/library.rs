@@ -108,20 +108,31 @@ pub fn callbacks(source: &Source) -> Vec<Site> {
         supertypes.filter_map(Type::class_id).any(|id| matches(names::CONTAINERS, &id.dotted()))
     };
     let called_back = declarations.callables.iter().filter(|member| {
-        member.has(Modifier::Override)
-            && (["equals", "hashCode", "compareTo", "toString"].contains(&&*member.name)
-                || member.owner.as_ref().is_some_and(is_container))
-            && member.span.is_some_and(|span| has_effects(source, span))
+        let is_of_any = ["equals", "hashCode", "compareTo", "toString"].contains(&&*member.name);
+        // A trace shows each call of a container's member, whether or not that has effects.
+        let is_seen = !is_of_any && member.owner.as_ref().is_some_and(is_container)
+            || is_of_any && member.span.is_some_and(|span| has_effects(source, span));
+        member.has(Modifier::Override) && is_seen
     });
     let classes: Vec<&ClassId> = called_back.filter_map(|member| member.owner.as_ref()).collect();
+    let may_be_container = |ty: &Type| {
+        let is_one = |id: &ClassId| is_container(id) || matches(names::CONTAINERS, &id.dotted());
+        classes.iter().any(|id| is_container(id)) && ty.class_id().is_some_and(is_one)
+    };
     let may_be_called = |ty: &Type| {
         !classes.is_empty()
             && (is_general(ty)
+                || may_be_container(ty)
                 || ty.contains(&|it| it.class_id().is_some_and(|id| classes.contains(&id))))
     };
     let calls = source.holes_where(|hole| {
-        let hands_over = source.uses_library(hole)
-            && !source.uses(hole, &[".equals", ".hashCode", ".toString", ".compareTo"])
+        // A container's `equals` and `toString` are the library's, and call its other members.
+        let has_container = source.operand_types(hole).any(may_be_container);
+        let is_implicit =
+            matches!(source.hole(hole).construct, Construct::Operator | Construct::Template);
+        let is_direct = source.uses(hole, &[".equals", ".hashCode", ".toString", ".compareTo"]);
+        let hands_over = (source.uses_library(hole) && (has_container || !is_direct)
+            || has_container && is_implicit)
             && source.operand_types(hole).all(|ty| ty.as_function().is_none())
             && source.operand_types(hole).any(may_be_called);
         source.hole(hole).construct != Construct::Loop

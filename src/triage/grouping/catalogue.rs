@@ -63,10 +63,13 @@ impl Catalogue {
     /// The entry that there is evidence for. `features` are those of the sighting's smallest program.
     pub fn identify(&self, record: &Record, features: &Features) -> Option<&Finding> {
         let index = &self.index;
+        // An entry also knows the seeds that show it, which spares each campaign their reduction.
         let is_its_program = |entry: &&Finding| {
-            let [own, its] = [features, &index.features[&entry.id]]
-                .map(|it| it.trigger(&record.signature.failure));
-            own.is_some() && own == its
+            let failure = &record.signature.failure;
+            features.trigger(failure).is_some_and(|own| {
+                Some(own) == index.features[&entry.id].trigger(failure)
+                    || entry.record.triggers.contains(own)
+            })
         };
         let proved = (index.with_stack(&record.signature, features))
             .or_else(|| index.peers(record).find(is_its_program))
@@ -87,7 +90,9 @@ impl Catalogue {
                 (true, _) if own.is_modelled() => has_its_cause || has_shape_of(own, record),
                 (true, true) => false,
                 (false, true) => has_its_cause && !record.reduced || is_small && is_alike,
-                (true, false) => record.reduced && is_alike,
+                (true, false) => {
+                    record.reduced && (is_alike || record.signature.failure.shows_in_compiling())
+                }
                 (false, false) => has_its_cause || is_small,
             }
         };

@@ -91,9 +91,17 @@ impl Survey<'_> {
         let is_tested = matches!(hole.place, Place::Operand | Place::WhenCondition);
         let is_default_of_inline =
             || hole.place == Place::DefaultValue && self.is_in_inline_function(hole, &[]);
-        // Only an argument that is itself a reference can be adapted to its parameter.
-        let may_be_adapted =
-            hole.construct == Construct::CallableReference && hole.place == Place::Argument;
+        // A reference is adapted to the type of its own place, and not through a wrapper.
+        let leaves_out_arguments = || {
+            self.references_in(hole.span).any(|reference| {
+                let Target::Callable(index) = reference.target else { return false };
+                let parameters =
+                    self.skeleton.declarations.callables.get(index).map(|it| &it.parameters);
+                parameters.into_iter().flatten().any(|it| it.has_default || it.is_vararg)
+            })
+        };
+        let may_be_adapted = hole.construct == Construct::CallableReference
+            && (hole.place == Place::Argument || hole.expected.is_some() && leaves_out_arguments());
         !(hole.is_pinned
             || may_be_adapted
             || text.is_empty()
