@@ -6,7 +6,7 @@ use std::time::Duration;
 // Jobs
 
 /// A job's compilers and runners together.
-pub const BYTES_PER_JOB: u64 = 4 << 30;
+pub const BYTES_PER_JOB: u64 = 3 << 30;
 /// How long a campaign runs its compilers without the optimising JIT compiler, and how much time
 /// must be left for that to be turned on. It takes minutes of each JVM's time before it pays.
 pub const QUICK_JIT_TIME: Duration = Duration::from_secs(20 * 60);
