@@ -156,8 +156,8 @@ fn each_test_of_a_project_becomes_a_seed_with_the_code_that_it_reaches() {
         .tce(&["import", "--backends", "jvm,js", "--project", "shop", "--out", "out"])
         .exits(0);
     for expected in [
-        "imported 4 of 6 tests into out (1 for the JVM alone, 0 compile-only)\n\
-         4 will run, 2 of them on all of jvm, js\n",
+        "imported 5 of 7 tests into out (1 for the JVM alone, 0 compile-only)\n\
+         5 will run, 3 of them on all of jvm, js\n",
         "left out cart/src/commonMain/kotlin/Binary.kt: ",
         "see out/.failing/CartTest.wrong.kt for CartTest.wrong in cart/src/commonTest/",
         "      1  the test does not pass\n",
@@ -173,6 +173,9 @@ fn each_test_of_a_project_becomes_a_seed_with_the_code_that_it_reaches() {
     }
     let labels = seed("CartTest.Platforms.labels");
     assert!(labels.contains("actual fun label") && !labels.contains("TARGET"), "{labels}");
+    // JS has `@Throws` only in a common module.
+    let checks = seed("CartTest.checks");
+    assert!(checks.contains("@Throws") && !checks.contains("TARGET"), "{checks}");
     assert!(seed("TillTest.rounds").contains("// FILE: Till.java\n"));
     // Neither platform's `actual` suits the other, so each has a seed.
     let is_named = |path: &&std::path::PathBuf| path.to_string_lossy().contains("Platforms.named");

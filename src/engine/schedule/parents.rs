@@ -134,7 +134,10 @@ impl Parents {
         }
         let chosen = rivals.choose_weighted(random, |(_, weight)| *weight);
         let offer = chosen.map_or(Offer::default(), |&(offer, _)| offer);
-        Offer { seed: offer.seed ^ random.random::<u64>(), ..offer }
+        // A partner's bug would show again in the program that it is put into.
+        let partner =
+            offer.partner.filter(|key| self.records.get(key).is_some_and(|it| it.merit > 0.0));
+        Offer { seed: offer.seed ^ random.random::<u64>(), partner, ..offer }
     }
 
     fn weigh(&mut self, key: &Key, novelty: &Novelty) -> f64 {
@@ -208,6 +211,16 @@ mod tests {
         assert!((1..100).contains(&draws_of(&mut parents, &novelty, b"a")));
         parents.retire(&blake3::hash(b"a"));
         assert_eq!(draws_of(&mut parents, &novelty, b"a"), 0);
+    }
+
+    #[test]
+    fn a_retired_entry_is_no_partner() {
+        let (mut parents, novelty) = (parents(Regions::default()), Novelty::default());
+        let mut random = Random::seed_from_u64(1);
+        parents.retire(&blake3::hash(b"a"));
+        let partners =
+            Vec::from_iter((0..100).filter_map(|_| parents.draw(&novelty, &mut random).partner));
+        assert_eq!([b"a", b"b"].map(|it| partners.contains(&blake3::hash(it))), [false, true]);
     }
 
     #[test]
