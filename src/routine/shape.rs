@@ -34,6 +34,11 @@ fn writes_what_it_has_read(node: &Node) -> bool {
     };
     match node.kind {
         Kind::Assign(id, Some(_)) => writes(&node.children, id),
+        // Its range is evaluated first.
+        Kind::Apply(Operator::In { .. }) => {
+            let mut ends = node.children.iter().skip(1);
+            ends.any(|it| matches!(it.kind, Kind::Read(id) if writes(&node.children, id)))
+        }
         Kind::Apply(_) | Kind::Call { .. } | Kind::For { .. } => node.children.iter().enumerate().any(
             |(at, it)| matches!(it.kind, Kind::Read(id) if writes(&node.children[at + 1..], id)),
         ),

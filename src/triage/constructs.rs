@@ -63,6 +63,9 @@ const TELLING: &[&str] = &[
     "modules",
 ];
 
+/// From so many parameters on, function types share one class on the JVM.
+const BIG_ARITY: usize = 23;
+
 /// Constructs that most programs have, and that a reduction leaves or drops by chance.
 const EVERYDAY: &[&str] = &[
     "string template",
@@ -135,6 +138,9 @@ impl Makeup {
             match node.kind() {
                 "ANNOTATION_ENTRY" => {
                     name.filter(|it| *it != "JvmInline").map(|it| format!("@{it}"))
+                }
+                "FUNCTION_TYPE" if node.items("VALUE_PARAMETER_LIST").count() >= BIG_ARITY => {
+                    Some("big arity".into())
                 }
                 _ if !node.is_in("SUPER_TYPE_LIST") => None,
                 _ if node

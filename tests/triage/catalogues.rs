@@ -83,6 +83,8 @@ fn each_trophy_is_named_as_itself_and_as_nothing_without_its_essence() {
     for (name, Finding { record, .. }) in &catalogue.index.findings {
         let named = |features| catalogue.identify(record, features).map(|it| &it.id);
         assert_eq!(named(&catalogue.index.features[name]), Some(name));
+        let is_there = |word: &String| catalogue.index.features[name].has(word);
+        assert!(record.essence.iter().all(is_there), "{name} lacks its own essence");
         assert!(record.essence.is_empty() || named(&plain).is_none(), "{name}");
         if let Some(shape) = record.shape() {
             let as_a_seed = Record { explanation: Default::default(), ..record.clone() };

@@ -58,7 +58,7 @@ impl Features {
             .map_or(0.0, |(own, other)| own.similarity(other))
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &str) -> bool {
         self.makeup.as_ref().is_some_and(|makeup| makeup.has(name))
     }
 
