@@ -157,10 +157,6 @@ impl Mutant {
         Some(Self { program: Program::parse(text).ok()?, steps: vec![step], model: None })
     }
 
-    pub fn of_entry(Entry { program, lineage, .. }: Entry) -> Self {
-        Self { program, steps: lineage.steps, model: lineage.model }
-    }
-
     pub fn into_entry(self, parent: &Lineage) -> Entry {
         let lineage = Lineage {
             seed: parent.seed.clone(),

@@ -2,9 +2,8 @@
 
 use super::enumerate::Enumerate;
 use super::grammar::Derive;
-use super::hierarchy::Hierarchies;
 use super::hybrid::FillAndTweak;
-use super::routine::Routines;
+use super::models::{Hierarchies, Routines};
 use super::source::{Descent, Input, Mutant, Random, Weighted, produce};
 use super::swap::Swap;
 use super::{fill, preserve, tweak};

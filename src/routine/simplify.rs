@@ -81,9 +81,8 @@ impl Routine {
         let declared = Vec::from_iter(root.all().into_iter().flat_map(declared_by));
         let is_dangling = |node: &Node| node.target().is_some_and(|it| !declared.contains(&it));
         visit(root, &mut |node| {
-            let is_value = node.kind != Kind::Block || node.ty != Type::Unit;
-            let last = node.children.last().map(|it| it.id).filter(|_| is_value);
             if node.kind == Kind::Block {
+                let last = node.children.last().map(|it| it.id).filter(|_| node.ty != Type::Unit);
                 node.children.retain(|it| !is_dangling(it) || Some(it.id) == last);
             } else if is_dangling(node) && node.ty != Type::Unit {
                 let value = self.run.values.get(&node.id).cloned();

@@ -5,6 +5,7 @@ use super::forms::form::{Form, Need, Runs};
 use super::localise::{Declaration, local_declarations};
 use super::rewrite::Rewrite;
 use super::sites::survey::Survey;
+use super::words::has_word;
 use crate::mutate::anonymize::{library_names, top_level_names, words};
 use crate::mutate::merge::{Guest, merge};
 use crate::mutate::revision::Patch;
@@ -115,8 +116,7 @@ fn runs_code_early(Typed { skeleton, .. }: Typed) -> bool {
 /// Whether no string of the guest has a name that merging has changed.
 fn keeps_its_names(host: Typed, guest: Typed, merged: &str) -> bool {
     let (own, taken) = (top_level_names(guest.skeleton), words(host));
-    let mut left = merged.split(|it: char| !it.is_alphanumeric() && it != '_');
-    !left.any(|word| own.contains(word) && taken.contains(word))
+    !own.intersection(&taken).any(|name| has_word(merged, name))
 }
 
 /// The guest runs once, since it may change the state that it leaves at the top level.

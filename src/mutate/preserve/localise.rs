@@ -51,9 +51,9 @@ fn uses(survey: &Survey, declaration: &Declaration, within: Span) -> Vec<Span> {
         };
         declared.is_some_and(|it| declaration.span.contains(it))
     });
-    let code = survey.program.slice(within);
-    let named = words(code).filter(|word| word.text == declaration.name).map(|word| {
-        let start = within.start + (word.text.as_ptr().addr() - code.as_ptr().addr());
+    let named = words(survey.program.slice(within)).filter(|word| word.text == declaration.name);
+    let named = named.map(|word| {
+        let start = within.start + word.before.len();
         Span::new(start, start + word.text.len())
     });
     references.map(|it| it.span).chain(named).collect()

@@ -108,10 +108,12 @@ pub fn callbacks(source: &Source) -> Vec<Site> {
         supertypes.filter_map(Type::class_id).any(|id| matches(names::CONTAINERS, &id.dotted()))
     };
     let called_back = declarations.callables.iter().filter(|member| {
-        let is_of_any = ["equals", "hashCode", "compareTo", "toString"].contains(&&*member.name);
-        // A trace shows each call of a container's member, whether or not that has effects.
-        let is_seen = !is_of_any && member.owner.as_ref().is_some_and(is_container)
-            || is_of_any && member.span.is_some_and(|span| has_effects(source, span));
+        let is_seen = if ["equals", "hashCode", "compareTo", "toString"].contains(&&*member.name) {
+            member.span.is_some_and(|span| has_effects(source, span))
+        } else {
+            // A trace shows each call of a container's member, whether or not that has effects.
+            member.owner.as_ref().is_some_and(is_container)
+        };
         member.has(Modifier::Override) && is_seen
     });
     let classes: Vec<&ClassId> = called_back.filter_map(|member| member.owner.as_ref()).collect();

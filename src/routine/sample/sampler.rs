@@ -4,11 +4,12 @@ use crate::routine::model::{Id, Kind, Node};
 use crate::routine::scope::Scope;
 use crate::routine::tuning::*;
 use crate::routine::value::{Holder, Integer, Type};
+use clap::ValueEnum;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngCore};
 
 /// What a routine may have or lack as a whole.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Feature {
     For,
     While,
@@ -26,26 +27,6 @@ pub enum Feature {
     /// Statements inside operands, arguments and conditions.
     Nesting,
 }
-
-const FEATURES: [Feature; 14] = {
-    use Feature::*;
-    [
-        For,
-        While,
-        Jumps,
-        Catch,
-        Finally,
-        Suspension,
-        InlineLambdas,
-        Closures,
-        Functions,
-        When,
-        TypeTests,
-        Storage,
-        Arithmetic,
-        Nesting,
-    ]
-};
 
 /// One way to make a node of a type, with its weight. It gives `None` if the scope does not allow it.
 pub type Way<'r> = (u32, fn(&mut Sampler<'r>, &Type, &Scope) -> Option<Node>);
@@ -65,7 +46,9 @@ pub struct Sampler<'r> {
 impl<'r> Sampler<'r> {
     pub fn new(language: (u32, u32), random: &'r mut dyn RngCore) -> Self {
         let share = random.random_range(SHARE_OF_FEATURES_ON);
-        let features = Vec::from_iter(FEATURES.into_iter().filter(|_| random.random_bool(share)));
+        let features = Vec::from_iter(
+            Feature::value_variants().iter().copied().filter(|_| random.random_bool(share)),
+        );
         let holders = [Holder::Id, Holder::Tag, Holder::Slot, Holder::Item].map(Type::Holder);
         let mut all =
             Vec::from_iter(Integer::NUMBERS.map(Type::Integer).into_iter().chain(holders));
