@@ -3,6 +3,7 @@
 //! Most users want the `tce` command. [`Mutator`] brings its mutations to a fuzz target of your own.
 
 mod bundle;
+mod call;
 mod cli;
 mod compiler;
 mod config;
@@ -21,6 +22,7 @@ mod project;
 mod report;
 mod routine;
 mod skeleton;
+mod specimen;
 mod syntax;
 mod toolchain;
 mod triage;
@@ -40,6 +42,6 @@ pub mod internals {
     macro_rules! open {
         ($($layer:ident),*) => { $(pub mod $layer { pub use crate::$layer::*; })* };
     }
-    open!(syntax, types, skeleton, portable, generate, hierarchy, routine, mutate);
+    open!(syntax, types, skeleton, portable, generate, hierarchy, routine, call, mutate);
     open!(files, config, toolchain, compiler, oracle, triage, engine, report);
 }

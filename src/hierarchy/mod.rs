@@ -12,7 +12,6 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 mod tuning;
-mod values;
 mod write;
 
 pub use entry::{SOURCE, isolate};

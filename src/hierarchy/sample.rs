@@ -4,7 +4,7 @@ use super::bases;
 use super::model::*;
 use super::resolve::Resolved;
 use super::tuning::{DRAFTS, MOST_CALLS, Size};
-use super::values::{self, Palette};
+use crate::specimen::{self, Palette};
 use crate::types::{Library, Type};
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -150,7 +150,7 @@ impl<R: Rng> Sampler<'_, R> {
             leaf = Type::any().nullable();
             None
         } else if self.wants(Feature::Bounds, 70) {
-            values::bounds(&leaf, parameter).choose(self.random).cloned().map(Middle::Bound)
+            specimen::bounds(&leaf, parameter).choose(self.random).cloned().map(Middle::Bound)
         } else if self.wants(Feature::Wrappers, 70) {
             let is_nullable = self.chance(25);
             let wrapper = if is_nullable {

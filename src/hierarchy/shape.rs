@@ -1,9 +1,10 @@
 //! A hierarchy's shape: the words for what it has. Those that reduction cannot take away say what a
 //! bug needs, which tells bugs apart and lets a campaign back off from one.
 
+use super::bases;
 use super::model::*;
 use super::resolve::{Resolved, Site};
-use super::{bases, values};
+use crate::specimen;
 use crate::types::Type;
 use std::collections::BTreeSet;
 
@@ -205,7 +206,7 @@ impl Resolved {
     fn type_words(&self, part: &Part) -> Vec<String> {
         let (model, mut words) = (&self.model, Vec::new());
         let mut add = |place: &str, ty: &Type| {
-            words.extend(values::traits(ty).iter().map(|word| format!("{word} as {place}")));
+            words.extend(specimen::traits(ty).iter().map(|word| format!("{word} as {place}")));
         };
         let mut further = Vec::new();
         let nodes = || part.nodes.iter().map(|&id| self.node(id));

@@ -4,7 +4,7 @@
 use super::bases;
 use super::model::*;
 use super::resolve::Resolved;
-use super::values;
+use crate::specimen;
 use crate::types::Type;
 use Simplification::*;
 
@@ -65,7 +65,7 @@ impl Resolved {
             if let Some(Middle::Wrapper(_)) = middle {
                 all.push(SetLeaf(index, model.concrete(&slot_type(index))));
             }
-            all.extend(values::simpler(leaf).into_iter().map(|ty| SetLeaf(index, ty)));
+            all.extend(specimen::simpler(leaf).into_iter().map(|ty| SetLeaf(index, ty)));
         }
         all
     }
@@ -102,7 +102,7 @@ impl Resolved {
             Kind::Abstract => vec![Kind::Interface, Kind::Final],
             Kind::Open => vec![Kind::Final, Kind::Interface, Kind::Abstract],
             Kind::Value(ty) => {
-                [vec![Kind::Final], values::simpler(ty).into_iter().map(Kind::Value).collect()]
+                [vec![Kind::Final], specimen::simpler(ty).into_iter().map(Kind::Value).collect()]
                     .concat()
             }
             _ => vec![Kind::Final],
@@ -138,14 +138,14 @@ impl Resolved {
         }
         all.extend([MakeFunction(id), DropSuspend(id)]);
         for Input { role, name, ty } in &member.inputs {
-            let simpler = values::simpler(ty).into_iter().map(|ty| (*role, ty));
+            let simpler = specimen::simpler(ty).into_iter().map(|ty| (*role, ty));
             let options =
                 [None, Some((Role::Parameter, ty.clone()))].into_iter().chain(simpler.map(Some));
             all.extend(options.map(|it| SetInput(id, name.clone(), it)));
         }
         if !member.result.is_unit() {
             all.push(SetResult(id, Type::unit()));
-            all.extend(values::simpler(&member.result).into_iter().map(|ty| SetResult(id, ty)));
+            all.extend(specimen::simpler(&member.result).into_iter().map(|ty| SetResult(id, ty)));
         }
     }
 

@@ -1,8 +1,9 @@
 //! The generators that write programs from a model, as sources of programs.
 
-use super::source::{Material, Mutant, ProgramSource, Random};
+use super::source::{Guidance, Material, Mutant, ProgramSource, Random};
 use super::tuning::{DRAWS_OF_A_MODEL, KNOWN_SHAPE_PERCENT};
-use crate::hierarchy::{self, Resolved, USUAL_SIZE};
+use crate::call::{self, Calls};
+use crate::hierarchy::{self, Resolved, USUAL_SIZE, Words};
 use crate::routine::{self, Routine};
 use crate::skeleton::Entry;
 use rand::Rng;
@@ -34,13 +35,30 @@ impl ProgramSource for Routines {
     fn produce(&self, material: &Material, random: &mut Random) -> Option<Mutant> {
         let Material { resources, guidance, .. } = material;
         let sample = |random: &mut Random| routine::sample(resources.language_version, random);
-        let is_known = |routine: &Routine| {
-            let mut words = routine.shape();
-            words.insert(self.name().into());
-            guidance.exhausted.iter().any(|it| it.len() > 1 && it.is_subset(&words))
-        };
+        let is_known = |it: &Routine| has_a_cause(it.shape(), self.name(), guidance);
         draw(sample, is_known, Routine::to_entry, random)
     }
+}
+
+pub struct CallChains;
+
+impl ProgramSource for CallChains {
+    fn name(&self) -> &'static str {
+        call::SOURCE
+    }
+
+    fn produce(&self, material: &Material, random: &mut Random) -> Option<Mutant> {
+        let Material { resources, guidance, .. } = material;
+        let sample = |random: &mut Random| call::sample(resources.language_version, random);
+        let is_known =
+            |it: &Calls| it.shapes_of_calls().any(|it| has_a_cause(it, self.name(), guidance));
+        draw(sample, is_known, Calls::to_entry, random)
+    }
+}
+
+fn has_a_cause(mut shape: Words, source: &str, guidance: &Guidance) -> bool {
+    shape.insert(source.into());
+    guidance.exhausted.iter().any(|it| it.len() > 1 && it.is_subset(&shape))
 }
 
 /// Mostly passes over the models that have the shape of a stored bug.

@@ -3,7 +3,7 @@
 use super::enumerate::Enumerate;
 use super::grammar::Derive;
 use super::hybrid::FillAndTweak;
-use super::models::{Hierarchies, Routines};
+use super::models::{CallChains, Hierarchies, Routines};
 use super::source::{Descent, Input, Mutant, Random, Weighted, produce};
 use super::swap::Swap;
 use super::{fill, preserve, tweak};
@@ -24,6 +24,7 @@ const SOURCES: &[(&[Strategy], &[Weighted])] = &[
     (&[G], &[(&Derive, 1)]),
     (&[Hierarchy, All], &[(&Hierarchies, 60)]),
     (&[Routine, All], &[(&Routines, 30)]),
+    (&[Call, All], &[(&CallChains, 60)]),
 ];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
@@ -49,7 +50,9 @@ pub enum Strategy {
     Hierarchy,
     /// Generate loops, jumps, suspensions and arithmetic whose result is known
     Routine,
-    /// `tce`, `preserve`, `hierarchy` and `routine`
+    /// Generate calls of every kind that pass values of unusual types
+    Call,
+    /// `tce`, `preserve`, `hierarchy`, `routine` and `call`
     #[default]
     All,
 }

@@ -51,6 +51,11 @@ pub const FORMS_ROUND_A_GRAFT: RangeInclusive<usize> = 1..=3;
 pub const HOLES_BESIDE_A_GRAFT: RangeInclusive<usize> = 0..=2;
 /// In bytes. If no backend gets a graft right, little of the guest can be reduced away.
 pub const LARGEST_GUEST: usize = 2_000;
+/// Each leaves text that reduction cannot simply undo, so there are few, with many forms round each.
+pub const HOLES_WITH_OTHER_TYPES: RangeInclusive<usize> = 2..=3;
+pub const FORMS_ROUND_ANOTHER_TYPE: RangeInclusive<usize> = 2..=4;
+/// Types round the innermost.
+pub const DEPTH_OF_OTHER_TYPES: RangeInclusive<usize> = 0..=2;
 
 // What a hole's chance of being wrapped is multiplied by
 
@@ -81,7 +86,7 @@ pub const FEW_HOLES: usize = 3;
 /// A draw may give the program's own filling again.
 pub const FILLING_TRIES: usize = 8;
 
-// Hierarchies and routines
+// Hierarchies, routines and calls
 
 /// How often a model with the shape of a stored bug is still tried, since that is only a guess.
 pub const KNOWN_SHAPE_PERCENT: u32 = 8;

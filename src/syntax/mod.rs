@@ -26,7 +26,7 @@ mod tree;
 pub use additions::{Additions, Coordinates, Library, Plugin};
 pub use conditions::Configuration;
 pub use decode::decode;
-pub use directives::{Flags, MUST_COMPILE, NOT_SELF_CHECKING, PORTABLE, WRONG_BRANCH};
+pub use directives::{FLAGS, Flags, MUST_COMPILE, NOT_SELF_CHECKING, PORTABLE, WRONG_BRANCH};
 pub use edit::{Edit, Edited, apply_edits, moved};
 pub use error::{MAX_NESTING, MAX_PROGRAM_BYTES, SyntaxError};
 pub use expectation::Expectation;

@@ -91,7 +91,7 @@ fn each_trophy_is_named_as_itself_and_as_nothing_without_its_essence() {
             let named = catalogue.identify(&as_a_seed, &catalogue.index.features[name]);
             assert_eq!(named.map(|it| &it.id), Some(name));
             let words = record.causes.iter().map(|it| {
-                it.iter().filter(|word| !["hierarchy", "routine"].contains(&word.as_str()))
+                it.iter().filter(|word| !["hierarchy", "routine", "call"].contains(&word.as_str()))
             });
             assert!(words.into_iter().any(|mut it| it.all(|word| shape.contains(word))), "{name}");
         }

@@ -2,7 +2,7 @@
 
 use super::resolved::Resolved;
 use crate::hierarchy::model::*;
-use crate::hierarchy::values;
+use crate::specimen;
 use std::collections::BTreeSet;
 
 /// Whether every id names something, and the types and members are ones that can be declared.
@@ -12,7 +12,9 @@ pub fn is_well_formed(model: &Hierarchy) -> bool {
             && node.declarations.keys().all(|it| model.members.contains_key(it))
     });
     let is_bounded = |(index, slot): (usize, &Slot)| match &slot.middle {
-        Some(Middle::Bound(bound)) => values::bounds(&slot.leaf, slot_type(index)).contains(bound),
+        Some(Middle::Bound(bound)) => {
+            specimen::bounds(&slot.leaf, slot_type(index)).contains(bound)
+        }
         _ => true,
     };
     is_linked
@@ -31,7 +33,10 @@ fn is_declarable(model: &Hierarchy, id: MemberId, member: &Member) -> bool {
             let is_bounded =
                 model.slots.iter().any(|it| matches!(it.middle, Some(Middle::Bound(_))));
             index + 1 == member.inputs.len()
-                && !(member.is_property || is_special || is_bounded || values::is_mangled(&element))
+                && !(member.is_property
+                    || is_special
+                    || is_bounded
+                    || specimen::is_mangled(&element))
         }
     };
     let namesakes =
@@ -133,7 +138,7 @@ fn may_extend(resolved: &Resolved, id: NodeId, node: &Node) -> bool {
         && classes.count() <= usize::from(node.kind.may_extend_a_class())
         && match &node.kind {
             Kind::Enum => model.subtypes(id).count() == 1 && !clashes_with_enum(),
-            Kind::Value(underlying) => values::is_underlying(underlying),
+            Kind::Value(underlying) => specimen::is_underlying(underlying),
             _ => true,
         }
 }

@@ -2,8 +2,9 @@
 //! their bridges, so signatures must agree there and not only in Kotlin.
 
 use super::resolved::{Resolved, Site};
+use crate::hierarchy::bases;
 use crate::hierarchy::model::*;
-use crate::hierarchy::{bases, values};
+use crate::specimen;
 use std::collections::BTreeSet;
 
 /// `None` if the node is Java's and javac would refuse it, or its members would be ill-defined.
@@ -26,7 +27,7 @@ pub fn check(resolved: &Resolved, id: NodeId) -> Option<()> {
     let has_defaults = above().chain([node]).any(|it| it.kind.is_interface() && has_body(it));
     let is_below_raw = above().any(|it| matches!(it.origin, Origin::Java { is_raw: true, .. }));
     let is_valid = matches!(node.kind, Kind::Interface | Kind::Abstract | Kind::Open | Kind::Final)
-        && model.slots.iter().zip(resolved.uses[&id]).all(|(slot, uses)| !uses || slot.is_java())
+        && has_java_slots(resolved, id)
         && node.supertypes.iter().all(is_nameable)
         && !(has_defaults && model.has(Switch::DefaultsDisabled))
         && (!is_raw || can_be_raw(resolved, id))
@@ -56,7 +57,7 @@ fn can_inherit_from_java(resolved: &Resolved, at @ (id, member): Site) -> bool {
         let (member, node) = (resolved.member(site.1), resolved.node(site.0));
         member
             .types()
-            .any(|ty| values::is_value_class_over_object(&resolved.model.at(ty, node.stages)))
+            .any(|ty| specimen::is_value_class_over_object(&resolved.model.at(ty, node.stages)))
     })
 }
 
@@ -74,7 +75,7 @@ fn can_be_raw(resolved: &Resolved, id: NodeId) -> bool {
     };
     let is_erased_alike = |member: MemberId| {
         let mut types = resolved.member(member).types();
-        types.all(|ty| ty.parts().is_empty() || values::underlying(ty).is_some())
+        types.all(|ty| ty.parts().is_empty() || specimen::underlying(ty).is_some())
     };
     matches!(node.supertypes[..], [above] if resolved.node(above).stages != CONCRETE)
         && node.stages == CONCRETE
@@ -123,14 +124,14 @@ fn has_java_signature(resolved: &Resolved, at: Site) -> bool {
         let node = resolved.node(site.0);
         let result = member.result_at(resolved.declaration(site).width);
         let mut types = member.inputs.iter().map(|it| &it.ty).chain([&result]);
-        !node.is_java() && types.any(|ty| values::is_mangled(&model.at(ty, node.stages)))
+        !node.is_java() && types.any(|ty| specimen::is_mangled(&model.at(ty, node.stages)))
     };
     let crashes_javac = member.is_property && model.concrete(&member.result).is_unit();
     let lineage = resolved.lineage(at);
     member.has_only_parameters()
         && !member.is_suspend
         && !member.has_library_name
-        && member.types().all(|ty| values::is_java_type(&model.concrete(ty)))
+        && member.types().all(|ty| specimen::is_java_type(&model.concrete(ty)))
         && !crashes_javac
         && !lineage.iter().any(is_mangled)
         && BTreeSet::from_iter(lineage.iter().map(|&it| unboxed_positions(resolved, it))).len() == 1
@@ -155,7 +156,22 @@ pub fn unboxed_positions(resolved: &Resolved, site: Site) -> Vec<bool> {
 pub fn is_callable_from_java(resolved: &Resolved, at @ (view, _): Site) -> bool {
     let (model, node) = (&resolved.model, resolved.node(view));
     !matches!(node.kind, Kind::Value(_) | Kind::Inner | Kind::Anonymous)
-        && model.slots.iter().zip(resolved.uses[&view]).all(|(slot, uses)| !uses || slot.is_java())
+        && has_java_slots(resolved, view)
         && model.members.values().filter(|it| it.name == resolved.member(at.1).name).count() == 1
         && has_java_signature(resolved, at)
+}
+
+/// Whether Java can write each type parameter that the class uses, at every stage.
+fn has_java_slots(resolved: &Resolved, id: NodeId) -> bool {
+    let is_java = |slot: &Slot| {
+        specimen::is_java_type(&slot.leaf)
+            && match &slot.middle {
+                Some(Middle::Bound(bound)) => {
+                    matches!(bound.builtin_name(), Some("Any" | "Number" | "CharSequence"))
+                }
+                Some(Middle::Wrapper(wrapper)) => specimen::is_java_type(wrapper),
+                None => true,
+            }
+    };
+    resolved.model.slots.iter().zip(resolved.uses[&id]).all(|(slot, uses)| !uses || is_java(slot))
 }

@@ -93,10 +93,8 @@ impl Writer<'_> {
         let coroutines =
             if self.uses_pause { Some(PAUSE) } else { self.uses_await.then_some(AWAIT) };
         let mut all = Vec::from_iter(coroutines.map(|_| "import kotlin.coroutines.*".to_owned()));
-        all.extend(self.value_class_declarations());
-        all.extend(
-            self.shared.iter().map(|(name, ty, value)| format!("val {name}: {ty} = {value}")),
-        );
+        all.extend(self.samples.classes());
+        all.extend(self.samples.values());
         all.extend(self.uses_log.then(|| "val log = mutableListOf<Any?>()".into()));
         all.extend(coroutines.map(String::from));
         all

@@ -1,9 +1,10 @@
 //! A node as a Java class, and Java's calls of Kotlin.
 
 use super::writer::{Writer, angled, braced};
+use crate::hierarchy::bases;
 use crate::hierarchy::model::*;
 use crate::hierarchy::resolve::{Site, unboxed_positions};
-use crate::hierarchy::{bases, values};
+use crate::specimen;
 use crate::types::Type;
 
 impl Writer<'_> {
@@ -65,7 +66,7 @@ impl Writer<'_> {
             Some("Any") => "Object".into(),
             Some("IntArray") => "int[]".into(),
             Some(name) if plain.is_unit() || plain.is_unsigned() => format!("kotlin.{name}"),
-            _ if plain.is_class(values::ARRAY) => parts.pop().unwrap_or_default() + "[]",
+            _ if plain.is_class(specimen::ARRAY) => parts.pop().unwrap_or_default() + "[]",
             _ if parts.is_empty() => plain.to_string(),
             _ => format!("G{}", angled(parts)),
         }
@@ -117,7 +118,7 @@ impl Writer<'_> {
             let value = echo.map(|input| input.name.clone()).unwrap_or_else(|| {
                 // Java cannot make a value class's instance.
                 let sample = self.sample(&self.model.concrete(&member.result));
-                let name = self.share("answer", "Any?".into(), sample);
+                let name = self.samples.share("answer", "Any?".into(), sample);
                 format!("({result}) {facade}.getA{}()", &name[1..])
             });
             statements.push(format!("return {value};"));

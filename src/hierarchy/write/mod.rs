@@ -4,7 +4,6 @@ mod checks;
 mod files;
 mod java;
 mod kotlin;
-mod samples;
 mod writer;
 
 pub use checks::failed_calls;

@@ -1,8 +1,8 @@
-//! The names of a program's classes, and its types in Kotlin.
+//! The names of a program's classes, and its types and values in Kotlin.
 
 use crate::hierarchy::model::*;
 use crate::hierarchy::resolve::Resolved;
-use crate::hierarchy::values;
+use crate::specimen::{Nulls, Samples};
 use crate::types::Type;
 
 /// None is a name that a type parameter or a value class has.
@@ -13,11 +13,7 @@ const CLASS_NAMES: [&str; 8] = ["A", "B", "C", "D", "E", "F", "H", "Q"];
 pub struct Writer<'a> {
     pub resolved: &'a Resolved,
     pub model: &'a Hierarchy,
-    /// The underlying type of each value class.
-    value_classes: Vec<Type>,
-    has_generic_value_class: bool,
-    /// The top-level values, each after those that it is made of: name, type and initialiser.
-    pub shared: Vec<(String, String, String)>,
+    pub samples: Samples,
     pub java_callers: Vec<String>,
     pub uses_log: bool,
     pub uses_pause: bool,
@@ -29,9 +25,7 @@ impl<'a> Writer<'a> {
         Self {
             resolved,
             model: &resolved.model,
-            value_classes: vec![],
-            has_generic_value_class: false,
-            shared: vec![],
+            samples: Samples::default(),
             java_callers: vec![],
             uses_log: false,
             uses_pause: false,
@@ -58,24 +52,24 @@ impl<'a> Writer<'a> {
 
     /// The type with a name for each of its value classes.
     pub fn named(&mut self, ty: &Type) -> Type {
-        self.has_generic_value_class |= ty.is_class(values::GENERIC_VALUE_CLASS);
-        let Some(underlying) = values::underlying(ty) else {
-            return ty.map_parts(&mut |part| self.named(part));
-        };
-        let underlying = self.named(underlying);
-        let index =
-            self.value_classes.iter().position(|it| *it == underlying).unwrap_or_else(|| {
-                self.value_classes.push(underlying);
-                self.value_classes.len() - 1
-            });
-        Type::class(&numbered("V", index)).with_nullability(ty.nullability)
+        self.samples.named(ty)
     }
 
-    pub fn value_class_declarations(&self) -> Vec<String> {
-        let plain = self.value_classes.iter().enumerate();
-        let plain = plain.map(|(index, ty)| format!("{}(val x: {ty})", numbered("V", index)));
-        let generic = self.has_generic_value_class.then(|| "G<T>(val x: T)".to_owned());
-        generic.into_iter().chain(plain).map(|it| format!("@JvmInline value class {it}")).collect()
+    /// The sample of a concrete type. Every argument and result is one.
+    pub fn sample(&mut self, ty: &Type) -> String {
+        let [outermost, nested] =
+            [Switch::PassesNull, Switch::PassesNestedNull].map(|it| self.model.has(it));
+        self.samples.sample(ty, Nulls { outermost, nested })
+    }
+
+    /// The sample of a type over the slots, as a class with these stages must write it.
+    pub fn sample_at(&mut self, ty: &Type, stages: Stages) -> String {
+        let sample = self.sample(&self.model.concrete(ty));
+        let own = self.model.at(ty, stages);
+        if !own.mentions_parameters() || sample == "null" && own.is_nullable() {
+            return sample;
+        }
+        format!("{sample} as {}", self.named(&own))
     }
 
     /// A type over the slots, as a class with these stages writes it.
@@ -116,11 +110,6 @@ impl<'a> Writer<'a> {
             _ => format!("{name}{arguments}()"),
         }
     }
-}
-
-/// `V`, `V2`, `V3`.
-pub fn numbered(stem: &str, index: usize) -> String {
-    if index == 0 { stem.into() } else { format!("{stem}{}", index + 1) }
 }
 
 pub fn angled(items: Vec<String>) -> String {

@@ -1,7 +1,7 @@
 //! Grafts a second self-checking program into a hole, with its declarations as local ones. Both must
 //! still pass, so each seed is a form for every other.
 
-use super::forms::form::{Form, Need, Runs};
+use super::forms::form::{Form, Need};
 use super::localise::{Declaration, local_declarations};
 use super::rewrite::Rewrite;
 use super::sites::survey::Survey;
@@ -12,7 +12,7 @@ use crate::mutate::revision::Patch;
 use crate::mutate::tuning::{FORMS_ROUND_A_GRAFT, HOLES_BESIDE_A_GRAFT, LARGEST_GUEST};
 use crate::mutate::{Input, Mutant, Mutator, Random, Typed};
 use crate::skeleton::{Hole, Target};
-use crate::syntax::{Platforms, Span};
+use crate::syntax::Span;
 use crate::types::{Callable, CallableKind, Type, Visibility};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -131,25 +131,10 @@ fn as_form(
     moved.iter().find(|it| Some(it.span) == entry.span).filter(|_| moved.len() > 1)?;
     let declarations = String::from_iter(moved.iter().map(|it| format!("{}\n", it.code)));
     let check = format!("{}().let {{ if (it != \"OK\") throw AssertionError(it) }}", entry.name);
-    Some(Form {
-        name: name.into(),
-        origin: String::new(),
-        is_built_in: true,
-        runs: Runs::InPlace,
-        brings: Default::default(),
-        needs: [Need::Declarations, Need::Variables].into(),
-        types: vec![],
-        since: Default::default(),
-        features: vec![],
-        platforms: Platforms::ALL,
-        weight: 1,
-        before: format!(
-            "when {{ else -> {{\n{declarations}if ({flag}) {{ {flag} = false; {check} }}; "
-        ),
-        after: " } }".into(),
-        helpers: vec![],
-        vocabulary: Default::default(),
-    })
+    let before =
+        format!("when {{ else -> {{\n{declarations}if ({flag}) {{ {flag} = false; {check} }}; ");
+    let needs = [Need::Declarations, Need::Variables].into();
+    Some(Form { needs, ..Form::made_up(name, before, " } }".into()) })
 }
 
 /// The host's holes, in the guest's file, where nothing takes over a name of the guest.

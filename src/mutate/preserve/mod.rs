@@ -18,6 +18,7 @@ mod make_generic;
 mod make_inline;
 mod make_suspend;
 mod move_body;
+mod other_type;
 mod reorder;
 mod split;
 mod wrap;
@@ -28,7 +29,6 @@ pub use sites::survey::introspection;
 
 use super::Weighted;
 
-/// The weights add up to 106.
 pub const MUTATORS: &[Weighted] = &[
     (&wrap::Wrap, 39),
     (&move_body::MoveBody, 12),
@@ -40,4 +40,5 @@ pub const MUTATORS: &[Weighted] = &[
     (&split::Split, 3),
     (&reorder::Reorder, 6),
     (&graft::Graft, 30),
+    (&other_type::OtherType, 30),
 ];

@@ -3,6 +3,7 @@
 use super::cause::{are_shapes_alike, have_one_cause};
 use super::features::Features;
 use super::index::{Index, is_proof};
+use crate::call;
 use crate::config::Config;
 use crate::hierarchy::{self, mechanism};
 use crate::routine;
@@ -145,7 +146,8 @@ fn has_shape_of(entry: &Record, sighting: &Record) -> bool {
     let is_needed = |cause: &BTreeSet<String>| {
         cause.len() > 1
             && cause.iter().all(|word| {
-                [hierarchy::SOURCE, routine::SOURCE].contains(&&**word) || other.contains(word)
+                [hierarchy::SOURCE, routine::SOURCE, call::SOURCE].contains(&&**word)
+                    || other.contains(word)
             })
     };
     are_shapes_alike(own, other)

@@ -1,5 +1,6 @@
 //! What reduction asks of a generator's model, whichever generator made it.
 
+use crate::call::{self, Calls};
 use crate::hierarchy::{self, Resolved, Words};
 use crate::routine::{self, Routine};
 use crate::skeleton::Entry;
@@ -8,24 +9,28 @@ use crate::skeleton::Entry;
 pub enum Model {
     Hierarchy(Box<Resolved>),
     Routine(Box<Routine>),
+    Calls(Box<Calls>),
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Simplification {
     Hierarchy(hierarchy::Simplification),
     Routine(routine::Simplification),
+    Calls(call::Simplification),
 }
 
 impl Model {
     pub fn of_entry(entry: &Entry) -> Option<Self> {
         let hierarchy = Resolved::of_entry(entry).map(|it| Self::Hierarchy(it.into()));
-        hierarchy.or_else(|| Routine::of_entry(entry).map(|it| Self::Routine(it.into())))
+        (hierarchy.or_else(|| Routine::of_entry(entry).map(|it| Self::Routine(it.into()))))
+            .or_else(|| Calls::of_entry(entry).map(|it| Self::Calls(it.into())))
     }
 
     pub fn text(&self) -> String {
         match self {
             Self::Hierarchy(it) => it.text(),
             Self::Routine(it) => it.text().into(),
+            Self::Calls(it) => it.text(),
         }
     }
 
@@ -33,6 +38,7 @@ impl Model {
         match self {
             Self::Hierarchy(it) => it.shape(),
             Self::Routine(it) => it.shape(),
+            Self::Calls(it) => it.shape(),
         }
     }
 
@@ -45,6 +51,9 @@ impl Model {
             Self::Routine(it) => {
                 it.simplifications().into_iter().map(Simplification::Routine).collect()
             }
+            Self::Calls(it) => {
+                it.simplifications().into_iter().map(Simplification::Calls).collect()
+            }
         }
     }
 
@@ -54,7 +63,7 @@ impl Model {
             Self::Hierarchy(it) => {
                 it.abbreviations().into_iter().map(Simplification::Hierarchy).collect()
             }
-            Self::Routine(_) => vec![],
+            Self::Routine(_) | Self::Calls(_) => vec![],
         }
     }
 
@@ -65,6 +74,9 @@ impl Model {
             }
             (Self::Routine(it), Simplification::Routine(change)) => {
                 Self::Routine(it.simplified(change)?.into())
+            }
+            (Self::Calls(it), Simplification::Calls(change)) => {
+                Self::Calls(it.simplified(change)?.into())
             }
             _ => return None,
         })

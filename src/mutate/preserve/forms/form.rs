@@ -127,6 +127,27 @@ pub struct Form {
 }
 
 impl Form {
+    /// One that a mutator writes for a single use. It needs nothing and has no helpers.
+    pub fn made_up(name: &str, before: String, after: String) -> Self {
+        Self {
+            name: name.into(),
+            origin: String::new(),
+            is_built_in: true,
+            runs: Runs::InPlace,
+            brings: Default::default(),
+            needs: Default::default(),
+            types: vec![],
+            since: Default::default(),
+            features: vec![],
+            platforms: Platforms::ALL,
+            weight: 1,
+            before,
+            after,
+            helpers: vec![],
+            vocabulary: Default::default(),
+        }
+    }
+
     pub fn slot(&self) -> Slot {
         let before = self.before.trim_end_matches(' ');
         let after = self.after.trim_start_matches(' ');

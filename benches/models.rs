@@ -1,20 +1,24 @@
-//! How many generated hierarchies fail, and in which ways. Each failure is reduced on its model and
+//! How many generated programs fail, and in which ways. Each failure is reduced on its model and
 //! printed once with its count, so that a reader can say whose fault it is.
 //!
-//! `TCE_BACKENDS=jvm cargo bench --all-features --bench hierarchies -- COUNT [FIRST_SEED] [small]`
+//! `TCE_BACKENDS=jvm cargo bench --all-features --bench models -- GENERATOR COUNT [FIRST_SEED]`
+//!
+//! The generator is `hierarchy`, `small` (hierarchies of few classes), `routine` or `call`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use std::collections::{BTreeMap, HashSet};
 use tce::internals::compiler::{Backends, Session, Stage};
 use tce::internals::config::Config;
 use tce::internals::engine::load_resources;
-use tce::internals::hierarchy::{Resolved, Size, USUAL_SIZE, Words, sample};
+use tce::internals::hierarchy::{self, Size, USUAL_SIZE, Words};
 use tce::internals::mutate::Random;
 use tce::internals::oracle::{Plan, Subject, Symptom, Tracing, Verdict, judge};
 use tce::internals::skeleton::Entry;
 use tce::internals::triage::{ModelSearch, Signature, isolate, signature};
+use tce::internals::{call, routine};
 
+const GENERATORS: [&str; 4] = ["hierarchy", "small", "routine", "call"];
 const BATCH: usize = 100;
 const SMALL: Size = Size { classes: 2..=5, members: 1..=1 };
 
@@ -29,13 +33,20 @@ struct Group {
 fn main() -> Result<()> {
     let mut numbers = std::env::args().filter_map(|it| it.parse::<u64>().ok());
     let (count, first) = (numbers.next().unwrap_or(2000), numbers.next().unwrap_or(0));
-    let size = if std::env::args().any(|it| it == "small") { SMALL } else { USUAL_SIZE };
+    let generator = std::env::args().nth(1).unwrap_or_default();
+    ensure!(GENERATORS.contains(&&*generator), "the first argument must be one of {GENERATORS:?}");
     let config = Config::load()?;
     let (backends, mut session) = (Backends::resolve(&config)?, Session::new(&config)?);
     let resources = load_resources(&mut session, &backends, &config)?;
     let draw = |seed| {
         let random = &mut Random::seed_from_u64(seed);
-        sample(&resources.library, resources.language_version, &size, random)?.to_entry()
+        let (library, language) = (&resources.library, resources.language_version);
+        match &*generator {
+            "routine" => routine::sample(language, random)?.to_entry(),
+            "call" => call::sample(language, random)?.to_entry(),
+            "small" => hierarchy::sample(library, language, &SMALL, random)?.to_entry(),
+            _ => hierarchy::sample(library, language, &USUAL_SIZE, random)?.to_entry(),
+        }
     };
     let is_taken = |entry: &Entry| {
         backends.enabled.iter().any(|it| entry.program.platforms().contains(it.platform))
@@ -80,8 +91,8 @@ fn group(
     entry: &Entry,
     symptom: &Symptom,
 ) -> Result<()> {
-    let (signature, words) =
-        (signature(symptom), Resolved::of_entry(entry).context("no model")?.shape());
+    let signature = signature(symptom);
+    let words = Words::from_iter(entry.lineage.steps.iter().skip(1).map(|it| it.kind.clone()));
     let is_like = |group: &Group| group.signature.could_be(&signature);
     let is_guessed =
         |it: &&mut Group| signature.failure.identifies_a_bug() || it.needed.is_subset(&words);

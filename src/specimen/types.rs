@@ -1,14 +1,22 @@
-//! The types that slots and members have: how each is made, simplified and named in a shape.
+//! The types: how each is made, simplified and named in a shape.
 
-use super::model::{Middle, Slot};
 use crate::types::Type;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
 /// Stands for a value class over its one argument, until the writer has given that class a name.
 const VALUE_CLASS: &str = "/value";
-/// `value class G<T>(val x: T)`.
 pub const GENERIC_VALUE_CLASS: &str = "/G";
+const OVER_NULLABLE: &str = "/Maybe";
+const OVER_BOUNDED: &str = "/Sure";
+const ENUM: &str = "/Level";
+/// The classes that a program declares if it uses them. The suffix of their names goes at `#`.
+pub(super) const DECLARED: [(&str, &str); 4] = [
+    (GENERIC_VALUE_CLASS, "@JvmInline value class G#<T>(val x: T)"),
+    (OVER_NULLABLE, "@JvmInline value class Maybe#<T>(val x: T?)"),
+    (OVER_BOUNDED, "@JvmInline value class Sure#<T : Any>(val x: T)"),
+    (ENUM, "enum class Level# { LOW, HIGH }"),
+];
 pub const ARRAY: &str = "kotlin/Array";
 pub const INT_ARRAY: &str = "kotlin/IntArray";
 pub const LIST: &str = "kotlin/collections/List";
@@ -40,13 +48,17 @@ pub fn underlying(ty: &Type) -> Option<&Type> {
 
 /// Whether the JVM gives a member with this type in its signature another name.
 pub fn is_mangled(ty: &Type) -> bool {
-    let is_value = [VALUE_CLASS, GENERIC_VALUE_CLASS, RESULT].iter().any(|id| ty.is_class(id));
+    let is_value = ty.is_class(VALUE_CLASS) || ty.is_class(RESULT) || is_generic_value_class(ty);
     is_value || ty.non_null().is_unsigned()
+}
+
+fn is_generic_value_class(ty: &Type) -> bool {
+    [GENERIC_VALUE_CLASS, OVER_NULLABLE, OVER_BOUNDED].iter().any(|id| ty.is_class(id))
 }
 
 pub fn is_value_class_over_object(ty: &Type) -> bool {
     let is_object = |it: &Type| it.is_class("kotlin/Any") || is_value_class_over_object(it);
-    ty.is_class(GENERIC_VALUE_CLASS) || ty.is_class(RESULT) || underlying(ty).is_some_and(is_object)
+    is_generic_value_class(ty) || ty.is_class(RESULT) || underlying(ty).is_some_and(is_object)
 }
 
 pub fn is_java_type(ty: &Type) -> bool {
@@ -91,8 +103,37 @@ impl Palette {
     }
 }
 
+/// A type that some backend represents in a way of its own, more often than not.
+pub fn unusual(depth: usize, random: &mut impl Rng) -> Type {
+    let palette = Palette { has_value_classes: true, is_for_java: false };
+    let inner = (depth > 0).then(|| unusual(depth - 1, random));
+    let ty = match (random.random_range(0..20), inner) {
+        (0..=5, Some(inner)) => value_class(inner),
+        (6..=8, Some(inner)) => palette.wrap(inner, random),
+        (9, Some(inner)) => Type::generic(OVER_NULLABLE, [inner]),
+        (10, Some(inner)) => Type::generic(OVER_BOUNDED, [inner]),
+        (11 | 12, _) => one_of(&["UInt", "ULong", "UByte", "UShort"], random),
+        (13, _) => Type::unit(),
+        (14, _) if random.random() => Type::class(ENUM),
+        (14, _) => Type::nothing().nullable(),
+        _ => palette.any(0, random),
+    };
+    let ty = if random.random_ratio(1, 4) { ty.nullable() } else { ty };
+    if is_well_formed(&ty) { ty } else { unusual(depth, random) }
+}
+
+/// Whether Kotlin allows each of its arguments where it stands.
+pub fn is_well_formed(ty: &Type) -> bool {
+    let fits = |part: &Type| match () {
+        _ if ty.is_class(VALUE_CLASS) => is_underlying(part),
+        _ if ty.is_class(OVER_BOUNDED) => !part.is_nullable(),
+        _ => !(ty.is_class(ARRAY) && part.non_null().is_nothing()),
+    };
+    ty.parts().into_iter().all(|part| fits(part) && is_well_formed(part))
+}
+
 pub fn is_underlying(ty: &Type) -> bool {
-    !ty.non_null().is_unit() && !ty.mentions_parameters()
+    !ty.non_null().is_unit() && !ty.non_null().is_nothing() && !ty.mentions_parameters()
 }
 
 /// The bounds that `parameter` can have if it is to stand for `leaf`.
@@ -110,19 +151,6 @@ pub fn bounds(leaf: &Type, parameter: Type) -> Vec<Type> {
     let is_ordered = leaf.is_primitive() || leaf.is_string() || leaf.is_unsigned();
     all.extend(is_ordered.then(|| Type::generic("kotlin/Comparable", [parameter])));
     all
-}
-
-impl Slot {
-    pub fn is_java(&self) -> bool {
-        is_java_type(&self.leaf)
-            && match &self.middle {
-                Some(Middle::Bound(bound)) => {
-                    matches!(bound.builtin_name(), Some("Any" | "Number" | "CharSequence"))
-                }
-                Some(Middle::Wrapper(wrapper)) => is_java_type(wrapper),
-                None => true,
-            }
-    }
 }
 
 /// Types that are plainer than `ty`. `String` is the plainest, and `Int` the next.
@@ -149,7 +177,7 @@ pub fn simpler(ty: &Type) -> Vec<Type> {
     alike.extend(ty.non_null().is_primitive().then(Type::int));
     alike.extend(ty.non_null().is_unsigned().then(|| builtin("UInt")));
     all.extend(alike.iter().map(|other| other.with_nullability(ty.nullability)));
-    all.retain(|other| other != ty);
+    all.retain(|other| other != ty && !other.is_nothing() && is_well_formed(other));
     all
 }
 
@@ -166,7 +194,8 @@ pub fn traits(ty: &Type) -> Vec<String> {
         _ if plain.is_primitive() => Some("primitive".into()),
         _ if plain.is_unsigned() => Some("unsigned".into()),
         _ if plain.as_function().is_some() => Some("function".into()),
-        _ if plain.is_class(GENERIC_VALUE_CLASS) => Some("generic value class".into()),
+        _ if is_generic_value_class(&plain) => Some("generic value class".into()),
+        _ if plain.is_class(ENUM) => Some("enum".into()),
         _ if plain.is_string() => None,
         _ => plain.class_id().map(|id| id.simple_name().to_owned()),
     });
