@@ -1,4 +1,4 @@
-// Features that are off by default.
+// Features that are off by default. One that a release has renamed goes by all of its names.
 
 // FORM: name-based-destructuring
 // RUNS: in-place
@@ -71,7 +71,7 @@ inline fun <V> #fetch(#count: Long, block: () -> V = { #given }): V = block()
 // FORM: companion-block
 // RUNS: inlined
 // SINCE: 2.4
-// FEATURE: CompanionBlocksAndExtensions
+// FEATURE: CompanionBlocksAndExtensions, CompanionBlocks, CompanionExtensions
 #Tools.#relay<#T> { #E }
 
 class #Tools {
@@ -84,7 +84,7 @@ class #Tools {
 // FORM: companion-extension-reference
 // RUNS: in-place
 // SINCE: 2.4
-// FEATURE: CompanionBlocksAndExtensions
+// FEATURE: CompanionBlocksAndExtensions, CompanionBlocks, CompanionExtensions
 #feed<#T>(#E, #Tools::#relay)
 
 class #Tools

@@ -1,4 +1,5 @@
-// LANGUAGE: +CollectionLiterals +CompanionBlocksAndExtensions +ContextSensitiveResolutionUsingExpectedType
+// LANGUAGE: +CompanionBlocks +CompanionBlocksAndExtensions +CompanionExtensions
+// LANGUAGE: +CollectionLiterals +ContextSensitiveResolutionUsingExpectedType
 // LANGUAGE: +ExplicitContextArguments +IntrinsicConstEvaluation +LocalTypeAliases +NameBasedDestructuring
 // LANGUAGE: +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
 fun total(values: Set<Long>, weights: IntArray = [1, 10]): Long =

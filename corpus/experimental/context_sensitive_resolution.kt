@@ -1,4 +1,5 @@
-// LANGUAGE: +CollectionLiterals +CompanionBlocksAndExtensions +ContextSensitiveResolutionUsingExpectedType
+// LANGUAGE: +CompanionBlocks +CompanionBlocksAndExtensions +CompanionExtensions
+// LANGUAGE: +CollectionLiterals +ContextSensitiveResolutionUsingExpectedType
 // LANGUAGE: +ExplicitContextArguments +IntrinsicConstEvaluation +LocalTypeAliases +NameBasedDestructuring
 // LANGUAGE: +UnitConversionsOnArbitraryExpressions +UnnamedLocalVariables
 enum class Size { SMALL, LARGE }

@@ -14,4 +14,5 @@ mod write;
 
 pub use entry::{Calls, SOURCE};
 pub use sample::sample;
+pub use shape::mechanism;
 pub use simplify::Simplification;

@@ -167,10 +167,13 @@ fn has_valid_access(model: &Model, call: &Call) -> bool {
     let can_name_types = !names_a_class
         || !is_anonymous && (!call.home.is_local() || via == Via::Variable || call.has(Erased));
     let omitted = call.inputs.iter().skip_while(|it| !it.role.is_omitted());
+    let is_taken_for_a_spread =
+        |it: &Input| it.role.is_vararg() && is_array(&model.type_of(call, it));
     let can_refer = call.find(Role::Context).is_none()
         && !(has_receiver && call.home.has_instance())
         && !(call.is_property() && call.home == Home::Local)
-        && omitted.clone().all(|it| it.role.is_omitted());
+        && omitted.clone().all(|it| it.role.is_omitted())
+        && !call.inputs.iter().any(is_taken_for_a_spread);
     can_name_types
         && match maker {
             Maker::Lambda => true,

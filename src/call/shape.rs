@@ -1,8 +1,28 @@
 //! The words for what a call has. Those that reduction cannot take away say what a bug needs.
 
+use super::entry::SOURCE;
 use super::model::*;
 use crate::specimen::traits;
 use std::collections::BTreeSet;
+
+const FUNCTION: &str = "function call";
+const PROPERTY: &str = "property access";
+const CONSTRUCTOR: &str = "constructor call";
+
+/// The words that say how a bug comes about; `None` for the shape of another generator. Of a type
+/// only its kind counts, since what is inside it mostly decides how the bug shows.
+pub fn mechanism(shape: &BTreeSet<String>) -> Option<BTreeSet<String>> {
+    const SCENE: [&str; 4] = [SOURCE, "omitted argument", "nullable as argument", "widened type"];
+    const OF_VALUE_CLASSES: [&str; 3] = ["value class ", "Result as", "unsigned as"];
+    let is_telling = |word: &&String| {
+        *word == "value class member"
+            || *word == "value class as argument"
+            || !SCENE.contains(&word.as_str())
+                && !OF_VALUE_CLASSES.iter().any(|it| word.contains(it))
+    };
+    let is_own = [FUNCTION, PROPERTY, CONSTRUCTOR].iter().any(|&it| shape.contains(it));
+    is_own.then(|| shape.iter().filter(is_telling).cloned().collect())
+}
 
 /// With the words of the calls that hold it.
 pub fn shape(model: &Model, index: usize) -> BTreeSet<String> {
@@ -50,10 +70,8 @@ fn words(call: &Call) -> Vec<&'static str> {
 }
 
 fn callee_words(callee: Callee) -> &'static [&'static str] {
-    const PROPERTY: &str = "property access";
-    const CONSTRUCTOR: &str = "constructor call";
     match callee {
-        Callee::Function => &["function call"],
+        Callee::Function => &[FUNCTION],
         Callee::Property(Storage::Computed | Storage::Field | Storage::Accessors) => &[PROPERTY],
         Callee::Property(Storage::Lateinit) => &[PROPERTY, "lateinit"],
         Callee::Property(Storage::ExplicitField) => &[PROPERTY, "explicit backing field"],

@@ -21,11 +21,15 @@ const HELPERS: [(&str, &str); 6] = [
     ("pause", "suspend fun pause() = suspendCoroutine<Unit> { paused = it }"),
     (
         "await",
-        "fun <T> await(block: suspend () -> T): T {
-    var outcome: Result<T>? = null
-    block.startCoroutine(Continuation(EmptyCoroutineContext) { outcome = it })
-    while (outcome == null) paused!!.resume(Unit)
-    return outcome!!.getOrThrow()
+        "class Finish<T>(var outcome: Result<T>? = null) : Continuation<T> {
+    override val context: CoroutineContext get() = EmptyCoroutineContext
+    override fun resumeWith(result: Result<T>) { outcome = result }
+}
+fun <T> await(block: suspend () -> T): T {
+    val finish = Finish<T>()
+    block.startCoroutine(finish)
+    while (finish.outcome == null) paused!!.resume(Unit)
+    return finish.outcome!!.getOrThrow()
 }",
     ),
     ("paused", "var paused: Continuation<Unit>? = null"),

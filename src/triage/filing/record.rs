@@ -6,6 +6,7 @@ use crate::skeleton::Entry;
 use crate::syntax::Program;
 use crate::triage::store::{Divergence, MutationStep, Record, now, short_hash};
 use crate::triage::symptom::{describe, signature};
+use crate::{call, hierarchy};
 
 /// A crash has the same id on every machine. Other bugs share signatures, so their program counts too.
 pub fn id(symptom: &Symptom, program: &Program) -> String {
@@ -46,7 +47,8 @@ pub fn new_record(entry: &Entry, symptom: &Symptom, build: &str) -> Record {
 pub fn name_in(record: &mut Record, symptom: &Symptom, constructs: Option<&[&str]>) {
     record.signature =
         constructs.map_or(signature(symptom), |it| signature(symptom).of_reduced(it));
-    let shape = record.shape().map(crate::hierarchy::most_telling);
+    let shape = record.shape().map(|it| call::mechanism(it).unwrap_or_else(|| it.clone()));
+    let shape = shape.as_ref().map(hierarchy::most_telling);
     record.title = title(symptom, shape.as_deref().or(constructs).unwrap_or_default());
     record.backends = symptom.backends.clone();
     record.witnesses = symptom.witnesses.clone();

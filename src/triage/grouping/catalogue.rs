@@ -1,11 +1,11 @@
 //! Bugs that were found before this campaign: the built-in trophies, and a team's own findings.
 
-use super::cause::{are_shapes_alike, have_one_cause};
+use super::cause::{are_shapes_alike, have_one_cause, mechanism};
 use super::features::Features;
 use super::index::{Index, is_proof};
 use crate::call;
 use crate::config::Config;
-use crate::hierarchy::{self, mechanism};
+use crate::hierarchy;
 use crate::routine;
 use crate::skeleton::Entry;
 use crate::syntax::Platform;

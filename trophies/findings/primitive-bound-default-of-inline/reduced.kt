@@ -1,0 +1,2 @@
+// TCE_PORTABLE
+inline fun <T : Int> f(a: T, b: T = a) = b
