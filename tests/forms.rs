@@ -2,6 +2,8 @@
 
 #[path = "forms/grafts.rs"]
 mod grafts;
+#[path = "forms/other_types.rs"]
+mod other_types;
 
 use rand::{Rng, SeedableRng};
 use std::collections::{BTreeMap, BTreeSet};

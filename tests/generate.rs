@@ -1,5 +1,7 @@
 //! `tce generate` and its strategies, against the real compiler.
 
+#[path = "generate/calls.rs"]
+mod calls;
 mod common;
 #[path = "generate/hierarchies.rs"]
 mod hierarchies;

@@ -7,9 +7,11 @@ mod coverage;
 mod figures;
 mod finding;
 mod highlight;
+mod plot;
 mod stats;
 
 pub use coverage::Coverage;
+pub use plot::{Curve, Plot};
 pub use stats::{PackageCoverage, Sample, SourceStats, Stats, read_history};
 
 use crate::config::Config;

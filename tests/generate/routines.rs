@@ -10,7 +10,7 @@ fn routines(resources: &Resources) -> impl Iterator<Item = Routine> + use<> {
     (0..).filter_map(move |seed| sample(language, &mut Random::seed_from_u64(seed)))
 }
 
-fn returns_ok(outcome: &Outcome) -> bool {
+pub fn returns_ok(outcome: &Outcome) -> bool {
     outcome.run.as_ref().is_some_and(|it| it.ending == Ending::Returned(Some("OK".into())))
 }
 
