@@ -318,6 +318,17 @@ fn a_type_with_a_recursive_bound_is_not_reified() {
 }
 
 #[test]
+fn a_jvm_name_stays_a_literal_where_the_language_demands_that() {
+    let text = "@JvmName(\"other\") fun f() = 1\nfun box() = \"OK\"\n";
+    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+    let is_kept = |version| {
+        let all = mutants(&parent, &resources(version), &Guidance::default(), 10);
+        all.iter().all(|it| it.program.text().contains("@JvmName(\"other\")"))
+    };
+    assert_eq!([(2, 4), (2, 5)].map(is_kept), [false, true]);
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

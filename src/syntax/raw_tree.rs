@@ -6,6 +6,13 @@ use serde::Deserialize;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+/// What some releases call a kind of node, and what this code does.
+const OTHER_NAMES: [(&str, &str); 3] = [
+    ("FUNCTION", "FUN"),
+    ("kotlin.FILE", "FILE"),
+    ("CONTEXT_RECEIVER_LIST", "CONTEXT_PARAMETER_LIST"),
+];
+
 #[derive(Default, Deserialize)]
 pub struct RawTree {
     kinds: Vec<Arc<str>>,
@@ -30,6 +37,13 @@ pub struct SourceMap<'a> {
 }
 
 impl RawTree {
+    pub fn kinds(&self) -> impl Iterator<Item = Arc<str>> {
+        self.kinds.iter().map(|kind| {
+            let other = OTHER_NAMES.iter().find(|(name, _)| **name == **kind);
+            other.map_or_else(|| kind.clone(), |&(_, own)| own.into())
+        })
+    }
+
     /// The nodes of `file`, without comments. The compiler read the file's text with `insertions`,
     /// each a UTF-16 offset and a length, in order.
     pub fn read<'a>(
@@ -39,9 +53,9 @@ impl RawTree {
         insertions: &[(usize, usize)],
     ) -> Result<(Vec<RawNode>, SourceMap<'a>)> {
         let mut map = SourceMap::new(program, file, insertions);
-        let mut nodes = Vec::new();
+        let (kinds, mut nodes) = (Vec::from_iter(self.kinds()), Vec::new());
         for &[kind, start, end, depth] in self.nodes.as_chunks().0 {
-            let kind = self.kinds.get(kind).context("a node of no kind")?.clone();
+            let kind = kinds.get(kind).context("a node of no kind")?.clone();
             if &*kind != "COMMENT" {
                 nodes.push(RawNode { kind, span: Span::new(start, end), depth });
             } else if let (start, end) = (map.offset(start), map.offset(end))
@@ -114,6 +128,24 @@ impl<'a> SourceMap<'a> {
                 rest.len()
             }
             _ => start,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_has_one_name_in_every_release() {
+        let program = Program::parse("fun f() {}").unwrap();
+        for kinds in [["FILE", "FUN"], ["kotlin.FILE", "FUNCTION"]] {
+            let raw = RawTree {
+                kinds: kinds.map(Arc::from).into(),
+                nodes: vec![0, 0, 10, 0, 1, 0, 10, 1],
+            };
+            let (nodes, _) = raw.read(&program, Span::new(0, 10), &[]).unwrap();
+            assert!(nodes.iter().map(|it| &*it.kind).eq(["FILE", "FUN"]));
         }
     }
 }

@@ -1,10 +1,13 @@
 //! Proof that the type plugin understands a compiler. The plugin reaches the frontend by reflection,
-//! where a getter that has been renamed gives no error, only fewer facts.
+//! where a getter that has been renamed gives no error, only fewer facts. A kind of syntax node that
+//! has been renamed would be passed over as quietly.
 
 use super::cache::{Cache, Item};
 use super::programs::java;
 use super::task::{self, Task};
+use crate::syntax::RawTree;
 use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fs;
@@ -52,8 +55,11 @@ fn facts_of_sample(plugin: &Path, class_path: &[PathBuf]) -> Result<BTreeSet<Str
     let mut kinds = BTreeSet::new();
     match fs::read(source.with_extension("kt.facts.json")) {
         Ok(json) => {
-            let facts = serde_json::from_slice(&json).context("the type plugin wrote no JSON")?;
-            add_kinds(&facts, "", &mut kinds)
+            let facts: Value =
+                serde_json::from_slice(&json).context("the type plugin wrote no JSON")?;
+            add_kinds(&facts, "", &mut kinds);
+            let tree = RawTree::deserialize(&facts["syntax"]).unwrap_or_default();
+            kinds.extend(tree.kinds().map(|it| format!("syntax/kinds/{it}")));
         }
         // A compile that failed may have been killed, so that verdict is not cached.
         Err(_) => ensure!(

@@ -274,7 +274,6 @@ const BY_KIND: &[(&str, &str)] = &[
     ("CALLABLE_REFERENCE_EXPRESSION", "callable reference"),
     ("CLASS_INITIALIZER", "init block"),
     ("CONTEXT_PARAMETER_LIST", "context parameter"),
-    ("CONTEXT_RECEIVER_LIST", "context parameter"),
     ("CONTINUE", "break or continue"),
     ("DELEGATED_SUPER_TYPE_ENTRY", "class delegation"),
     ("DO_WHILE", "do-while"),

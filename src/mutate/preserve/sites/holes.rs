@@ -13,6 +13,10 @@ use std::collections::BTreeSet;
 /// `break` and `continue` may leave an inlined lambda from this version on.
 const NON_LOCAL_BREAK: (u32, u32) = (2, 2);
 
+/// From this version on, the annotations that are read before constants are known take only literals.
+const LITERALS_IN_ANNOTATIONS: (u32, u32) = (2, 5);
+const READ_EARLY: [&str; 4] = ["JvmName", "SinceKotlin", "Deprecated", "DeprecatedSinceKotlin"];
+
 /// A span whose surroundings the mutation has changed.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Region {
@@ -146,11 +150,17 @@ impl Survey<'_> {
         });
         let is_default =
             self.ancestors(hole).chain([hole]).any(|it| it.place == Place::DefaultValue);
+        let needs_a_literal = || {
+            let (_, annotation) = self.around(hole.span).0.rsplit_once('@').unwrap_or_default();
+            self.version >= LITERALS_IN_ANNOTATIONS
+                && READ_EARLY.iter().any(|it| has_word(annotation, it))
+        };
         // `provideDelegate` is not looked for on a type that is still being inferred.
         hole.place == Place::Delegate && (self.declares("provideDelegate") || is_in_value_class())
             // What is known of the value decides which tests are erased, and which branches are all.
             || is_tested && hole.crossings.smart_cast_in && hole.place != Place::Branch
             || is_default && has_word(self.program.text(), "IntroducedAt")
+            || hole.must_be_constant && needs_a_literal()
     }
 
     /// Whether the language lets the program tell a wrapped value from the bare one.

@@ -29,7 +29,7 @@ fn optional_parts(node: Node) -> [Option<Span>; 2] {
         "ANNOTATION_ENTRY" | "LABEL_QUALIFIER" | "TYPE_ARGUMENT_LIST" | "WHEN_ENTRY_GUARD" => {
             Some(whole)
         }
-        "CONTEXT_PARAMETER_LIST" | "CONTEXT_RECEIVER_LIST" => Some(whole),
+        "CONTEXT_PARAMETER_LIST" => Some(whole),
         "VALUE_PARAMETER" => return [node.token("val").or(node.token("var")), from("=")],
         "VALUE_ARGUMENT" => node.token("=").map(|equals| Span::new(whole.start, equals.end)),
         "TYPE_PARAMETER" => from(":"),
