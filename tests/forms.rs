@@ -329,6 +329,20 @@ fn a_jvm_name_stays_a_literal_where_the_language_demands_that() {
 }
 
 #[test]
+fn a_local_exception_class_stays_out_of_generic_code() {
+    let moves = |supertype: &str| {
+        let text = format!(
+            "fun f(n: Int): Int {{ class A : {supertype}(); return n + 1 }}\nfun box() = f(0)\n"
+        );
+        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+        let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 10);
+        let is_plain = |it: &Mutant| it.program.text().contains("fun f(n: Int): Int { class A");
+        all.iter().filter(|it| it.steps[0].mutator == "move-body").any(|it| !is_plain(it))
+    };
+    assert_eq!(["Any", "Exception"].map(moves), [true, false]);
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

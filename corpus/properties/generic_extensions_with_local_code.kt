@@ -6,7 +6,7 @@ val <T : Comparable<T>> List<T>.peak: T
         return reduce(::higher)
     }
 
-var <T> MutableList<T>.head: T?
+var MutableList<Int>.head: Int?
     get() = firstOrNull()
     set(item) { if (item != null) add(0, item) else clear() }
 

@@ -66,6 +66,23 @@ fn a_guest_becomes_local_runs_once_and_is_checked() {
 }
 
 #[test]
+fn a_later_wrapper_neither_borrows_nor_takes_away_the_right_to_suspend() {
+    let host = "fun text(): String = \"OK\"\nsuspend fun late(): String = \"O\" + text()\nfun box(): String = text()\n";
+    let has_nests = |it: &&Mutant| {
+        let outermost =
+            it.steps.iter().filter(|step| ["result", "operand"].contains(&&*step.place));
+        outermost.count() > 1 && kinds(it).any(|it| it.starts_with("pause-"))
+    };
+    let all = grafts(host, GUEST, 600);
+    let programs =
+        Vec::from_iter(all.iter().filter(has_nests).take(30).map(|it| it.program.clone()));
+    assert_eq!(programs.len(), 30);
+    for (program, outcome) in programs.iter().zip(compilers().run(Platform::Jvm, &programs)) {
+        assert!(!format!("{outcome:?}").contains("SUSPEN"), "{outcome:?}\n{}", program.text());
+    }
+}
+
+#[test]
 fn a_guest_goes_nowhere_that_would_change_its_meaning() {
     let is_grafted = |host: &str, guest: &str| !grafts(host, guest, 5).is_empty();
     let in_f = |parameter: &str| {

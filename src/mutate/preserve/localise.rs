@@ -5,7 +5,7 @@ use super::words::{has_word, words};
 use crate::mutate::anonymize::library_names;
 use crate::skeleton::{Construct, Target};
 use crate::syntax::Span;
-use crate::types::{Callable, CallableKind, Class, ClassId, ClassKind, Modifier, Visibility};
+use crate::types::{Callable, CallableKind, Class, ClassKind, Modifier, Visibility};
 
 pub struct Declaration<'a> {
     name: &'a str,
@@ -96,7 +96,7 @@ fn candidates<'a>(survey: &Survey<'a>, within: Span) -> Vec<Declaration<'a>> {
 fn class_can_be_local(survey: &Survey, class: &Class) -> bool {
     let Some(span) = class.span else { return false };
     let (own, classes) = (class.own_type(), &survey.skeleton.declarations.classes);
-    let inside = || classes.iter().filter(|it| it.span.is_some_and(|it| span.contains(it)));
+    let mut inside = classes.iter().filter(|it| it.span.is_some_and(|it| span.contains(it)));
     let is_nested = |it: &Class| {
         it.id != class.id && !it.id.is_local() && !it.modifiers.contains(&Modifier::Inner)
     };
@@ -114,10 +114,8 @@ fn class_can_be_local(survey: &Survey, class: &Class) -> bool {
         && !is_tested
         && !has_word(code, "companion")
         && !has_word(code, "typealias")
-        && !inside().any(|it| {
-            is_nested(it)
-                || survey.classes.inherits(&it.own_type(), &ClassId::new("kotlin/Throwable"))
-        })
+        && !inside.any(is_nested)
+        && !survey.declares_an_exception(span)
         && !survey
             .classes
             .ancestors(&own)

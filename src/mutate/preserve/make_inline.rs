@@ -107,5 +107,5 @@ fn make_inline(rewrite: &mut Rewrite, function: &Function, kind: &str) {
         };
         rewrite.builder.add(Patch::insert(written.span.start, modifier).step(kind, "parameter"));
     }
-    rewrite.regions.push(Region { span: function.span, is_inline: true, may_suspend: None });
+    rewrite.regions.push(Region { span: function.span, is_inline: true, ..Region::default() });
 }

@@ -43,6 +43,7 @@ impl Mutator for MakeSuspend {
             rewrite.builder.add(driven.step(DRIVER, call.place));
         }
         rewrite.regions.push(Region {
+            is_wrapper: false,
             span: function.body,
             is_inline: false,
             may_suspend: Some(true),

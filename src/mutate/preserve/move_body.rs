@@ -45,6 +45,7 @@ impl Mutator for MoveBody {
             rewrite.builder.add(Patch::insert(site.span.start, format!(": {} ", site.ty)));
         }
         rewrite.regions.push(Region {
+            is_wrapper: false,
             span: site.span,
             is_inline: form.brings.contains(&Brings::Inline),
             may_suspend: form.may_suspend(),
@@ -59,6 +60,7 @@ fn is_movable(survey: &Survey, function: &Function) -> bool {
     let callable = function.callable;
     function.is_top_level()
         && !function.has_any(&[HasContract, Inline, Suspend, Tailrec])
+        && !survey.declares_an_exception(function.body)
         && callable.receiver.is_none()
         && callable.contexts.is_empty()
         && callable.type_parameters.is_empty()

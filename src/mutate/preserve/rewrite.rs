@@ -1,7 +1,7 @@
 //! One mutation under way. Each mutator makes its own change, then has holes wrapped on top.
 
 use super::builder::MutantBuilder;
-use super::forms::form::{Form, Runs};
+use super::forms::form::{Brings, Form, Need, Runs};
 use super::sites::holes::{Region, place_name};
 use super::sites::palette::Palette;
 use super::sites::site::Site;
@@ -23,6 +23,8 @@ pub struct Rewrite<'a> {
     pub regions: Vec<Region>,
     /// Names that have become inlined parameters, which no closure may capture.
     pub inlined_uses: Vec<Span>,
+    /// The holes whose wrappers call suspend functions.
+    suspending: Vec<Span>,
     features: BTreeSet<&'a str>,
 }
 
@@ -35,6 +37,7 @@ impl<'a> Rewrite<'a> {
             builder: MutantBuilder::new(survey.program),
             regions: Vec::new(),
             inlined_uses: Vec::new(),
+            suspending: Vec::new(),
             features: input.resources.forms.features(survey.version),
             survey,
         })
@@ -81,10 +84,16 @@ impl<'a> Rewrite<'a> {
         {
             return None;
         }
-        let mut site = self.survey.site(hole, &self.regions)?;
-        if self.inlined_uses.iter().any(|name| hole.span.contains(*name)) {
+        // A further wrapper of a hole goes round its earlier ones.
+        let outer = Vec::from_iter(
+            self.regions.iter().filter(|it| it.span != hole.span || !it.is_wrapper).copied(),
+        );
+        let mut site = self.survey.site(hole, &outer)?;
+        let holds = |spans: &[Span]| spans.iter().any(|span| hole.span.contains(*span));
+        if holds(&self.inlined_uses) || holds(&self.suspending) {
             site.reach = site.reach.min(Runs::Inlined);
         }
+        site.refuses.extend(holds(&self.suspending).then_some(Brings::Lock));
         Some(site)
     }
 
@@ -122,7 +131,14 @@ impl<'a> Rewrite<'a> {
             self.builder.add(Patch::around(hole.span, "{", "}"));
         }
         let may_suspend = forms.iter().rev().find_map(|form| form.may_suspend());
-        self.regions.push(Region { span: hole.span, is_inline: false, may_suspend });
+        self.regions.push(Region {
+            span: hole.span,
+            is_wrapper: true,
+            is_inline: false,
+            may_suspend,
+        });
+        self.suspending
+            .extend(forms.iter().any(|it| it.needs.contains(&Need::Suspend)).then_some(hole.span));
     }
 
     pub fn finish(self, mutator: &str) -> Option<Mutant> {

@@ -1,4 +1,4 @@
-// LANGUAGE: +CompanionBlocksAndExtensions
+// LANGUAGE: +CompanionBlocks +CompanionBlocksAndExtensions +CompanionExtensions
 class A
 companion fun A.f() = 0
 fun box(): String {

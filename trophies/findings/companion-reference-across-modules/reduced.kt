@@ -8,4 +8,4 @@ fun h(): String {
     g(A::f)
     return "OK"
 }
-// LANGUAGE: +CompanionBlocksAndExtensions
+// LANGUAGE: +CompanionBlocks +CompanionBlocksAndExtensions +CompanionExtensions

@@ -21,6 +21,8 @@ const READ_EARLY: [&str; 4] = ["JvmName", "SinceKotlin", "Deprecated", "Deprecat
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Region {
     pub span: Span,
+    /// Forms have been put round it.
+    pub is_wrapper: bool,
     /// It has become the body of an inline function.
     pub is_inline: bool,
     /// Whether it may call suspend functions, if that may have changed.
@@ -123,6 +125,7 @@ impl Survey<'_> {
             || hole.construct == Construct::Lambda && (hole.crossings.returns || text.contains('@'))
             || is_function && (is_default_of_inline() || hole.crossings.breaks || hole.crossings.suspends)
             || self.holds_tail_call(hole)
+            || self.declares_an_exception(hole.span)
             || self.is_restricted(hole)
             || self.follows_bodiless_class(hole))
     }

@@ -5,7 +5,7 @@ use crate::mutate::preserve::words::{fresh_number, has_unlabelled, words};
 use crate::mutate::{Input, Typed};
 use crate::skeleton::{Construct, Hole, Reference, Scope, Skeleton};
 use crate::syntax::{Program, Span};
-use crate::types::{CallableKind, ClassTable, ParameterId, Type, Visibility};
+use crate::types::{CallableKind, ClassId, ClassTable, ParameterId, Type, Visibility};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -134,6 +134,13 @@ impl<'a> Survey<'a> {
         clash(&form.vocabulary.at_hole, &self.declared)
             || clash(&form.vocabulary.at_top_level, &self.top_level)
             || clash(&form.vocabulary.selected, &self.extensions)
+    }
+
+    /// Whether an exception class lies in `span`, which may then gain no type parameter round it.
+    pub fn declares_an_exception(&self, span: Span) -> bool {
+        let classes = self.skeleton.declarations.classes.iter();
+        let mut inside = classes.filter(|it| it.span.is_some_and(|it| span.contains(it)));
+        inside.any(|it| self.classes.inherits(&it.own_type(), &ClassId::new("kotlin/Throwable")))
     }
 
     pub fn declares(&self, name: &str) -> bool {

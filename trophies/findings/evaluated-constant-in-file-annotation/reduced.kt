@@ -1,0 +1,4 @@
+// TARGET_BACKEND: JVM
+@file:JvmName(T)
+const val T: String = " ".trim()
+// LANGUAGE: +IntrinsicConstEvaluation

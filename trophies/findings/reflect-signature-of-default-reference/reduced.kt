@@ -1,0 +1,2 @@
+class Cell<V>(val item: V) { fun read() = item }
+fun <V> fetch(cell: Cell<V>, how: () -> V = cell::read) = how()
