@@ -339,7 +339,7 @@ fn a_local_exception_class_stays_out_of_generic_code() {
         let is_plain = |it: &Mutant| it.program.text().contains("fun f(n: Int): Int { class A");
         all.iter().filter(|it| it.steps[0].mutator == "move-body").any(|it| !is_plain(it))
     };
-    assert_eq!(["Any", "Exception"].map(moves), [true, false]);
+    assert_eq!(["Any", "Throwable"].map(moves), [true, false]);
 }
 
 #[test]

@@ -151,8 +151,8 @@ fn a_random_seed_gives_the_recorded_mutants() {
         ("spe", "dffb16342e1414eb"),
         ("tce", "4e9fa21f332cb390"),
         ("tce+em", "4edb8c36421a5331"),
-        ("preserve", "b9f6db8a8bae156a"),
-        ("all", "f40ce1a2e53808af"),
+        ("preserve", "b9f1c7a813749e36"),
+        ("all", "da1a8eddfc0485a4"),
     ];
     let seeds = bench().typed(&[SHAPES, COUNTDOWN]);
     let hashes = RECORDED.map(|(strategy, _)| {

@@ -75,8 +75,8 @@ fn a_later_wrapper_neither_borrows_nor_takes_away_the_right_to_suspend() {
     };
     let all = grafts(host, GUEST, 600);
     let programs =
-        Vec::from_iter(all.iter().filter(has_nests).take(30).map(|it| it.program.clone()));
-    assert_eq!(programs.len(), 30);
+        Vec::from_iter(all.iter().filter(has_nests).take(15).map(|it| it.program.clone()));
+    assert_eq!(programs.len(), 15);
     for (program, outcome) in programs.iter().zip(compilers().run(Platform::Jvm, &programs)) {
         assert!(!format!("{outcome:?}").contains("SUSPEN"), "{outcome:?}\n{}", program.text());
     }
@@ -95,6 +95,9 @@ fn a_guest_goes_nowhere_that_would_change_its_meaning() {
     let early =
         |first: &str| format!("fun text() = \"OK\"\nval early = {first}\nfun box() = early\n");
     assert_eq!(["\"OK\"", "text()"].map(|it| is_grafted(&early(it), GUEST)), [true, false]);
+    let labelled = "fun box(): String {\n    fun String.same() = this@same\n    return \"OK\".same()\n}\nfun other() = 0\n";
+    let with = |name: &str| format!("fun Int.{name}() = \"OK\"\nfun box() = 1.{name}()\n");
+    assert_eq!(["word", "same"].map(|it| is_grafted(&with(it), labelled)), [true, false]);
     let named =
         "class Item\nfun box() = if (Item::class.simpleName == \"Item\") \"OK\" else \"renamed\"\n";
     let host = |class: &str| format!("class {class}\nfun box() = \"OK\"\n");

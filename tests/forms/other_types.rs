@@ -14,8 +14,8 @@ fn accompanied(parent: &str) -> Vec<Program> {
 fn the_other_value_is_checked_and_the_holes_own_goes_on() {
     let right = accompanied("fun box(): String {\n    val k = \"K\"\n    return \"O$k\"\n}\n");
     assert!(right.iter().any(|it| it.text().contains("<V_")), "no form has a value class");
-    let sent = regex::Regex::new(r"listOf<Any\?>\(sent_\d+\)").unwrap();
-    let wrong = sent.replace(right[0].text(), "listOf<Any?>(\"another\")").into_owned();
+    let sent = regex::Regex::new(r"arrayOf<Any\?>\(sent_\d+\)").unwrap();
+    let wrong = sent.replace(right[0].text(), "arrayOf<Any?>(\"another\")").into_owned();
     let programs = [&right[..], &[Program::parse(wrong).unwrap()]].concat();
     let mut outcomes = compilers().run(Platform::Jvm, &programs);
     assert!(format!("{:?}", outcomes.pop()).contains("tce: wrong branch"));

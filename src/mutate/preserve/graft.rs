@@ -5,7 +5,7 @@ use super::forms::form::{Form, Need};
 use super::localise::{Declaration, local_declarations};
 use super::rewrite::Rewrite;
 use super::sites::survey::Survey;
-use super::words::has_word;
+use super::words::{has_word, labels};
 use crate::mutate::anonymize::{library_names, top_level_names, words};
 use crate::mutate::merge::{Guest, merge};
 use crate::mutate::revision::Patch;
@@ -85,10 +85,13 @@ fn suit_each_other(host: Typed, guest: Typed) -> bool {
     let selected = |name: &str| guest.program.text().matches(&format!(".{name}")).count();
     let borrowed = library_names(guest.skeleton);
     let guest_words = words(guest);
+    // Inside a namesake, `this@name` would be ambiguous.
+    let guest_labels = labels(guest.program.text());
     let is_captured = |name: &str| {
-        borrowed.contains(name)
-            && guest_words.contains(name)
-            && guest.program.text().matches(name).count() > selected(name)
+        guest_labels.contains(name)
+            || borrowed.contains(name)
+                && guest_words.contains(name)
+                && guest.program.text().matches(name).count() > selected(name)
     };
     guest.program.text().len() <= LARGEST_GUEST
         && checks_itself(host)

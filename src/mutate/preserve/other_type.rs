@@ -59,7 +59,7 @@ fn accompany(rewrite: &mut Rewrite, hole: &Hole, kind: &str, random: &mut Random
             "when {{ else -> {{ {shared}val {sent}: {written} = {sample}; val {kept} = ArrayList<#T>(); val {back}: {written} = "
         ),
         format!(
-            "; if (!listOf<Any?>({sent}).contains({back})) throw AssertionError(\"{WRONG_BRANCH}\"); {kept}[0] }} }}"
+            "; if (!arrayOf<Any?>({sent}).contains({back})) throw AssertionError(\"{WRONG_BRANCH}\"); {kept}[0] }} }}"
         ),
     );
     let inner =

@@ -1,0 +1,1 @@
+private interface I { companion object }
