@@ -343,6 +343,18 @@ fn a_local_exception_class_stays_out_of_generic_code() {
 }
 
 #[test]
+fn a_function_with_a_local_class_in_a_default_value_is_not_made_inline() {
+    let is_made_inline = |first: &str| {
+        let text =
+            format!("fun f(n: Int = run {{ {first}; 1 }}): Int = n\nfun box() = \"${{f()}}\"\n");
+        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+        let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 5);
+        all.iter().any(|it| it.program.text().contains("inline fun f("))
+    };
+    assert_eq!(["val a = 0", "class A {}"].map(is_made_inline), [true, false]);
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

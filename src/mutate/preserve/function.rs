@@ -69,11 +69,13 @@ impl<'a> Survey<'a> {
         let variables = self.skeleton.variables.iter().filter(|it| list.contains(it.span));
         let mut parameters = Vec::from_iter(variables.filter_map(|it| parameter(&tokens, it)));
         parameters.sort_by_key(|parameter| parameter.span);
+        // Its default values are inlined too.
+        let code = Span::new(open.end(), span.end);
         let has_local_class = tokens
             .windows(2)
-            .any(|pair| pair[1].start > body.start && pair[1].is("class") && !pair[0].is("::"));
+            .any(|pair| pair[1].start > code.start && pair[1].is("class") && !pair[0].is("::"));
         let has_local_function = callables.iter().any(|local| {
-            let is_inside = local.span.is_some_and(|span| body.contains(span));
+            let is_inside = local.span.is_some_and(|span| code.contains(span));
             is_inside && local.kind == CallableKind::Function && local.owner.is_none()
         });
         let uses = self.references_in(Span::new(0, usize::MAX));
