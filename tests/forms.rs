@@ -312,7 +312,9 @@ fn a_type_with_a_recursive_bound_is_not_reified() {
         let boosts = [("reified-type-of".into(), 1e12)].into();
         let all =
             mutants(&parent, &resources(VERSION), &Guidance { boosts, ..Guidance::default() }, 5);
-        all.iter().any(|mutant| kinds(mutant).any(|kind| kind == "reified-type-of"))
+        // The forms of `other-type` are given a type of its own.
+        let mut own = all.iter().filter(|it| it.steps[0].mutator != "other-type");
+        own.any(|mutant| kinds(mutant).any(|kind| kind == "reified-type-of"))
     };
     assert_eq!(["Comparable<T>", "Any"].map(is_reified), [false, true]);
 }

@@ -1,12 +1,9 @@
 //! A valid model with its program, and the corpus entry that carries both.
 
-use super::model::Model;
+use super::model::{Model, SOURCE};
 use super::{rules, shape, write};
 use crate::skeleton::Entry;
 use std::collections::BTreeSet;
-
-/// The name of the source, which each step of its programs has.
-pub const SOURCE: &str = "call";
 
 #[derive(Debug, Clone)]
 pub struct Calls {

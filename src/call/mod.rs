@@ -12,7 +12,8 @@ mod tests;
 mod tuning;
 mod write;
 
-pub use entry::{Calls, SOURCE};
+pub use entry::Calls;
+pub use model::SOURCE;
 pub use sample::sample;
 pub use shape::mechanism;
 pub use simplify::Simplification;

@@ -5,6 +5,9 @@ use crate::types::Type;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+/// The name of the source, which each step of its programs has.
+pub const SOURCE: &str = "call";
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Model {
     /// The type of the value that every call is to give back.

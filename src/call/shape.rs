@@ -1,6 +1,5 @@
 //! The words for what a call has. Those that reduction cannot take away say what a bug needs.
 
-use super::entry::SOURCE;
 use super::model::*;
 use crate::specimen::traits;
 use std::collections::BTreeSet;

@@ -13,7 +13,7 @@ fun feed(sink: COpaquePointer?, amount: UShort, isDouble: Boolean): UInt {
 
 fun box(): String = memScoped {
     val reference = StableRef.create(Sink())
-    val cells = allocArray<UShortVar>(3) { index -> value = (index + 1).convert() }
+    val cells = allocArray<UShortVar>(3) { index: Int -> value = (index + 1).toUShort() }
     val seen = (0..2).map { feed(reference.asCPointer(), (cells + it)!!.pointed.value, it == 1) }
     val bytes = cells.reinterpret<ByteVar>().readBytes(2)
     reference.dispose()
