@@ -7,7 +7,7 @@ fun box(): String {
     val record: dynamic = js("({ total: 1, items: [2, 3] })")
     val counter = Counter()
     record.total += record.items[0]
-    record.items[counter.add(1)]++
+    record.items[counter.add(1)] = 4
     record.scale = { factor: Int -> factor * counter.add(2) }
     var sum = 0
     for (item in record.items.unsafeCast<Array<Int>>()) sum += item

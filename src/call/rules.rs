@@ -120,7 +120,12 @@ fn is_valid_property(model: &Model, call: &Call, storage: Storage) -> bool {
                     && !(seen.is_nullable() || seen.is_primitive() || is_mangled(&seen))
             }
             Storage::ExplicitField => {
-                has_field && !is_var && call.home != Home::Local && seen != model.carried
+                let is_plain = call.supertype.is_none() && !call.has(Private);
+                has_field
+                    && is_plain
+                    && !is_var
+                    && call.home != Home::Local
+                    && seen != model.carried
             }
             Storage::Lazy => is_delegated && !is_var,
             Storage::Delegate | Storage::OtherProperty => is_delegated,

@@ -73,6 +73,9 @@ fn changed(mut call: Call, aspect: Aspect, random: &mut impl Rng) -> Call {
             if call.is_property() && random.random() {
                 call.inputs.clear();
             }
+            if call.callee == Callee::Property(Storage::ExplicitField) {
+                call.view = View::Top;
+            }
         }
         Aspect::Home => {
             use Home::*;
