@@ -11,6 +11,9 @@ use rand::seq::IndexedRandom;
 
 /// `None` if the language is too old.
 pub fn sample(language: (u32, u32), random: &mut impl Rng) -> Option<Calls> {
+    if language < oldest_language(&Call::default()) {
+        return None;
+    }
     let mut layouts = vec![(Layout::OneFile, 20), (Layout::TwoModules, 4)];
     layouts.extend((language >= (2, 4)).then_some((Layout::ExposedToJava, 1)));
     let mut model = Model {
@@ -43,7 +46,7 @@ pub fn sample(language: (u32, u32), random: &mut impl Rng) -> Option<Calls> {
             }
         }
     }
-    Calls::new(model).filter(|_| language >= oldest_language(&Call::default()))
+    Calls::new(model)
 }
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,8 @@
 //! The declarations that routines call.
 
-/// Each with the word by which code needs it. One may need those after it.
-const HELPERS: &[(&str, &str)] = &[
+use crate::specimen::{Helper, KEEPER, PAUSED, needed_helpers};
+
+const HELPERS: &[Helper] = &[
     (
         "guarded",
         "inline fun <T> guarded(block: () -> T): T { try { return block() } finally { note(0) } }",
@@ -38,17 +39,11 @@ const HELPERS: &[(&str, &str)] = &[
     return result!!.getOrThrow()
 }",
     ),
-    ("paused", "var paused: Continuation<Unit>? = null"),
+    PAUSED,
     ("deferred", "val deferred = mutableListOf<() -> Unit>()"),
     ("pass", "fun <T> pass(it: T): T = it"),
     ("Cell", "class Cell<T>(var item: T)"),
-    (
-        "Keeper",
-        "class Keeper<T>(private var item: T) {
-    operator fun getValue(owner: Any?, property: Any?): T = item
-    operator fun setValue(owner: Any?, property: Any?, new: T) { item = new }
-}",
-    ),
+    KEEPER,
     ("Halt", "class Halt : Stop()"),
     ("Stop", "open class Stop : Exception()"),
     ("Mode", "enum class Mode { LOW, MID, HIGH }"),
@@ -61,15 +56,9 @@ const HELPERS: &[(&str, &str)] = &[
 ];
 
 /// `code` after the imports and the helpers that it needs.
-pub fn with_helpers(code: String) -> String {
-    let mentions =
-        |text: &str, name: &str| text.split(|it: char| !it.is_alphanumeric()).any(|it| it == name);
-    let add = |text: String, &(name, helper): &(&str, &str)| match mentions(&text, name) {
-        true => format!("{helper}\n{text}"),
-        false => text,
-    };
-    let text = HELPERS.iter().fold(code, add);
+pub fn with_helpers(code: &str) -> String {
+    let text = needed_helpers(HELPERS, code) + code;
     let imports = [("Continuation", "kotlin.coroutines.*"), ("JvmInline", "kotlin.jvm.JvmInline")];
-    let needed = imports.iter().filter(|(name, _)| mentions(&text, name));
+    let needed = imports.iter().filter(|(name, _)| text.contains(name));
     String::from_iter(needed.map(|(_, import)| format!("import {import}\n"))) + &text
 }

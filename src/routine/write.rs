@@ -5,6 +5,7 @@ use super::iteration::array_of;
 use super::model::*;
 use super::operator::Operator;
 use super::value::{Exception, Type, Value, quoted};
+use crate::specimen::braced_within;
 use crate::syntax::{MUST_COMPILE, PORTABLE};
 use std::collections::HashMap;
 
@@ -30,17 +31,11 @@ pub fn program(root: &Node, log: &str) -> Option<String> {
         },
     );
     let code = format!("{}fun box(): String {}\n", writer.functions, braced(&lines));
-    Some(format!("// {PORTABLE}\n// {MUST_COMPILE}\n{}", with_helpers(code)))
+    Some(format!("// {PORTABLE}\n// {MUST_COMPILE}\n{}", with_helpers(&code)))
 }
 
 fn braced(lines: &[String]) -> String {
-    match lines {
-        [] => "{}".into(),
-        [line] if line.len() <= LONGEST_ONE_LINER && !line.contains('\n') => {
-            format!("{{ {line} }}")
-        }
-        _ => format!("{{\n    {}\n}}", lines.join("\n").replace('\n', "\n    ")),
-    }
+    braced_within(LONGEST_ONE_LINER, lines).trim_start().into()
 }
 
 struct Writer<'a> {

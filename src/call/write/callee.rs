@@ -1,7 +1,8 @@
 //! The declaration of a function, a property or a class with its constructor.
 
-use super::writer::{At, Body, Writer, as_receiver, braced};
+use super::writer::{At, Body, Writer, as_receiver};
 use crate::call::model::*;
+use crate::specimen::braced;
 use crate::types::Type;
 
 impl Writer<'_> {

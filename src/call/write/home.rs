@@ -1,7 +1,8 @@
 //! The class that a callee is declared in, its interface, and an instance of it.
 
-use super::writer::{At, Writer, braced};
+use super::writer::{At, Writer};
 use crate::call::model::*;
+use crate::specimen::braced;
 use crate::types::Type;
 
 impl Writer<'_> {

@@ -1,23 +1,17 @@
 //! A program's directives, helpers and `box()`.
 
-use super::writer::{Body, Writer, braced};
+use super::writer::{Body, Writer};
 use crate::call::model::{Call, Flag, Layout, Model};
-use crate::syntax::{FLAGS, MUST_COMPILE, PORTABLE, tokenize};
+use crate::specimen::{Helper, KEEPER, PAUSED, braced, needed_helpers};
+use crate::syntax::{FLAGS, MUST_COMPILE, PORTABLE};
 
-/// Each with the word by which code needs it. One may need those after it.
-const HELPERS: [(&str, &str); 6] = [
+const HELPERS: &[Helper] = &[
     (
         "verify",
         "fun verify(actual: Any?, expected: Any?) { if (actual != expected) throw AssertionError(\"got $actual\") }",
     ),
     ("again", "var isDue = false\nfun again(): Boolean { isDue = !isDue; return isDue }"),
-    (
-        "Keeper",
-        "class Keeper<T>(private var item: T) {
-    operator fun getValue(owner: Any?, property: Any?): T = item
-    operator fun setValue(owner: Any?, property: Any?, new: T) { item = new }
-}",
-    ),
+    KEEPER,
     ("pause", "suspend fun pause() = suspendCoroutine<Unit> { paused = it }"),
     (
         "await",
@@ -32,7 +26,7 @@ fun <T> await(block: suspend () -> T): T {
     return finish.outcome!!.getOrThrow()
 }",
     ),
-    ("paused", "var paused: Continuation<Unit>? = null"),
+    PAUSED,
 ];
 
 pub fn program(model: &Model) -> String {
@@ -42,12 +36,8 @@ pub fn program(model: &Model) -> String {
     let entry_point = format!("fun box(): String{}\n", braced(&statements));
     let own =
         writer.samples.classes().into_iter().chain(writer.samples.values()).chain(writer.top_level);
-    let mut code = String::from_iter(own.map(|it| it + "\n"));
-    for (word, helper) in HELPERS {
-        if [&code, &entry_point].iter().any(|it| tokenize(it).iter().any(|it| it.is(word))) {
-            code = format!("{helper}\n{code}");
-        }
-    }
+    let own = String::from_iter(own.map(|it| it + "\n"));
+    let mut code = needed_helpers(HELPERS, &format!("{own}{entry_point}")) + &own;
     if code.contains("Continuation") {
         code.insert_str(0, "import kotlin.coroutines.*\n");
     }

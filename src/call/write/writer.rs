@@ -113,15 +113,6 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// A body, with the space before it. One short line stays on the line.
-pub fn braced(lines: &[String]) -> String {
-    match lines {
-        [] => " {}".into(),
-        [only] if !only.contains('\n') => format!(" {{ {only} }}"),
-        _ => format!(" {{\n    {}\n}}", lines.join("\n").replace('\n', "\n    ")),
-    }
-}
-
 /// A type as it stands before a dot.
 pub fn as_receiver(ty: String) -> String {
     let is_compound = ty.contains(" & ") || ty.starts_with('(') && !ty.starts_with("((");

@@ -1,8 +1,9 @@
 //! `box()`: the instances, and each call with what it must do.
 
-use super::writer::{Writer, braced};
+use super::writer::Writer;
 use crate::hierarchy::calls::{Answer, Expected};
 use crate::hierarchy::model::*;
+use crate::specimen::braced;
 use crate::types::Type;
 use regex::Regex;
 use std::collections::BTreeSet;

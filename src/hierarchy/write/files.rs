@@ -1,10 +1,11 @@
 //! A program's directives, modules and files.
 
 use super::checks::VERIFY;
-use super::writer::{Writer, braced};
+use super::writer::Writer;
 use crate::hierarchy::bases;
 use crate::hierarchy::model::*;
 use crate::hierarchy::resolve::Resolved;
+use crate::specimen::braced;
 use crate::syntax::{MUST_COMPILE, PORTABLE};
 
 const PAUSE: &str = "var paused: Continuation<Unit>? = null

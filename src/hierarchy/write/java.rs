@@ -1,10 +1,11 @@
 //! A node as a Java class, and Java's calls of Kotlin.
 
-use super::writer::{Writer, angled, braced};
+use super::writer::{Writer, angled};
 use crate::hierarchy::bases;
 use crate::hierarchy::model::*;
 use crate::hierarchy::resolve::{Site, unboxed_positions};
 use crate::specimen;
+use crate::specimen::braced;
 use crate::types::Type;
 
 impl Writer<'_> {
@@ -38,7 +39,7 @@ impl Writer<'_> {
             methods.push(self.java_method((id, member), false));
             methods.extend(own.is_var.then(|| self.java_method((id, member), true)));
         }
-        text + &if methods.is_empty() { " {}".into() } else { braced(&methods) }
+        text + &braced(&methods)
     }
 
     fn java_reference(&mut self, id: NodeId, stages: Stages, is_raw: bool) -> String {

@@ -1,8 +1,9 @@
 //! A node as a Kotlin class.
 
-use super::writer::{Writer, angled, braced};
+use super::writer::{Writer, angled};
 use crate::hierarchy::model::*;
 use crate::hierarchy::resolve::Site;
+use crate::specimen::braced;
 
 impl Writer<'_> {
     pub fn kotlin_class(&mut self, id: NodeId) -> String {

@@ -115,14 +115,3 @@ impl<'a> Writer<'a> {
 pub fn angled(items: Vec<String>) -> String {
     if items.is_empty() { String::new() } else { format!("<{}>", items.join(", ")) }
 }
-
-/// A class body, with the space before it. One short member stays on the line.
-pub fn braced(members: &[String]) -> String {
-    match members {
-        [only] if !only.contains('\n') => format!(" {{ {only} }}"),
-        _ => {
-            let lines = members.iter().flat_map(|member| member.lines());
-            format!(" {{\n{}}}", lines.map(|line| format!("    {line}\n")).collect::<String>())
-        }
-    }
-}

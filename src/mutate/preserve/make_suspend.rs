@@ -43,10 +43,9 @@ impl Mutator for MakeSuspend {
             rewrite.builder.add(driven.step(DRIVER, call.place));
         }
         rewrite.regions.push(Region {
-            is_wrapper: false,
             span: function.body,
-            is_inline: false,
             may_suspend: Some(true),
+            ..Region::default()
         });
         rewrite.wrap_holes(2..=6, random);
         rewrite.finish(self.name())

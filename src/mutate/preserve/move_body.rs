@@ -45,10 +45,10 @@ impl Mutator for MoveBody {
             rewrite.builder.add(Patch::insert(site.span.start, format!(": {} ", site.ty)));
         }
         rewrite.regions.push(Region {
-            is_wrapper: false,
             span: site.span,
             is_inline: form.brings.contains(&Brings::Inline),
             may_suspend: form.may_suspend(),
+            ..Region::default()
         });
         rewrite.wrap_holes(2..=6, random);
         rewrite.finish(self.name())

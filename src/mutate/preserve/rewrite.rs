@@ -23,8 +23,6 @@ pub struct Rewrite<'a> {
     pub regions: Vec<Region>,
     /// Names that have become inlined parameters, which no closure may capture.
     pub inlined_uses: Vec<Span>,
-    /// The holes whose wrappers call suspend functions.
-    suspending: Vec<Span>,
     features: BTreeSet<&'a str>,
 }
 
@@ -37,7 +35,6 @@ impl<'a> Rewrite<'a> {
             builder: MutantBuilder::new(survey.program),
             regions: Vec::new(),
             inlined_uses: Vec::new(),
-            suspending: Vec::new(),
             features: input.resources.forms.features(survey.version),
             survey,
         })
@@ -89,11 +86,11 @@ impl<'a> Rewrite<'a> {
             self.regions.iter().filter(|it| it.span != hole.span || !it.is_wrapper).copied(),
         );
         let mut site = self.survey.site(hole, &outer)?;
-        let holds = |spans: &[Span]| spans.iter().any(|span| hole.span.contains(*span));
-        if holds(&self.inlined_uses) || holds(&self.suspending) {
+        let suspends = self.regions.iter().any(|it| it.suspends && hole.span.contains(it.span));
+        if suspends || self.inlined_uses.iter().any(|&span| hole.span.contains(span)) {
             site.reach = site.reach.min(Runs::Inlined);
         }
-        site.refuses.extend(holds(&self.suspending).then_some(Brings::Lock));
+        site.refuses.extend(suspends.then_some(Brings::Lock));
         Some(site)
     }
 
@@ -136,9 +133,8 @@ impl<'a> Rewrite<'a> {
             is_wrapper: true,
             is_inline: false,
             may_suspend,
+            suspends: forms.iter().any(|it| it.needs.contains(&Need::Suspend)),
         });
-        self.suspending
-            .extend(forms.iter().any(|it| it.needs.contains(&Need::Suspend)).then_some(hole.span));
     }
 
     pub fn finish(self, mutator: &str) -> Option<Mutant> {

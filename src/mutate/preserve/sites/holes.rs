@@ -27,6 +27,8 @@ pub struct Region {
     pub is_inline: bool,
     /// Whether it may call suspend functions, if that may have changed.
     pub may_suspend: Option<bool>,
+    /// Its wrappers call suspend functions.
+    pub suspends: bool,
 }
 
 impl Survey<'_> {
