@@ -15,7 +15,8 @@ pub struct Request {
     pub stage: Stage,
     pub coverage: bool,
     pub types: bool,
-    /// Each program alone, in its own packages, on the stock compiler without probes or plugin.
+    /// Each program alone, in its own packages, on the stock compiler without probes or plugin,
+    /// and on a JVM that has run no other.
     pub pristine: bool,
     /// Programs run with ten times the usual stack.
     pub large_stack: bool,

@@ -434,6 +434,6 @@ impl Session {
     }
 
     pub fn run(&mut self, executable: &Executable) -> Result<Run> {
-        Ok(self.runners.run(executable, 0, false)?.0)
+        Ok(self.runners.run(executable, 0, Request::to(Stage::Run))?.0)
     }
 }

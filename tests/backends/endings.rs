@@ -116,6 +116,29 @@ fn a_large_stack_holds_about_ten_times_the_calls() {
 }
 
 #[test]
+fn a_library_class_whose_initialiser_overflowed_the_stack_spoils_no_later_verdict() {
+    let spoils = |ending: &str| {
+        format!(
+            "fun dive(): Any = try {{ dive() }} catch (e: StackOverflowError) {{ String::class }}\n\
+             fun box(): String {{ var lost = false\n\
+             val diver = Thread(null, {{ try {{ dive() }} catch (e: NoClassDefFoundError) {{ lost = true }} }}, \"\", 1 shl 18)\n\
+             diver.start(); diver.join()\n\
+             return if (lost) {ending} else \"whole\" }}"
+        )
+    };
+    let (uses, jvm) = ("fun box() = String::class.simpleName", backend("jvm"));
+    // It takes a JVM on which no test has initialised that class.
+    let mut session = Session::new(&config("")).unwrap();
+    let mut run = |text: &str, pristine| {
+        let request = Request { pristine, ..Request::to(Stage::Run) };
+        summary(&compile_in(&mut session, &jvm, &[text], request)[0])
+    };
+    let (openly, unseen) = (spoils("throw StackOverflowError()"), spoils("\"lost\""));
+    assert_eq!([run(&unseen, true), run(uses, true)], ["lost", "String"]);
+    assert_eq!([run(&openly, true), run(uses, false)], ["StackOverflow", "String"]);
+}
+
+#[test]
 fn classes_that_are_too_new_for_the_jdk_are_unloadable_and_say_why() {
     let text = format!("// JVM_TARGET: 25\n{OK}");
     let run = compile(&backend("jvm"), &[&text], Request::to(Stage::Run)).remove(0).run.unwrap();

@@ -136,14 +136,13 @@ impl BatchQueue<'_> {
                         files: &files,
                     });
                 }
-                let (run, while_loading) =
-                    self.runners.run(executable, slot, request.large_stack)?;
+                let (run, while_loading) = self.runners.run(executable, slot, request)?;
                 let is_moved = executable.entries.len() > 1;
                 if is_moved && while_loading {
                     return Ok(attribution.blame_loading(slot, run));
                 }
                 if run.ending.shows_sound_code() {
-                    let faults = self.runners.reflect(executable, slot)?;
+                    let faults = self.runners.reflect(executable, slot, request)?;
                     let as_if_alone = |it: ReflectionFault| it.map_text(without_prefixes);
                     outcome.reflection =
                         faults.map(|all| all.into_iter().map(as_if_alone).collect());

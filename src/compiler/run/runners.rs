@@ -10,7 +10,7 @@ use crate::compiler::tuning::{
     LARGE_STACK_FACTOR, LOADING, OUTPUT_BYTES, RECYCLE_RUNNER_AT_BYTES, REFLECTION_LIMIT,
     RUN_MEMORY_BYTES, UNWINDING,
 };
-use crate::compiler::{Backend, Ending, ReflectionFault, Run};
+use crate::compiler::{Backend, Ending, ReflectionFault, Request, Run};
 use crate::linux::confinement::confined;
 use crate::syntax::Platform;
 use crate::toolchain::java_version;
@@ -82,6 +82,7 @@ impl Runners {
         &self,
         executable: &Executable,
         slot: usize,
+        Request { pristine, .. }: Request,
     ) -> Result<Option<Vec<ReflectionFault>>> {
         let backend = &executable.backend;
         let Some(walker) = backend.walker.as_ref().filter(|_| executable.ban.is_none()) else {
@@ -93,7 +94,7 @@ impl Runners {
             classes: executable.classes(slot).0,
         };
         let limits = Limits { cpu: REFLECTION_LIMIT, resident_bytes: RUN_MEMORY_BYTES };
-        let mut server = self.take(backend)?;
+        let mut server = self.take(backend, pristine)?;
         let Ok::<WalkReply, _>(reply) = server.ask(&request, limits, &self.workspace.meter)? else {
             return Ok(None);
         };
@@ -103,9 +104,11 @@ impl Runners {
         Ok(reply.faults)
     }
 
-    fn take(&self, backend: &Backend) -> Result<Server> {
+    fn take(&self, backend: &Backend, is_pristine: bool) -> Result<Server> {
         let idle = self.servers.take(|(tool, _)| (*tool == backend.run_tool).then_some(()));
-        idle.and_then(|(_, it)| it.if_fit(RECYCLE_RUNNER_AT_BYTES))
+        // The programs of a JVM share its libraries, which an earlier one may have spoilt unseen.
+        idle.filter(|_| !is_pristine || backend.platform != Platform::Jvm)
+            .and_then(|(_, it)| it.if_fit(RECYCLE_RUNNER_AT_BYTES))
             .map_or_else(|| self.start(backend), Ok)
     }
 
@@ -123,7 +126,7 @@ impl Runners {
         &self,
         executable: &Executable,
         slot: usize,
-        large_stack: bool,
+        request @ Request { large_stack, .. }: Request,
     ) -> Result<(Run, bool)> {
         if let Some(ban) = &executable.ban {
             return Ok((
@@ -136,7 +139,7 @@ impl Runners {
         let run_once = || match executable.backend.platform {
             Platform::Native => native::run(executable, slot, large_stack, limits, &self.workspace)
                 .map(|(report, output)| (report.map(RunReply::from), output)),
-            _ => self.ask(executable, slot, large_stack, limits),
+            _ => self.ask(executable, slot, request, limits),
         };
         let (reply, output) = match run_once()? {
             (Err(stop), _) if stop.is_kill() => run_once()?,
@@ -154,11 +157,11 @@ impl Runners {
         &self,
         executable: &Executable,
         slot: usize,
-        large_stack: bool,
+        Request { large_stack, pristine, .. }: Request,
         limits: Limits,
     ) -> Result<(Result<RunReply, Stop>, String)> {
         let backend = &executable.backend;
-        let mut server = self.take(backend)?;
+        let mut server = self.take(backend, pristine)?;
         let output = &server.directory().join("stdout");
         let stack_factor = if large_stack { LARGE_STACK_FACTOR } else { 1 };
         let code = self.code(executable, slot)?;

@@ -29,6 +29,8 @@ public final class Main {
     private final Map<List<String>, ClassLoader> libraryLoaders = new HashMap<>();
     /** Simple names of the standard exception classes, subclasses first. */
     private final List<String> standardExceptions;
+    /** A class whose initialiser ran out of stack or memory stays unusable, and may be one that programs share. */
+    private volatile boolean mayHaveLostAClass;
 
     private Main(List<String> standardExceptions) {
         this.standardExceptions = standardExceptions;
@@ -70,7 +72,7 @@ public final class Main {
             String refusal = refusals.take();
             // Threads that a program left behind would disturb the next one.
             channel.send(Map.of("report", refusal == null ? report[0] : ending("Refused", refusal),
-                    "is_spent", Thread.activeCount() > threads));
+                    "is_spent", Thread.activeCount() > threads || mayHaveLostAClass || report[0] == OUT_OF_MEMORY));
         }
     }
 
@@ -132,6 +134,7 @@ public final class Main {
 
     private Object describe(Throwable thrown) {
         for (Throwable cause : withCauses(thrown)) {
+            mayHaveLostAClass |= cause instanceof StackOverflowError || isOfLostClass(cause);
             if (cause instanceof StackOverflowError) {
                 return ending("StackOverflow", null);
             } else if (cause instanceof OutOfMemoryError) {
@@ -170,7 +173,11 @@ public final class Main {
         return thrown instanceof LinkageError
                 && thrown.getClass().getClassLoader() == null
                 && !(thrown instanceof ExceptionInInitializerError || thrown instanceof UnsatisfiedLinkError)
-                && !String.valueOf(thrown.getMessage()).startsWith("Could not initialize class");
+                && !isOfLostClass(thrown);
+    }
+
+    private static boolean isOfLostClass(Throwable thrown) {
+        return thrown instanceof NoClassDefFoundError && messageOf(thrown).startsWith("Could not initialize class");
     }
 
     private static String messageOf(Throwable thrown) {
