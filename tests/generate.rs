@@ -313,6 +313,37 @@ fn a_merge_keeps_marks_flags_and_platforms_sound() {
 }
 
 #[test]
+fn a_function_with_a_contract_keeps_its_code() {
+    let promises = [
+        "fun isText(it: Any?): Boolean { contract { returns(true) implies (it is String) }; return it is String }",
+        "fun insist(it: Boolean) { contract { returns() implies it }; if (!it) throw AssertionError(\"no\") }",
+        "val Any?.isWord: Boolean get() { contract { returns(true) implies (this@isWord is String) }; return this is String }",
+    ];
+    let free = "fun isLong(it: String): Boolean { return it.length > 1 }";
+    let checks = "insist(isText(\"a\") && \"b\".isWord && isLong(\"cd\"))";
+    let text = format!(
+        "import kotlin.contracts.*\n{}\n{free}\nfun box(): String {{ {checks}; return \"OK\" }}\n",
+        promises.join("\n")
+    );
+    let mut bench = bench();
+    let seed = bench.typed(&[text]).remove(0);
+    let input = Input {
+        parent: Typed::of(&seed).unwrap(),
+        partner: None,
+        resources: &bench.resources,
+        guidance: &Guidance::default(),
+    };
+    for (strategy, least) in [(Strategy::Tce, 55), (Strategy::Em, 10)] {
+        let mutant = |seed| mutate(strategy, &input, &mut Random::seed_from_u64(seed));
+        let texts =
+            Vec::from_iter((0..60).filter_map(mutant).map(|it| it.program.text().to_owned()));
+        assert!(texts.len() >= least, "{strategy}: {}", texts.len());
+        assert!(texts.iter().any(|text| !text.contains(free)));
+        assert_eq!(texts.iter().find(|text| !promises.iter().all(|it| text.contains(it))), None);
+    }
+}
+
+#[test]
 fn a_program_stops_growing_at_the_limit() {
     let mut bench = bench();
     let padding = "-".repeat(MAX_MUTANT_BYTES - SHAPES.len() - 300);

@@ -58,6 +58,10 @@ impl<M: Mutator> ProgramSource for M {
         let input = Input { parent: parent?, partner, resources, guidance };
         let mut mutant = self.mutate(&input, random)?;
         if !self.keeps_meaning() {
+            // Once a contract is broken, the program may do anything.
+            let Typed { program, skeleton } = input.parent;
+            let is_kept = |span| mutant.program.text().contains(program.slice(span));
+            skeleton.under_contract(program).into_iter().all(is_kept).then_some(())?;
             mutant.program = mutant.program.without_self_check().ok()?;
         }
         (mutant.program != *input.parent.program).then_some(mutant)

@@ -1,7 +1,10 @@
 //! What may be used where. Holes, scopes and variables are named by their indices.
 
-use super::{BareReturn, Receiver, Reference, Scope, ScopeKind, Skeleton, Variable, VariableKind};
-use crate::syntax::Span;
+use super::{
+    BareReturn, Hole, Place, Receiver, Reference, Scope, ScopeKind, Skeleton, Variable,
+    VariableKind,
+};
+use crate::syntax::{Program, Span};
 use crate::types::{CallableKind, Class, ClassId, ClassKind, Modifier, Name, Type, Visibility};
 use std::collections::BTreeSet;
 use std::iter::successors;
@@ -163,6 +166,19 @@ impl Skeleton {
             }
             _ => None,
         }
+    }
+
+    /// The declarations that have a contract, which the compiler trusts their code to keep.
+    pub fn under_contract(&self, program: &Program) -> Vec<Span> {
+        let is_contract = |hole: &&Hole| {
+            let text = program.slice(hole.span).trim_start_matches("kotlin.contracts.");
+            hole.is_pinned && hole.place == Place::Statement && text.starts_with("contract")
+        };
+        let declaration = |hole: &Hole| {
+            let spans = self.declarations.callables.iter().filter_map(|callable| callable.span);
+            spans.filter(|span| span.contains(hole.span)).min_by_key(|span| span.len())
+        };
+        self.holes.iter().filter(is_contract).filter_map(declaration).collect()
     }
 
     /// Whether `hole` is inside an inline function, where local classes and functions are refused.

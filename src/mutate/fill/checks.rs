@@ -21,6 +21,7 @@ pub fn soften(world: &World, holes: &Holes, random: &mut Random) -> Vec<Patch> {
             || smart_cast_out
             || initialises
             || !holes.is_reached(index)
+            || holes.is_under_contract(index)
         {
             continue;
         }

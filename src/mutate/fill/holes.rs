@@ -4,6 +4,7 @@ use super::failure::reports_failure;
 use super::fragile::{direct_targets, fragile_holes, is_in_open_loop};
 use crate::generate::{Binding, Fit, World, is_workable};
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target};
+use crate::syntax::Span;
 use crate::types::{CallableKind, Type};
 
 /// The likelihood of code that is sure to run.
@@ -27,6 +28,7 @@ pub struct Holes<'a> {
     world: &'a World<'a>,
     pub targets: Vec<Vec<&'a Target>>,
     is_fragile: Vec<bool>,
+    under_contract: Vec<Span>,
     /// A guess at how many runs in [`CERTAIN`] reach each hole.
     likelihood: Vec<u32>,
 }
@@ -47,12 +49,17 @@ impl<'a> Holes<'a> {
             world,
             targets: direct_targets(skeleton),
             is_fragile: fragile_holes(world),
+            under_contract: skeleton.under_contract(world.program),
             likelihood,
         }
     }
 
     pub fn is_reached(&self, hole: usize) -> bool {
         self.likelihood[hole] > UNREACHED
+    }
+
+    pub fn is_under_contract(&self, hole: usize) -> bool {
+        self.under_contract.iter().any(|span| span.contains(self.world.skeleton.holes[hole].span))
     }
 
     /// How much a fill is wanted here.
@@ -71,7 +78,9 @@ impl<'a> Holes<'a> {
 
     /// How much a new statement is wanted before this one.
     pub fn statement_weight(&self, index: usize) -> u32 {
-        let is_open = starts_statement(self.world, index) && !is_in_open_loop(self.world, index);
+        let is_open = starts_statement(self.world, index)
+            && !is_in_open_loop(self.world, index)
+            && !self.is_under_contract(index);
         if is_open { self.likelihood[index] } else { 0 }
     }
 
@@ -149,6 +158,7 @@ impl<'a> Holes<'a> {
             });
         hole.is_pinned
             || self.is_fragile[index]
+            || self.is_under_contract(index)
             || hole.crossings.smart_cast_out
             || hole.crossings.initialises
             || matches!(hole.place, Place::TrailingLambda | Place::Other)
