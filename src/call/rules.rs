@@ -174,11 +174,16 @@ fn has_valid_access(model: &Model, call: &Call) -> bool {
     let omitted = call.inputs.iter().skip_while(|it| !it.role.is_omitted());
     let is_taken_for_a_spread =
         |it: &Input| it.role.is_vararg() && is_array(&model.type_of(call, it));
+    // Where the expected type is still a variable, an array is taken for one generic element.
+    let is_taken_for_an_element = |it: &Input| {
+        let is_generic = it.ty.is_none() && call.view.owner().is_some();
+        matches!(it.role, Role::Vararg { is_spread: true, .. }) && is_generic && call.has(Erased)
+    };
     let can_refer = call.find(Role::Context).is_none()
         && !(has_receiver && call.home.has_instance())
         && !(call.is_property() && call.home == Home::Local)
         && omitted.clone().all(|it| it.role.is_omitted())
-        && !call.inputs.iter().any(is_taken_for_a_spread);
+        && !call.inputs.iter().any(|it| is_taken_for_a_spread(it) || is_taken_for_an_element(it));
     can_name_types
         && match maker {
             Maker::Lambda => true,
@@ -278,7 +283,10 @@ fn can_be_reached(model: &Model, index: usize) -> bool {
         (home, _) => home.is_local(),
     };
     if is_hidden(call) {
-        inline.all(|it| is_hidden(it)) && (model.layout != Layout::TwoModules || home.is_some())
+        // A reference is inlined as it is, with no accessor for what is private.
+        let needs_private = call.has(Private) && call.is_by_reference();
+        let is_as_hidden = |it: &&Call| it.has(Private) || it.has(Internal) && !needs_private;
+        inline.all(is_as_hidden) && (model.layout != Layout::TwoModules || home.is_some())
     } else {
         !is_declared_locally || inline.next().is_none()
     }

@@ -1,4 +1,7 @@
+use super::model::*;
+use super::rules::is_valid;
 use super::{Calls, sample};
+use crate::types::Type;
 use rand::SeedableRng;
 use std::collections::BTreeSet;
 
@@ -51,4 +54,37 @@ fn simplifying_keeps_what_is_asked_for_and_little_else() {
         }
         assert!(calls.shape().len() <= wanted.len() + 2, "{:?}", calls.shape());
     }
+}
+
+fn plain(role: Role) -> Call {
+    Call { inputs: vec![Input { id: 0, ty: None, role }], ..Call::default() }
+}
+
+fn are_valid(calls: Vec<Call>) -> bool {
+    let (nulls, layout) = Default::default();
+    is_valid(&Model { carried: Type::int(), nulls, calls, layout })
+}
+
+#[test]
+fn an_internal_inline_function_calls_a_private_one_but_does_not_refer_to_it() {
+    let reaches = |maker| {
+        let options = [Flag::Inline, Flag::Internal, Flag::HoldsTheRest].into();
+        let access = Access::Value(maker, Via::Variable);
+        let inner = Call { id: 1, access, options: [Flag::Private].into(), ..plain(Role::Plain) };
+        are_valid(vec![Call { options, ..plain(Role::Plain) }, inner])
+    };
+    assert_eq!([Maker::Lambda, Maker::Reference].map(reaches), [true, false]);
+}
+
+#[test]
+fn a_reference_takes_an_array_for_a_generic_vararg_only_where_its_type_is_known() {
+    let spreads = |options: &[Flag]| {
+        are_valid(vec![Call {
+            view: View::Parameter(Owner::Callee, Bound::Absent, Mark::Plain),
+            access: Access::Value(Maker::Reference, Via::Function),
+            options: options.iter().copied().collect(),
+            ..plain(Role::Vararg { count: 1, is_spread: true })
+        }])
+    };
+    assert_eq!((spreads(&[]), spreads(&[Flag::Erased])), (true, false));
 }
