@@ -164,7 +164,7 @@ fun <V> #enter(block: Long.() -> V): V = 1L.block()
 // SINCE: 2.4
 // FEATURE: EagerLambdaAnalysis
 // USES: cell
-#select { #Cell<#T>(#E) }
+when { else -> { val #x = #select { #Cell<#T>(#E) }; #x } }
 
 fun <V> #select(block: () -> #Cell<V>): V = block().#item
 fun #select(block: () -> Long, spare: Int = 0): Nothing = throw AssertionError("tce: wrong branch")

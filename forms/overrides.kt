@@ -108,30 +108,30 @@ fun <V> #send(echo: #Echo<V>, item: V): V = echo.#echo(item)
 
 // FORM: own-list
 // RUNS: closure
-// BRINGS: this
 // NEEDS: declarations
-#only<#T>(object : AbstractList<#T>() {
-    private val #x: #T = #E
-    override val size: Int get() = 1
-    override fun get(index: Int): #T = #x
-    override fun contains(element: #T): Boolean = true
-})
+when { else -> {
+    fun #make(): #T { return #E }
+    #only<#T>(object : AbstractList<#T>() {
+        private val #x: #T = #make()
+        override val size: Int get() = 1
+        override fun get(index: Int): #T = #x
+        override fun contains(element: #T): Boolean = true
+    })
+} }
 
 fun <V> #only(items: List<V>): V = if (items.contains(items[0])) items.iterator().next() else throw AssertionError("tce: wrong branch")
 
 // FORM: own-map-entry
 // RUNS: closure
-// BRINGS: this
 // NEEDS: declarations
-#valueOf<#T>(object : Map.Entry<Int, #T> { override val key: Int = 1; override val value: #T = #E })
+when { else -> { fun #make(): #T { return #E }; #valueOf<#T>(object : Map.Entry<Int, #T> { override val key: Int = 1; override val value: #T = #make() }) } }
 
 fun <V> #valueOf(entry: Map.Entry<Int, V>): V { val (key, value) = entry; return if (key == 1) value else throw AssertionError("tce: wrong branch") }
 
 // FORM: own-iterator
 // RUNS: closure
-// BRINGS: this
 // NEEDS: declarations
-#head<#T>(object : Iterator<#T> { override fun hasNext() = true; override fun next(): #T { return #E } })
+when { else -> { fun #make(): #T { return #E }; #head<#T>(object : Iterator<#T> { override fun hasNext() = true; override fun next(): #T { return #make() } }) } }
 
 fun <V> #head(items: Iterator<V>): V { for (item in items) return item; throw AssertionError("tce: wrong branch") }
 

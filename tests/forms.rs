@@ -180,6 +180,18 @@ fn every_form_keeps_the_meaning_on_every_backend() {
 }
 
 #[test]
+fn a_form_neither_takes_an_implicit_receiver_nor_infers_unit() {
+    let probes = Forms::load(&[]).unwrap().probes(VERSION);
+    let names = ["own-list", "own-iterator", "own-map-entry", "eager-lambda-analysis"];
+    let probes = probes.into_iter().filter(|it| names.contains(&it.form.as_str()));
+    let programs = Vec::from_iter(probes.map(|it| it.program));
+    assert_eq!(programs.len(), names.len());
+    for outcome in compilers().run(Platform::Jvm, &programs) {
+        assert_eq!(returned(&outcome), Some("OK"), "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_probe_names_what_is_wrong_with_a_form() {
     let own = "// FORM: twice\n// RUNS: closure\n(fun(): #T = #E).let { #f -> #f(); #f() }\n\
                // FORM: boasts\n// RUNS: inlined\n// NEEDS: nothing\nlazy<#T> { #E }.value\n";
@@ -345,6 +357,20 @@ fn a_local_exception_class_stays_out_of_generic_code() {
 }
 
 #[test]
+fn an_alias_of_a_local_class_stays_out_of_generic_code() {
+    let moves = |alias: &str| {
+        let head = "fun f(n: Int): Int { class A {}";
+        let text = format!(
+            "// LANGUAGE: +LocalTypeAliases\n{head}\n{alias}\nreturn n + 1 }}\nfun box() = f(0)\n"
+        );
+        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+        let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 10);
+        all.iter().any(|it| it.steps[0].mutator == "move-body" && !it.program.text().contains(head))
+    };
+    assert_eq!(["", "typealias B = List<A>"].map(moves), [true, false]);
+}
+
+#[test]
 fn a_function_with_a_local_class_in_a_default_value_is_not_made_inline() {
     let is_made_inline = |first: &str| {
         let text =
@@ -354,6 +380,18 @@ fn a_function_with_a_local_class_in_a_default_value_is_not_made_inline() {
         all.iter().any(|it| it.program.text().contains("inline fun f("))
     };
     assert_eq!(["val a = 0", "class A {}"].map(is_made_inline), [true, false]);
+}
+
+#[test]
+fn a_primitive_whose_class_is_asked_for_stays_bare() {
+    let stays_bare = |value: &str| {
+        let asked = format!("fun box(): String = {value}::class.toString()");
+        let parent = compilers().typed(Program::parse(&asked).unwrap()).unwrap();
+        let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 10);
+        assert!(!all.is_empty());
+        all.iter().all(|it| it.program.text().contains(&format!("{value}::class")))
+    };
+    assert_eq!(["true", "\"s\""].map(stays_bare), [true, false]);
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn class_can_be_local(survey: &Survey, class: &Class) -> bool {
         && !has_word(code, "companion")
         && !has_word(code, "typealias")
         && !inside.any(is_nested)
-        && !survey.declares_an_exception(span)
+        && !survey.refuses_type_parameters(span)
         && !survey
             .classes
             .ancestors(&own)

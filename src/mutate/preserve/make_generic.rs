@@ -70,7 +70,7 @@ fn can_be_generic(survey: &Survey, function: &Function, index: usize) -> bool {
         |name: &Span| !survey.is_callable_reference(*name) && !function.span.contains(*name);
     function.callable.type_parameters.is_empty()
         && !function.has_any(&[Modifier::InferredType, Modifier::Inline])
-        && !survey.declares_an_exception(function.span)
+        && !survey.refuses_type_parameters(function.span)
         && !parameter.is_vararg
         && !parameter.has_default
         && !survey.compares_identity

@@ -60,7 +60,7 @@ fn is_movable(survey: &Survey, function: &Function) -> bool {
     let callable = function.callable;
     function.is_top_level()
         && !function.has_any(&[HasContract, Inline, Suspend, Tailrec])
-        && !survey.declares_an_exception(function.body)
+        && !survey.refuses_type_parameters(function.body)
         && callable.receiver.is_none()
         && callable.contexts.is_empty()
         && callable.type_parameters.is_empty()

@@ -138,7 +138,7 @@ fn cases(form: &Form) -> Vec<Case> {
     cases
 }
 
-fn kinds_of_code() -> [Case; 6] {
+fn kinds_of_code() -> [Case; 7] {
     [
         Case::new(
             "an exception",
@@ -163,6 +163,11 @@ fn kinds_of_code() -> [Case; 6] {
         )
         .lacking(Need::OwnType),
         Case::new(
+            "a value that ends a lambda of type Unit",
+            "Int",
+            "fun CHECK(): Boolean { 0.also { «note(5)» }; return calls == 1 }",
+        ),
+        Case::new(
             "a lambda",
             "(Int) -> Int",
             "fun CHECK(): Boolean { val f: (Int) -> Int = «{ n -> n + 1 }»; return f(1) == 2 }",
@@ -178,7 +183,7 @@ fn kinds_of_code() -> [Case; 6] {
     ]
 }
 
-fn crossings() -> [Case; 5] {
+fn crossings() -> [Case; 6] {
     [
         Case::new(
             "a `return`, which RUNS allows",
@@ -205,6 +210,11 @@ fn crossings() -> [Case; 5] {
             "fun String.CHECKED(): String = «this»\nfun CHECK() = \"me\".CHECKED() == \"me\"",
         )
         .reaching(Runs::Closure, Some(Brings::This)),
+        Case::new(
+            "a library call on an implicit receiver, which one of a library's type would take",
+            "Int",
+            "fun List<Int>.CHECKED(): Int = «first()»\nfun CHECK() = listOf(5).CHECKED() == 5",
+        ),
         Case::new(
             "a suspend call, which RUNS allows",
             "Int",

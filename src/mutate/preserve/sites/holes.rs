@@ -127,7 +127,7 @@ impl Survey<'_> {
             || hole.construct == Construct::Lambda && (hole.crossings.returns || text.contains('@'))
             || is_function && (is_default_of_inline() || hole.crossings.breaks || hole.crossings.suspends)
             || self.holds_tail_call(hole)
-            || self.declares_an_exception(hole.span)
+            || self.refuses_type_parameters(hole.span)
             || self.is_restricted(hole)
             || self.follows_bodiless_class(hole))
     }
@@ -182,7 +182,14 @@ impl Survey<'_> {
             && !hole.ty.mentions_parameters();
         // Reading a constant does not initialise the object that holds it.
         let is_skipped = !hole.is_constant && self.ancestors(hole).any(|outer| outer.is_constant);
+        // The class of a primitive is that of its box, if the JVM happens to hold it in one.
+        let shows_its_boxing = || {
+            let after = self.around(hole.span).1.trim_start_matches(')');
+            hole.ty.is_primitive()
+                && [".javaClass", "::class"].iter().any(|it| after.starts_with(it))
+        };
         is_default_store
+            || shows_its_boxing()
             || is_skipped
             || may_be_mistyped
             || self.compares_identity && !has_stable_identity(&hole.ty) && !hole.ty.is_unit()

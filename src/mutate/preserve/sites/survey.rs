@@ -1,7 +1,7 @@
 //! What a whole program means for changes to it: the names that it takes, and what it can observe.
 
 use crate::mutate::preserve::forms::form::{Form, Version};
-use crate::mutate::preserve::words::{fresh_number, has_unlabelled, words};
+use crate::mutate::preserve::words::{fresh_number, has_unlabelled, has_word, words};
 use crate::mutate::{Input, Typed};
 use crate::skeleton::{Construct, Hole, Reference, Scope, Skeleton};
 use crate::syntax::{Program, Span};
@@ -136,11 +136,15 @@ impl<'a> Survey<'a> {
             || clash(&form.vocabulary.selected, &self.extensions)
     }
 
-    /// Whether an exception class lies in `span`, which may then gain no type parameter round it.
-    pub fn declares_an_exception(&self, span: Span) -> bool {
+    /// Whether `span` may gain no type parameter round it, which its local classes would capture.
+    /// Neither an exception class nor the expansion of an alias may.
+    pub fn refuses_type_parameters(&self, span: Span) -> bool {
         let classes = self.skeleton.declarations.classes.iter();
         let mut inside = classes.filter(|it| it.span.is_some_and(|it| span.contains(it)));
-        inside.any(|it| self.classes.inherits(&it.own_type(), &ClassId::new("kotlin/Throwable")))
+        let has_alias = has_word(self.program.slice(span), "typealias");
+        inside.any(|it| {
+            has_alias || self.classes.inherits(&it.own_type(), &ClassId::new("kotlin/Throwable"))
+        })
     }
 
     pub fn declares(&self, name: &str) -> bool {
