@@ -152,7 +152,7 @@ fn a_random_seed_gives_the_recorded_mutants() {
         ("tce", "4e9fa21f332cb390"),
         ("tce+em", "4edb8c36421a5331"),
         ("preserve", "b9f1c7a813749e36"),
-        ("all", "da1a8eddfc0485a4"),
+        ("all", "2d36ee52418bf337"),
     ];
     let seeds = bench().typed(&[SHAPES, COUNTDOWN]);
     let hashes = RECORDED.map(|(strategy, _)| {

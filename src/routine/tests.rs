@@ -89,3 +89,14 @@ fn a_progression_is_reversed_from_its_last_element() {
     assert_eq!(elements(RangeForm::Until, stepped(), [0, Integer::Int.min()]), Some(vec![]));
     assert_eq!(elements(RangeForm::RangeTo, vec![], [0, Integer::Int.max()]), None);
 }
+
+#[test]
+fn an_integer_that_is_widened_to_any_has_its_type_written() {
+    let node = |kind, ty, children| Node { id: 0, kind, ty, children };
+    let four = node(Kind::Literal(Value::Integer(Integer::Int, 4)), Type::INT, vec![]);
+    let widened = |ty| {
+        let root = node(Kind::Apply(Operator::Widen), ty, vec![four.clone()]);
+        super::write::program(&root, "").unwrap().contains("pass<Int>(4)")
+    };
+    assert_eq!([Type::Any, Type::INT.nullable()].map(widened), [true, false]);
+}

@@ -125,6 +125,12 @@ impl Writer<'_> {
                 let (name, symbol) = (self.variable(variable), if is_down { "--" } else { "++" });
                 if is_prefix { format!("{symbol}{name}") } else { name + symbol }
             }
+            // Beside a branch of type `Long`, a literal would become one too.
+            (Kind::Apply(Operator::Widen), [it @ Node { ty: Type::Integer(_), .. }])
+                if node.ty == Type::Any =>
+            {
+                format!("pass<{}>({})", it.ty, self.code(it)?)
+            }
             (Kind::Apply(Operator::Widen), [it]) => self.operand(it)?,
             (Kind::Apply(operator), all @ [first, ..]) => {
                 operator.write(&first.ty, &node.ty, &self.operands(all)?)?
