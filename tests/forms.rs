@@ -395,6 +395,16 @@ fn a_primitive_whose_class_is_asked_for_stays_bare() {
 }
 
 #[test]
+fn no_wrapper_in_the_delegate_of_a_supertype_is_read_as_the_body() {
+    let text = "interface I\nclass A(val i: I)\nclass B(a: A) : I by a.i\n";
+    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+    let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 30);
+    let delegates = all.iter().filter_map(|it| it.program.text().split_once("A) : I by "));
+    let wrapped = Vec::from_iter(delegates.map(|it| it.1).filter(|it| !it.starts_with("a.i")));
+    assert!(wrapped.len() > 10 && wrapped.iter().all(|it| it.starts_with('(')), "{wrapped:?}");
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

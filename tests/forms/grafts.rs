@@ -92,6 +92,13 @@ fn a_guest_goes_nowhere_that_would_change_its_meaning() {
         grafts(&host, GUEST, 20).iter().any(is_in_f)
     };
     assert_eq!(["width", "area"].map(in_f), [true, false]);
+    let in_nested = |outer: &str| {
+        let host = format!("fun box() = A.B().f()\n{outer} {{ class B {{ fun f() = \"OK\" }} }}\n");
+        let is_in_f =
+            |it: &Mutant| it.program.text().find("if (isDue") > it.program.text().find("fun f(");
+        grafts(&host, GUEST, 20).iter().any(is_in_f)
+    };
+    assert_eq!(["class A", "object A"].map(in_nested), [true, false]);
     let early =
         |first: &str| format!("fun text() = \"OK\"\nval early = {first}\nfun box() = early\n");
     assert_eq!(["\"OK\"", "text()"].map(|it| is_grafted(&early(it), GUEST)), [true, false]);

@@ -13,7 +13,7 @@ use crate::mutate::tuning::{FORMS_ROUND_A_GRAFT, HOLES_BESIDE_A_GRAFT, LARGEST_G
 use crate::mutate::{Input, Mutant, Mutator, Random, Typed};
 use crate::skeleton::{Hole, Target};
 use crate::syntax::Span;
-use crate::types::{Callable, CallableKind, Type, Visibility};
+use crate::types::{Callable, CallableKind, Class, ClassKind, Modifier, Type, Visibility};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use std::collections::BTreeSet;
@@ -151,6 +151,20 @@ fn places<'a>(survey: &Survey<'a>, guest: Span) -> Vec<&'a Hole> {
     let members = BTreeSet::from_iter(
         all.iter().filter(is_guests).filter(|it| it.owner.is_some()).map(|it| &it.name),
     );
+    // The guest's `run { }` would take such an object for its receiver, and so initialise it early.
+    let classes = &skeleton.declarations.classes;
+    let sees_an_object = |nested: &&Class| {
+        let is_seen = |it: &Class| {
+            let is_companion =
+                it.modifiers.contains(&Modifier::Companion) && it.outer == nested.outer;
+            it.kind == ClassKind::Object
+                && it.id != nested.id
+                && (is_companion || nested.outer.as_ref() == Some(&it.id))
+        };
+        classes.iter().any(is_seen)
+    };
+    let near_objects =
+        Vec::from_iter(classes.iter().filter(sees_an_object).filter_map(|it| it.span));
     let is_fit = |&(index, hole): &(usize, &Hole)| {
         let mut receivers = skeleton.receivers(index).into_iter();
         let is_top_level_property = |it: &Callable| {
@@ -159,6 +173,7 @@ fn places<'a>(survey: &Survey<'a>, guest: Span) -> Vec<&'a Hole> {
                 && it.span.is_some_and(|it| it.contains(hole.span))
         };
         hole.span.end <= guest.start
+            && !near_objects.iter().any(|it| it.contains(hole.span))
             && program.file_at(hole.span.start) == program.file_at(guest.start)
             && receivers.all(|it| survey.classes.ancestors(&it.ty).iter().all(is_own))
             && !all.iter().any(is_top_level_property)

@@ -77,8 +77,15 @@ impl Survey<'_> {
             refuses: those_that_hold(refuses),
             labels: labels(text),
             has_jump: hole.ty.is_nothing() || crossings.returns || crossings.breaks,
-            needs_parentheses: next.starts_with(['(', '{', '<']) || hole.place == Place::Delegate,
+            needs_parentheses: next.starts_with(['(', '{', '<']) || self.is_bare_in_delegate(hole),
         })
+    }
+
+    /// After the `by` of a supertype, a lambda outside parentheses is read as the class's body.
+    fn is_bare_in_delegate(&self, hole: &Hole) -> bool {
+        let mut outwards = [hole].into_iter().chain(self.ancestors(hole));
+        let whole = outwards.find(|it| !matches!(it.place, Place::Receiver | Place::Operand));
+        whole.is_some_and(|it| it.place == Place::Delegate)
     }
 
     /// The variance of a class's parameter also binds the members of the local classes inside it.
