@@ -179,7 +179,10 @@ fn has_valid_access(model: &Model, call: &Call) -> bool {
         let is_generic = it.ty.is_none() && call.view.owner().is_some();
         matches!(it.role, Role::Vararg { is_spread: true, .. }) && is_generic && call.has(Erased)
     };
+    // A reference leaves `T` to inference, which takes the null out of it.
+    let loses_null = matches!(call.view, View::Parameter(Owner::Reified, _, Mark::Nullable));
     let can_refer = call.find(Role::Context).is_none()
+        && !loses_null
         && !(has_receiver && call.home.has_instance())
         && !(call.is_property() && call.home == Home::Local)
         && omitted.clone().all(|it| it.role.is_omitted())
@@ -228,7 +231,9 @@ fn admits(model: &Model, call: &Call, flag: Flag) -> bool {
                 || is_virtual && matches!(call.home, Home::Enum | Home::EnumEntry);
             // Its own call would have two values for the context.
             let is_ambiguous = call.find(Role::Context).and(call.find(Role::Receiver)).is_some();
-            is_function && !call.has(Inline) && !is_open && !is_ambiguous
+            // Its own call passes every argument by position.
+            let needs_a_name = call.inputs.iter().rev().skip(1).any(|it| it.role.is_vararg());
+            is_function && !call.has(Inline) && !is_open && !is_ambiguous && !needs_a_name
         }
         Private => call.home == Home::TopLevel && !call.is_constructor(),
         Internal => {

@@ -88,3 +88,28 @@ fn a_reference_takes_an_array_for_a_generic_vararg_only_where_its_type_is_known(
     };
     assert_eq!((spreads(&[]), spreads(&[Flag::Erased])), (true, false));
 }
+
+#[test]
+fn a_reference_is_not_left_to_infer_a_reified_parameter_that_is_marked_nullable() {
+    let refers = |mark| {
+        are_valid(vec![Call {
+            view: View::Parameter(Owner::Reified, Bound::Absent, mark),
+            access: Access::Value(Maker::Reference, Via::Variable),
+            options: [Flag::Inline].into(),
+            ..plain(Role::Plain)
+        }])
+    };
+    assert_eq!([Mark::Plain, Mark::Nullable].map(refers), [true, false]);
+}
+
+#[test]
+fn a_function_calls_itself_only_if_no_parameter_follows_its_vararg() {
+    let recurses = |inputs: usize| {
+        let mut call = plain(Role::Vararg { count: 1, is_spread: false });
+        let role = Role::Default { is_omitted: true };
+        call.inputs.extend((1..inputs).map(|id| Input { id, ty: Some(Type::int()), role }));
+        assert!(are_valid(vec![call.clone()]));
+        are_valid(vec![Call { options: [Flag::Tailrec].into(), ..call }])
+    };
+    assert_eq!([1, 2].map(recurses), [true, false]);
+}
