@@ -405,6 +405,42 @@ fn no_wrapper_in_the_delegate_of_a_supertype_is_read_as_the_body() {
 }
 
 #[test]
+fn a_variable_named_field_goes_into_no_getter() {
+    let is_in_getter = |name: &str| {
+        let text =
+            format!("fun f({name}: Int): String {{ return \"${name}\" }}\nfun box() = f(0)\n");
+        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+        let boosts = [("object-getter".into(), 1e12)].into();
+        let all =
+            mutants(&parent, &resources(VERSION), &Guidance { boosts, ..Guidance::default() }, 20);
+        all.iter().any(|Mutant { program, steps, .. }| {
+            let mut getters = steps.iter().filter(|it| it.kind.starts_with("object-getter"));
+            getters.any(|it| program.slice(it.span).contains(name))
+        })
+    };
+    assert_eq!(["meadow", "field"].map(is_in_getter), [true, false]);
+}
+
+#[test]
+fn a_name_that_its_expected_type_resolves_keeps_that_type() {
+    let is_a_receiver = |entry: &str| {
+        let text = format!(
+            "// LANGUAGE: +ContextSensitiveResolutionUsingExpectedType\n\
+             enum class A {{ LARGE }}\nfun f(a: A, b: A) = a == {entry}\n"
+        );
+        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
+        let boosts = [("bound-directly".into(), 1e12)].into();
+        let all =
+            mutants(&parent, &resources(VERSION), &Guidance { boosts, ..Guidance::default() }, 20);
+        all.iter().any(|Mutant { program, steps, .. }| {
+            let mut bound = steps.iter().filter(|it| it.kind == "bound-directly");
+            bound.any(|it| it.inner.is_some_and(|it| program.slice(it) == entry))
+        })
+    };
+    assert_eq!(["b", "LARGE"].map(is_a_receiver), [true, false]);
+}
+
+#[test]
 fn an_old_compiler_gets_only_forms_that_it_knows() {
     let old = resources((1, 4));
     let known: BTreeSet<_> = old.forms.probes((1, 4)).into_iter().map(|probe| probe.form).collect();

@@ -3,7 +3,9 @@
 use super::site::{Code, Site};
 use super::survey::Survey;
 use crate::mutate::preserve::forms::form::{Brings, Need, Runs};
-use crate::mutate::preserve::words::{ends_with_dot, has_unlabelled, has_word, is_tight, labels};
+use crate::mutate::preserve::words::{
+    Word, ends_with_dot, has_unlabelled, has_word, is_tight, labels, words,
+};
 use crate::portable::has_stable_identity;
 use crate::skeleton::{Construct, Hole, Place, ScopeKind, Target, VariableKind};
 use crate::syntax::{Span, lex};
@@ -48,7 +50,12 @@ impl Survey<'_> {
             (Need::Nullable, ty.is_nullable()),
             (Need::Nothing, ty.is_nothing()),
             (Need::Completes, !is_nothing),
-            (Need::OwnType, !hole.needs_expected_type && ty == hole.ty),
+            (
+                Need::OwnType,
+                !hole.needs_expected_type
+                    && ty == hole.ty
+                    && !self.may_be_resolved_by_context(hole),
+            ),
             (Need::Declarations, !self.is_in_inline_function(hole, regions)),
             (
                 Need::Variables,
@@ -79,6 +86,14 @@ impl Survey<'_> {
             has_jump: hole.ty.is_nothing() || crossings.returns || crossings.breaks,
             needs_parentheses: next.starts_with(['(', '{', '<']) || self.is_bare_in_delegate(hole),
         })
+    }
+
+    /// Whether it has a bare entry or object, which that feature may look up in the expected type.
+    fn may_be_resolved_by_context(&self, hole: &Hole) -> bool {
+        let features = &self.program.flags().features;
+        let is_bare = |word: Word| !word.is_selected() && word.text.starts_with(char::is_uppercase);
+        features.get("ContextSensitiveResolutionUsingExpectedType") == Some(&true)
+            && words(self.program.slice(hole.span)).any(is_bare)
     }
 
     /// After the `by` of a supertype, a lambda outside parentheses is read as the class's body.

@@ -10,9 +10,9 @@ use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-/// What any new implicit receiver, or an enum's, answers to.
+/// What any new implicit receiver, or an enum's, answers to, and what a getter of its class does.
 const ANSWERED_BY_RECEIVERS: &str = "super toString hashCode equals javaClass invoke getValue let \
-    also apply takeIf takeUnless to contextOf name ordinal entries values valueOf compareTo";
+    also apply takeIf takeUnless to contextOf name ordinal entries values valueOf compareTo field";
 
 pub struct Survey<'a> {
     pub program: &'a Program,
