@@ -1,0 +1,2 @@
+var x = 0
+fun f() = ::x::set

@@ -1,0 +1,1 @@
+fun <Int> f(vararg x: Int) = object { fun g() = x }
