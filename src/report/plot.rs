@@ -41,9 +41,8 @@ impl Plot<'_> {
             parts.push(format!("<path d='M0 {:.1}H{WIDTH}' stroke='#ddd'/>", y(count)));
             parts.push(text(-8.0, y(count) + 4.0, "end", &count.to_string()));
         }
-        for time in
-            (0..=MOST_INTERVALS).map(|tick| end * f64::from(tick) / f64::from(MOST_INTERVALS))
-        {
+        let interval = (end / f64::from(MOST_INTERVALS)).ceil();
+        for time in (0..=(end / interval) as u32).map(|tick| f64::from(tick) * interval) {
             parts.push(text(x(time), HEIGHT + 18.0, "middle", &time.to_string()));
         }
         parts.push(text(WIDTH / 2.0, HEIGHT + 40.0, "middle", self.unit));
@@ -75,4 +74,17 @@ impl Plot<'_> {
 
 fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {
     format!("<text x='{x:.1}' y='{y:.1}' text-anchor='{anchor}'>{words}</text>")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_marked_at_whole_numbers_within_the_frame() {
+        let curves = vec![Curve { end: 221.2, ..Curve::default() }];
+        let svg = Plot { title: "", unit: "minutes", curves }.to_svg();
+        let labels = svg.split("'middle'>").skip(1).filter_map(|it| it.split('<').next());
+        assert_eq!(Vec::from_iter(labels), ["0", "45", "90", "135", "180", "minutes"]);
+    }
 }
