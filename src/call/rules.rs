@@ -182,10 +182,10 @@ fn has_valid_access(model: &Model, call: &Call) -> bool {
     // A reference leaves `T` to inference, which takes the null out of it.
     let loses_null = matches!(call.view, View::Parameter(Owner::Reified, _, Mark::Nullable));
     let can_refer = call.find(Role::Context).is_none()
-        && !loses_null
         && !(has_receiver && call.home.has_instance())
         && !(call.is_property() && call.home == Home::Local)
         && omitted.clone().all(|it| it.role.is_omitted())
+        && !loses_null
         && !call.inputs.iter().any(|it| is_taken_for_a_spread(it) || is_taken_for_an_element(it));
     can_name_types
         && match maker {
