@@ -143,6 +143,13 @@ fn mutants(parent: &Entry, resources: &Resources, guidance: &Guidance, count: u6
     mutants
 }
 
+/// The mutants of a program's text, which take the `favoured` forms wherever those fit.
+fn mutants_of(text: impl Into<String>, favoured: &[&str], count: u64) -> Vec<Mutant> {
+    let parent = compilers().typed(Program::parse(text.into()).unwrap()).unwrap();
+    let boosts = favoured.iter().map(|&form| (form.into(), 1e12)).collect();
+    mutants(&parent, &resources(VERSION), &Guidance { boosts, ..Guidance::default() }, count)
+}
+
 fn kinds(mutant: &Mutant) -> impl Iterator<Item = &str> {
     mutant.steps.iter().map(|step| step.kind.as_str())
 }
@@ -276,8 +283,7 @@ fn a_program_with_an_eager_initialiser_is_left_alone() {
 #[test]
 fn no_parenthesis_comes_after_a_local_class_without_a_body() {
     let text = "interface I\nfun box(): String {\n    class Bare : I\n    return \"OK\"\n}\n";
-    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-    let mutants = mutants(&parent, &resources(VERSION), &Guidance::default(), 200);
+    let mutants = mutants_of(text, &[], 200);
     assert!(mutants.len() > 100);
     for mutant in &mutants {
         let (_, rest) = mutant.program.text().split_once("class Bare : I").unwrap();
@@ -288,8 +294,7 @@ fn no_parenthesis_comes_after_a_local_class_without_a_body() {
 #[test]
 fn a_function_that_returns_an_anonymous_type_is_not_made_inline() {
     let text = "private fun held() = object { val n = 1 }\nprivate fun plain() = 2\nfun box() = held().n + plain()";
-    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-    let mutants = mutants(&parent, &resources(VERSION), &Guidance::default(), 10);
+    let mutants = mutants_of(text, &[], 10);
     let is_inlined =
         |name| mutants.iter().any(|it| it.program.text().contains(&format!("inline fun {name}(")));
     assert_eq!(["held", "plain"].map(is_inlined), [false, true]);
@@ -300,8 +305,7 @@ fn a_lateinit_check_stays_out_of_inline_code_and_an_adapted_reference_stays_bare
     let text = "lateinit var late: String\nfun isSet() = ::late.isInitialized\n\
         fun framed(left: Int, right: Int = 1) = left\nval adapted: (Int) -> Int = ::framed\n\
         fun box() = if (isSet()) \"set\" else \"OK\"\n";
-    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-    let mutants = mutants(&parent, &resources(VERSION), &Guidance::default(), 60);
+    let mutants = mutants_of(text, &[], 60);
     assert!(mutants.len() > 200);
     for Mutant { program, steps, .. } in &mutants {
         let inlines_it = |step: &Step| {
@@ -320,10 +324,7 @@ fn a_lateinit_check_stays_out_of_inline_code_and_an_adapted_reference_stays_bare
 fn a_type_with_a_recursive_bound_is_not_reified() {
     let is_reified = |bound: &str| {
         let text = format!("class Held<T>\nfun <T : {bound}> pass(held: Held<T>): Held<T> = held");
-        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-        let boosts = [("reified-type-of".into(), 1e12)].into();
-        let all =
-            mutants(&parent, &resources(VERSION), &Guidance { boosts, ..Guidance::default() }, 5);
+        let all = mutants_of(text, &["reified-type-of"], 5);
         // The forms of `other-type` are given a type of its own.
         let mut own = all.iter().filter(|it| it.steps[0].mutator != "other-type");
         own.any(|mutant| kinds(mutant).any(|kind| kind == "reified-type-of"))
@@ -348,8 +349,7 @@ fn a_local_exception_class_stays_out_of_generic_code() {
         let text = format!(
             "fun f(n: Int): Int {{ class A : {supertype}(); return n + 1 }}\nfun box() = f(0)\n"
         );
-        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-        let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 10);
+        let all = mutants_of(text, &[], 10);
         let is_plain = |it: &Mutant| it.program.text().contains("fun f(n: Int): Int { class A");
         all.iter().filter(|it| it.steps[0].mutator == "move-body").any(|it| !is_plain(it))
     };
@@ -363,8 +363,7 @@ fn an_alias_of_a_local_class_stays_out_of_generic_code() {
         let text = format!(
             "// LANGUAGE: +LocalTypeAliases\n{head}\n{alias}\nreturn n + 1 }}\nfun box() = f(0)\n"
         );
-        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-        let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 10);
+        let all = mutants_of(text, &[], 10);
         all.iter().any(|it| it.steps[0].mutator == "move-body" && !it.program.text().contains(head))
     };
     assert_eq!(["", "typealias B = List<A>"].map(moves), [true, false]);
@@ -375,8 +374,7 @@ fn a_function_with_a_local_class_in_a_default_value_is_not_made_inline() {
     let is_made_inline = |first: &str| {
         let text =
             format!("fun f(n: Int = run {{ {first}; 1 }}): Int = n\nfun box() = \"${{f()}}\"\n");
-        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-        let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 5);
+        let all = mutants_of(text, &[], 5);
         all.iter().any(|it| it.program.text().contains("inline fun f("))
     };
     assert_eq!(["val a = 0", "class A {}"].map(is_made_inline), [true, false]);
@@ -386,8 +384,7 @@ fn a_function_with_a_local_class_in_a_default_value_is_not_made_inline() {
 fn a_primitive_whose_class_is_asked_for_stays_bare() {
     let stays_bare = |value: &str| {
         let asked = format!("fun box(): String = {value}::class.toString()");
-        let parent = compilers().typed(Program::parse(&asked).unwrap()).unwrap();
-        let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 10);
+        let all = mutants_of(asked, &[], 10);
         assert!(!all.is_empty());
         all.iter().all(|it| it.program.text().contains(&format!("{value}::class")))
     };
@@ -397,8 +394,7 @@ fn a_primitive_whose_class_is_asked_for_stays_bare() {
 #[test]
 fn no_wrapper_in_the_delegate_of_a_supertype_is_read_as_the_body() {
     let text = "interface I\nclass A(val i: I)\nclass B(a: A) : I by a.i\n";
-    let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-    let all = mutants(&parent, &resources(VERSION), &Guidance::default(), 30);
+    let all = mutants_of(text, &[], 30);
     let delegates = all.iter().filter_map(|it| it.program.text().split_once("A) : I by "));
     let wrapped = Vec::from_iter(delegates.map(|it| it.1).filter(|it| !it.starts_with("a.i")));
     assert!(wrapped.len() > 10 && wrapped.iter().all(|it| it.starts_with('(')), "{wrapped:?}");
@@ -409,10 +405,7 @@ fn a_variable_named_field_goes_into_no_getter() {
     let is_in_getter = |name: &str| {
         let text =
             format!("fun f({name}: Int): String {{ return \"${name}\" }}\nfun box() = f(0)\n");
-        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-        let boosts = [("object-getter".into(), 1e12)].into();
-        let all =
-            mutants(&parent, &resources(VERSION), &Guidance { boosts, ..Guidance::default() }, 20);
+        let all = mutants_of(text, &["object-getter"], 20);
         all.iter().any(|Mutant { program, steps, .. }| {
             let mut getters = steps.iter().filter(|it| it.kind.starts_with("object-getter"));
             getters.any(|it| program.slice(it.span).contains(name))
@@ -428,10 +421,7 @@ fn a_name_that_its_expected_type_resolves_keeps_that_type() {
             "// LANGUAGE: +ContextSensitiveResolutionUsingExpectedType\n\
              enum class A {{ LARGE }}\nfun f(a: A, b: A) = a == {entry}\n"
         );
-        let parent = compilers().typed(Program::parse(text).unwrap()).unwrap();
-        let boosts = [("bound-directly".into(), 1e12)].into();
-        let all =
-            mutants(&parent, &resources(VERSION), &Guidance { boosts, ..Guidance::default() }, 20);
+        let all = mutants_of(text, &["bound-directly"], 20);
         all.iter().any(|Mutant { program, steps, .. }| {
             let mut bound = steps.iter().filter(|it| it.kind == "bound-directly");
             bound.any(|it| it.inner.is_some_and(|it| program.slice(it) == entry))

@@ -85,20 +85,16 @@ fn a_later_wrapper_neither_borrows_nor_takes_away_the_right_to_suspend() {
 #[test]
 fn a_guest_goes_nowhere_that_would_change_its_meaning() {
     let is_grafted = |host: &str, guest: &str| !grafts(host, guest, 5).is_empty();
-    let in_f = |parameter: &str| {
-        let host = format!("fun box() = f(0)\nfun f({parameter}: Int) = \"OK\"\n");
+    let is_grafted_in_f = |host: String| {
         let is_in_f =
             |it: &Mutant| it.program.text().find("if (isDue") > it.program.text().find("fun f(");
         grafts(&host, GUEST, 20).iter().any(is_in_f)
     };
-    assert_eq!(["width", "area"].map(in_f), [true, false]);
-    let in_nested = |outer: &str| {
-        let host = format!("fun box() = A.B().f()\n{outer} {{ class B {{ fun f() = \"OK\" }} }}\n");
-        let is_in_f =
-            |it: &Mutant| it.program.text().find("if (isDue") > it.program.text().find("fun f(");
-        grafts(&host, GUEST, 20).iter().any(is_in_f)
-    };
-    assert_eq!(["class A", "object A"].map(in_nested), [true, false]);
+    let taking = |parameter| format!("fun box() = f(0)\nfun f({parameter}: Int) = \"OK\"\n");
+    assert_eq!(["width", "area"].map(taking).map(is_grafted_in_f), [true, false]);
+    let nested =
+        |outer| format!("fun box() = A.B().f()\n{outer} {{ class B {{ fun f() = \"OK\" }} }}\n");
+    assert_eq!(["class A", "object A"].map(nested).map(is_grafted_in_f), [true, false]);
     let early =
         |first: &str| format!("fun text() = \"OK\"\nval early = {first}\nfun box() = early\n");
     assert_eq!(["\"OK\"", "text()"].map(|it| is_grafted(&early(it), GUEST)), [true, false]);
